@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(Talus VERSION 0.0.1 LANGUAGES CXX)
+
+option(TALUS_CLIENT "Build the renderer, the window and the talus program" ON)
+option(TALUS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TALUS_BENCHMARKS "Offer the talus_bench target" ${PROJECT_IS_TOP_LEVEL})
+option(TALUS_WARNINGS_AS_ERRORS "Stop at any warning" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_path(GLM_INCLUDE_DIR glm/vec3.hpp REQUIRED)
+
+include(cmake/modules.cmake)
+
+if(TALUS_TESTS)
+  enable_testing()
+  include(cmake/testing.cmake)
+endif()
+
+set(modules core world gen mesh physics sim host)
+if(TALUS_CLIENT)
+  list(APPEND modules gpu platform canvas render client editor)
+endif()
+foreach(module IN LISTS modules)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt")
+    add_subdirectory(src/${module})
+  endif()
+endforeach()
+
+if(TALUS_CLIENT AND EXISTS "${PROJECT_SOURCE_DIR}/apps/talus/CMakeLists.txt")
+  add_subdirectory(apps/talus)
+endif()
+if(TALUS_BENCHMARKS)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()

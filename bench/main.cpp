@@ -1,0 +1,71 @@
+#include <cstdio>
+#include <span>
+#include <string_view>
+
+#include "suites.hpp"
+
+namespace talus::bench {
+namespace {
+
+std::vector<Benchmark> all_benchmarks() {
+  std::vector<Benchmark> benchmarks;
+  // mesh
+
+  // noise
+
+  // physics
+  return benchmarks;
+}
+
+std::string as_json(const Benchmark& benchmark, const Measurement& result) {
+  const std::string head =
+      format_text(R"({{"name": "{}", "ours_ms": {:.6g}, "peer": "{}")", benchmark.name, result.ours_ms, benchmark.peer);
+  if (!result.peer_ms) return head + R"(, "peer_ms": null, "speedup": null})";
+  return format_text(R"({}, "peer_ms": {:.6g}, "speedup": {:.4g}}})", head, *result.peer_ms,
+                     *result.peer_ms / result.ours_ms);
+}
+
+std::string as_text(const Benchmark& benchmark, const Measurement& result) {
+  std::string text = format_text("{:<16} {:9.4f} ms   ", benchmark.name, result.ours_ms);
+  text += result.peer_ms ? format_text("{:5.2f}x {} ({:.4f} ms)", *result.peer_ms / result.ours_ms, benchmark.peer,
+                                       *result.peer_ms)
+                         : format_text("{} is not installed", benchmark.peer);
+  return result.detail.empty() ? text : format_text("{}\n{:17}{}", text, "", result.detail);
+}
+
+int run(std::span<char*> arguments) {
+  std::string_view prefix;
+  bool json = false;
+  for (const std::string_view argument : arguments) {
+    if (argument == "--json") {
+      json = true;
+    } else if (argument.starts_with('-') || !prefix.empty()) {
+      std::fputs("usage: ./dev bench [PREFIX] [--json]\n", stderr);
+      return 2;
+    } else {
+      prefix = argument;
+    }
+  }
+  std::vector<std::string> names;
+  int matched = 0;
+  int failed = 0;
+  for (const Benchmark& benchmark : all_benchmarks()) {
+    names.push_back(benchmark.name);
+    if (!benchmark.name.starts_with(prefix)) continue;
+    ++matched;
+    if (const auto result = benchmark.run()) {
+      std::puts((json ? as_json(benchmark, *result) : as_text(benchmark, *result)).c_str());
+      std::fflush(stdout);
+    } else {
+      fmt::print(stderr, "{}: {}\n", benchmark.name, result.error().message);
+      ++failed;
+    }
+  }
+  if (matched == 0) fmt::print(stderr, "no benchmark starts with \"{}\"{}\n", prefix, suggest(prefix, names));
+  return matched == 0 || failed > 0 ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace talus::bench
+
+int main(int argc, char** argv) { return talus::bench::run({argv + 1, argv + argc}); }

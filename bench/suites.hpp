@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "harness.hpp"
+
+namespace talus::bench {
+
+void add_mesh_benchmarks(std::vector<Benchmark>& benchmarks);
+void add_noise_benchmarks(std::vector<Benchmark>& benchmarks);
+void add_physics_benchmarks(std::vector<Benchmark>& benchmarks);
+void add_world_benchmarks(std::vector<Benchmark>& benchmarks);
+
+}  // namespace talus::bench

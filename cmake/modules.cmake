@@ -1,0 +1,41 @@
+# How Talus's own targets are declared.
+
+# Applies the project's language level, warnings and floating-point rules.
+function(talus_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_23)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${TALUS_WARNINGS_AS_ERRORS})
+  # A fused multiply-add rounds once instead of twice, so results would depend on the processor.
+  target_compile_options(${target} PUBLIC -ffp-contract=off)
+  target_compile_options(${target} PRIVATE -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                                           -Wno-psabi)
+  # Each Highway target is one more compilation of every kernel. SSE2, SSE4, AVX2 and AVX-512 remain on x86.
+  target_compile_definitions(${target} PRIVATE
+    "HWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+endfunction()
+
+# talus_module(NAME [PUBLIC libs...] [PRIVATE libs...] [TEST libs...])
+# Makes Talus::NAME from the sources below the current folder, and its test program from tests/NAME/.
+function(talus_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;TEST")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+  add_library(talus_${name} STATIC ${sources})
+  add_library(Talus::${name} ALIAS talus_${name})
+  talus_configure(talus_${name})
+  target_include_directories(talus_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(talus_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(TALUS_TESTS)
+    talus_tests(${name} Talus::${name} ${arg_TEST})
+  endif()
+endfunction()
+
+# talus_embed(TARGET FUNCTION files...)
+# Compiles the files into TARGET, as `std::span<const EmbeddedFile> talus::embedded::FUNCTION()`.
+function(talus_embed target function)
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/embedded_${function}.cpp")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFUNCTION=${function}" "-DFILES=${ARGN}" -P "${script}"
+    DEPENDS ${ARGN} "${script}" COMMENT "Embedding ${function}" VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()

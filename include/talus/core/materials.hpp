@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "talus/core/error.hpp"
+#include "talus/core/math.hpp"
+
+namespace talus {
+
+/// 0 is air; the rest count from 1 in the order of declaration.
+using MaterialId = std::uint16_t;
+
+/// How a surface is drawn.
+struct Look {
+  Vec3 color{0.5F};  ///< Linear RGB.
+  float jitter = 0;  ///< How far brightness varies from voxel to voxel, 0 to 1.
+  Vec3 emission{0};  ///< Linear RGB times intensity.
+  float roughness = 1;
+  float metalness = 0;
+
+  bool operator==(const Look&) const = default;
+};
+
+struct Material {
+  std::string name;
+  Look look;
+  float density = 0;   ///< kg/m³.
+  float strength = 0;  ///< The blast power that it withstands.
+  bool solid = true;   ///< Rays, bodies and the player stop at it, and it holds things up. Never true of a fluid.
+  bool fluid = false;
+  bool powder = false;
+  bool flammable = false;
+};
+
+class MaterialTable {
+ public:
+  static constexpr std::size_t max_materials = 4096;
+
+  /// Only air.
+  MaterialTable();
+  static MaterialTable built_in();
+
+  /// The built-in materials and those of every `*.toml` in `folder`, read in case-insensitive name order. A material
+  /// with the name of a built-in one replaces it; a name that the folder declares twice is an error.
+  static Result<MaterialTable> from_folder(const std::string& folder);
+
+  const Material& operator[](MaterialId id) const { return materials_[id]; }
+  std::span<const Material> all() const { return materials_; }
+  Result<MaterialId> find(std::string_view name) const;
+
+ private:
+  void add_or_replace(Material material);
+
+  std::vector<Material> materials_;
+};
+
+}  // namespace talus

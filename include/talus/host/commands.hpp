@@ -1,0 +1,88 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "talus/core/error.hpp"
+#include "talus/host/message.hpp"
+#include "talus/host/settings.hpp"
+
+namespace talus {
+
+/// Reads the fields of one command. A reader whose field is wrong, or missing with no fallback, records the error and
+/// returns a harmless value: read them all, then `TALUS_TRY(fields.check())` before changing anything.
+class Fields {
+ public:
+  explicit Fields(const nlohmann::json& object) : object_(object) {}
+
+  bool has(std::string_view key) const;
+  std::vector<std::string> keys() const;
+
+  bool flag(std::string_view key, std::optional<bool> fallback = {});
+  std::string text(std::string_view key, std::optional<std::string> fallback = {});
+  double number(std::string_view key, double min, double max, std::optional<double> fallback = {});
+  std::int64_t integer(std::string_view key, std::int64_t min, std::int64_t max,
+                       std::optional<std::int64_t> fallback = {});
+  /// Any 64-bit integer; a negative one wraps.
+  std::uint64_t seed(std::string_view key, std::uint64_t fallback);
+  /// Exactly `count` numbers.
+  std::vector<double> numbers(std::string_view key, std::size_t count);
+  /// Three numbers, each within ±`limit`.
+  DVec3 vector(std::string_view key, double limit, std::optional<DVec3> fallback = {});
+  /// A point within ±1,000 km.
+  DVec3 position(std::string_view key, std::optional<DVec3> fallback = {});
+  /// Normalised; zero is an error.
+  DVec3 direction(std::string_view key, std::optional<DVec3> fallback = {});
+  /// [x, y, z, w], normalised; no rotation if the field is absent.
+  Quat rotation(std::string_view key);
+  /// A list of [min, max].
+  std::vector<DBox> boxes(std::string_view key);
+  /// The one field "box", "sphere" or "capsule".
+  Shape shape();
+  SettingValue setting(std::string_view key);
+
+  /// The first error.
+  Result<> check() const;
+
+ private:
+  const nlohmann::json* find(std::string_view key, bool required);
+  template <class T>
+  T take(std::string_view key, Result<T> read, T harmless);
+
+  const nlohmann::json& object_;
+  std::optional<Error> error_;
+};
+
+struct Command {
+  std::string name;
+  std::vector<std::string> fields;  ///< Any other field is refused before `run` is called.
+  /// Returns the fields of the reply. It must change nothing when it fails.
+  std::function<Result<Message>(Fields&)> run;
+  bool any_fields = false;  ///< `run` checks the names of the fields itself.
+};
+
+struct Reply {
+  std::string json;            ///< {"ok": true, ...} or {"ok": false, "error": "..."}, on one line.
+  std::optional<Error> error;  ///< Set when the command failed.
+};
+
+class CommandRegistry {
+ public:
+  /// Asserts that the name is new.
+  void add(Command command);
+  /// Runs one JSON object, {"do": NAME, ...}.
+  Reply execute(std::string_view line) const;
+
+ private:
+  Result<Message> dispatch(std::string_view line) const;
+
+  std::vector<Command> commands_;
+};
+
+}  // namespace talus

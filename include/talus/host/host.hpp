@@ -1,0 +1,68 @@
+#pragma once
+
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "talus/host/commands.hpp"
+#include "talus/host/snapshot.hpp"
+
+namespace talus {
+
+class JobSystem;
+class Simulation;
+
+struct WorldOptions {
+  std::string level = "valley";  ///< A built-in name or a file.
+  double voxel_size = 0.1;       ///< Metres.
+  std::uint64_t seed = 0;
+  std::optional<DVec3> extent;  ///< Metres; the world is endless without it.
+  std::string materials;        ///< A folder of material files, if any.
+};
+
+/// The headless engine: it owns a world and runs commands on it. One thread at a time may use it.
+class Host {
+ public:
+  /// `threads` is as for JobSystem.
+  explicit Host(int threads = 0);
+  ~Host();
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+
+  /// Replaces the world and resets the settings, or fails and keeps both.
+  Result<> open_world(const WorldOptions& options);
+
+  /// Runs one command, given as a JSON object.
+  Reply execute(std::string_view line);
+  Reply execute(const Message& command) { return execute(command.json()); }
+
+  /// Advances one tick and returns how long that took, in milliseconds.
+  double step();
+
+  /// The current world; the default one if none was opened.
+  Simulation& simulation();
+  CommandRegistry& commands();
+  JobSystem& jobs();
+
+  const Settings& settings() const;
+  void define_setting(Setting setting);
+  /// Adopts a changed copy of `settings()`.
+  void apply_settings(const Settings& settings);
+
+  /// The centre of streaming, and the view of `shot`. A new world puts it at the level's start.
+  Viewpoint camera();
+  void set_camera(const Viewpoint& camera);
+
+  std::shared_ptr<const Snapshot> snapshot();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Runs JSON Lines, skipping blank lines and those that start with '#'. Each reply is flushed to `replies`, and each
+/// failure is also told on `errors` as "NAME:LINE: cause". Returns the number of commands that failed.
+int run_script(Host& host, std::istream& script, std::string_view name, std::ostream& replies, std::ostream& errors);
+
+}  // namespace talus

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <vector>
+
+#include "talus/host/host.hpp"
+
+namespace talus {
+
+/// Runs a host in real time on a thread of its own, so that a frame never waits for the simulation. While it exists,
+/// nothing else may touch the host, except to use its job system.
+class HostThread {
+ public:
+  struct Latest {
+    std::shared_ptr<const Snapshot> snapshot;      ///< Never null.
+    std::chrono::steady_clock::time_point ticked;  ///< When its tick was due: interpolate from here.
+  };
+
+  explicit HostThread(Host& host);
+  ~HostThread();
+  HostThread(const HostThread&) = delete;
+  HostThread& operator=(const HostThread&) = delete;
+
+  /// Queues a command, to run before the next tick.
+  void post(const Message& command);
+  Latest latest() const;
+  /// The errors of posted commands since the last call.
+  std::vector<Error> take_errors();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace talus

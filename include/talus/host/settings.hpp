@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "talus/core/error.hpp"
+
+namespace talus {
+
+using SettingValue = std::variant<bool, double, std::string>;
+
+/// Something that the `set` command changes. Its kind is that of `initial`.
+struct Setting {
+  std::string name;
+  SettingValue initial;
+  double min = 0;  ///< With `max`, the range of a number.
+  double max = 0;
+  bool whole = false;                ///< The number must be an integer.
+  std::vector<std::string> choices;  ///< The values of a word.
+  bool simulated = false;            ///< It is part of the state hash.
+};
+
+class Settings {
+ public:
+  struct Entry {
+    Setting definition;
+    SettingValue value;
+  };
+
+  void define(Setting setting);
+  /// Fails, and changes nothing, for an unknown name or a value of the wrong kind or range.
+  Result<> set(std::string_view name, const SettingValue& value);
+  void reset();
+
+  /// These assert that the setting exists and is of that kind.
+  bool flag(std::string_view name) const { return std::get<bool>(value(name)); }
+  double number(std::string_view name) const { return std::get<double>(value(name)); }
+  const std::string& word(std::string_view name) const { return std::get<std::string>(value(name)); }
+
+  std::span<const Entry> all() const { return entries_; }
+
+ private:
+  const SettingValue& value(std::string_view name) const;
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace talus

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "talus/world/volume.hpp"
+
+namespace talus {
+
+/// A body to make: the union of `boxes` (metres, in its own frame), voxelised and put at `pose`.
+struct BodyOptions {
+  std::vector<DBox> boxes;
+  Voxel voxel = air;
+  Pose pose;
+  Vec3 velocity{0};  ///< Of the centre of mass, m/s.
+  Vec3 spin{0};      ///< rad/s, world axes.
+};
+
+struct BodyState {
+  VolumeId id = 0;
+  DVec3 position{0};  ///< Of the centre of mass.
+  Quat rotation{1, 0, 0, 0};
+  Vec3 velocity{0};
+  Vec3 spin{0};
+  std::int64_t voxels = 0;
+  double mass = 0;        ///< kg.
+  DMat3 inertia{0};       ///< kg·m², about the centre of mass in the body's axes.
+  DVec3 local_centre{0};  ///< The centre of mass in the volume's frame.
+  Pose previous;          ///< The volume's pose one tick ago.
+  bool asleep = false;
+};
+
+/// Where the voxels of a destructive edit went.
+struct Destruction {
+  std::int64_t removed = 0;      ///< Taken by the tool, thrown chips included.
+  std::int64_t detached = 0;     ///< Cut loose into new bodies.
+  std::int64_t dust = 0;         ///< Cut loose in pieces too small to keep.
+  std::vector<VolumeId> bodies;  ///< The new ones, ascending.
+};
+
+struct Blast {
+  DVec3 at{0};
+  double radius = 1.5;
+  double power = 40;
+};
+
+/// The player's box, in metres.
+inline constexpr double player_width = 0.6;
+inline constexpr double player_height = 1.8;
+inline constexpr double player_eye_height = 1.62;
+inline constexpr double player_step_height = 0.55;
+
+struct PlayerState {
+  DVec3 position{0};  ///< Of the feet.
+  DVec3 previous{0};  ///< `position` one tick ago.
+  DVec3 velocity{0};
+  bool grounded = false;
+  bool flying = false;  ///< Noclip: no gravity and no collisions.
+};
+
+}  // namespace talus

@@ -1,0 +1,131 @@
+#include "core/material_file.hpp"
+
+#define TOML_EXCEPTIONS 0
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace talus {
+namespace {
+
+// Reads the keys of one [[material]], keeping the first error.
+class TableReader {
+ public:
+  TableReader(const toml::table& table, std::string_view file) : table_(table), file_(file) {}
+
+  std::string name() {
+    const toml::node* node = find("name", true);
+    if (node != nullptr) name_ = node->value_or(std::string());
+    if (node != nullptr && name_.empty()) reject(*node, "\"name\" must be a string that is not empty");
+    if (node != nullptr && name_ == "air") reject(*node, "the name \"air\" is reserved");
+    return name_;
+  }
+
+  bool flag(const char* key, bool fallback) {
+    const toml::node* node = find(key, false);
+    if (node == nullptr) return fallback;
+    if (!node->is_boolean()) reject(*node, format_text("\"{}\" must be true or false", key));
+    return node->value_or(fallback);
+  }
+
+  float number(const char* key, double min, double max, std::optional<float> fallback = {}) {
+    const toml::node* node = find(key, !fallback);
+    if (node == nullptr) return fallback.value_or(0);
+    if (!within(*node, min, max)) reject(*node, format_text("\"{}\" must be a number from {} to {}", key, min, max));
+    return static_cast<float>(node->value_or(0.0));
+  }
+
+  Vec3 color(const char* key, std::optional<Vec3> fallback = {}) {
+    const toml::node* node = find(key, !fallback);
+    if (node == nullptr) return fallback.value_or(Vec3(0));
+    const toml::array* list = node->as_array();
+    if (list == nullptr || list->size() != 3 ||
+        !std::all_of(list->begin(), list->end(), [](const toml::node& part) { return within(part, 0, 1); })) {
+      reject(*node, format_text("\"{}\" must be three numbers from 0 to 1 (linear red, green and blue)", key));
+      return Vec3(0);
+    }
+    return {(*list)[0].value_or(0.0), (*list)[1].value_or(0.0), (*list)[2].value_or(0.0)};
+  }
+
+  // A misspelt key comes first: it is usually why a required one is missing.
+  Result<> finish() {
+    for (const auto& [key, node] : table_) {
+      if (std::ranges::find(known_, key.str()) != known_.end()) continue;
+      error_.reset();
+      reject(node, format_text("unknown key \"{}\"{}", key.str(), suggest(key.str(), known_)));
+      break;
+    }
+    if (error_) return std::unexpected(*error_);
+    return {};
+  }
+
+ private:
+  static bool within(const toml::node& node, double min, double max) {
+    return node.is_number() && node.value_or(0.0) >= min && node.value_or(0.0) <= max;
+  }
+
+  const toml::node* find(const char* key, bool required) {
+    known_.emplace_back(key);
+    const toml::node* node = table_.get(key);
+    if (node == nullptr && required) reject(table_, format_text("\"{}\" is missing", key));
+    return node;
+  }
+
+  void reject(const toml::node& node, const std::string& cause) {
+    if (error_) return;
+    const std::string subject = name_.empty() ? "material" : format_text("material \"{}\"", name_);
+    error_ = Error{format_text("{}:{}: {}: {}", file_, node.source().begin.line, subject, cause)};
+  }
+
+  const toml::table& table_;
+  std::string_view file_;
+  std::string name_;
+  std::vector<std::string> known_;
+  std::optional<Error> error_;
+};
+
+Result<Material> read_material(const toml::table& table, std::string_view file) {
+  TableReader reader(table, file);
+  Material material;
+  material.name = reader.name();
+  material.look.color = reader.color("color");
+  material.density = reader.number("density", 0.001, 1e9);
+  material.strength = reader.number("strength", 0, 1e38);
+  material.look.jitter = reader.number("jitter", 0, 1, 0);
+  material.fluid = reader.flag("fluid", false);
+  material.solid = reader.flag("solid", true) && !material.fluid;
+  material.powder = reader.flag("powder", false);
+  material.flammable = reader.flag("flammable", false);
+  const Vec3 glow = reader.color("emissive_color", Vec3(1));
+  const float intensity = reader.number("emissive_intensity", 0, 1e4, 1);
+  if (reader.flag("emissive", false)) material.look.emission = glow * intensity;
+  material.look.roughness = reader.number("roughness", 0, 1, 1);
+  material.look.metalness = reader.number("metalness", 0, 1, 0);
+  TALUS_TRY(reader.finish());
+  return material;
+}
+
+}  // namespace
+
+Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text, std::string_view file) {
+  const toml::parse_result parsed = toml::parse(text);
+  if (!parsed) return fail("{}:{}: {}", file, parsed.error().source().begin.line, parsed.error().description());
+  std::vector<DeclaredMaterial> materials;
+  for (const auto& [key, node] : parsed.table()) {
+    const toml::array* tables = node.as_array();
+    if (key != "material" || tables == nullptr || !(tables->empty() || tables->is_array_of_tables())) {
+      return fail("{}:{}: unexpected \"{}\": a material file holds only [[material]] tables", file,
+                  node.source().begin.line, key.str());
+    }
+    for (const toml::node& table : *tables) {
+      auto material = read_material(*table.as_table(), file);
+      TALUS_TRY(material);
+      materials.push_back({std::move(*material), format_text("{}:{}", file, table.source().begin.line)});
+    }
+  }
+  return materials;
+}
+
+}  // namespace talus

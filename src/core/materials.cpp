@@ -1,0 +1,93 @@
+#include "talus/core/materials.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <map>
+
+#include "core/material_file.hpp"
+#include "talus/core/embedded.hpp"
+#include "talus/core/files.hpp"
+
+namespace talus {
+namespace embedded {
+std::span<const EmbeddedFile> material_files();
+}
+
+namespace {
+
+constexpr std::size_t max_file_bytes = 16 << 20;
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+Result<std::vector<std::string>> list_material_files(const std::string& folder) {
+  std::error_code error;
+  std::vector<std::string> paths;
+  for (std::filesystem::directory_iterator file(folder, error), end; !error && file != end; file.increment(error)) {
+    // Hidden files are editors' locks and macOS's "._" companions, which a shell's *.toml also leaves out.
+    const std::string name = lower_case(file->path().filename().string());
+    if (name.ends_with(".toml") && !name.starts_with('.')) paths.push_back(file->path().string());
+  }
+  if (error) return fail("cannot read the materials folder {}: {}", folder, error.message());
+  if (paths.empty()) return fail("the materials folder {} has no *.toml file", folder);
+  std::ranges::sort(paths, {}, [](const std::string& path) { return std::pair(lower_case(path), path); });
+  return paths;
+}
+
+}  // namespace
+
+MaterialTable::MaterialTable() { materials_.push_back({.name = "air", .solid = false}); }
+
+MaterialTable MaterialTable::built_in() {
+  MaterialTable table;
+  for (const EmbeddedFile& file : embedded::material_files()) {
+    auto declared = parse_material_file(file.contents, file.name);
+    TALUS_ASSERT(declared.has_value());
+    for (DeclaredMaterial& entry : *declared) table.add_or_replace(std::move(entry.material));
+  }
+  return table;
+}
+
+Result<MaterialTable> MaterialTable::from_folder(const std::string& folder) {
+  const auto paths = list_material_files(folder);
+  TALUS_TRY(paths);
+  MaterialTable table = built_in();
+  std::map<std::string, std::string> declared_at;
+  for (const std::string& path : *paths) {
+    const auto text = read_file(path, max_file_bytes);
+    TALUS_TRY(text);
+    auto declared = parse_material_file(*text, path);
+    TALUS_TRY(declared);
+    for (auto& [material, place] : *declared) {
+      if (const auto [first, is_new] = declared_at.emplace(material.name, place); !is_new) {
+        return fail("{}: duplicate material \"{}\", first declared at {}", place, material.name, first->second);
+      }
+      table.add_or_replace(std::move(material));
+      if (table.materials_.size() > max_materials) return fail("{}: more than {} materials", place, max_materials);
+    }
+  }
+  return table;
+}
+
+Result<MaterialId> MaterialTable::find(std::string_view name) const {
+  const auto found = std::ranges::find(materials_, name, &Material::name);
+  if (found != materials_.end()) return static_cast<MaterialId>(found - materials_.begin());
+  std::vector<std::string> names;
+  names.reserve(materials_.size());
+  for (const Material& material : materials_) names.push_back(material.name);
+  return fail("unknown material \"{}\"{}", name, suggest(name, names));
+}
+
+void MaterialTable::add_or_replace(Material material) {
+  const auto found = std::ranges::find(materials_, material.name, &Material::name);
+  if (found == materials_.end()) {
+    materials_.push_back(std::move(material));
+  } else {
+    *found = std::move(material);
+  }
+}
+
+}  // namespace talus

@@ -1,0 +1,1 @@
+talus_module(world PUBLIC Talus::core PRIVATE hwy::hwy)

@@ -1,0 +1,112 @@
+#include "world/chunk_kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "world/chunk_kernels.cpp"
+#include <hwy/foreach_target.h>
+// Highway must come after foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace talus::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Bytes = hn::ScalableTag<std::uint8_t>;
+
+int count_bits(const Mask& mask) {
+  const hn::ScalableTag<std::uint32_t> d;
+  auto sum = hn::Zero(d);
+  for (std::size_t i = 0; i < chunk_rows; i += hn::Lanes(d)) {
+    sum = hn::Add(sum, hn::PopulationCount(hn::Load(d, &mask.rows[i])));
+  }
+  return static_cast<int>(hn::ReduceSum(d, sum));
+}
+
+std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
+  const Bytes d;
+  // Indices below 8, the common case, are collected as one bit each; a block with a larger one is read byte by byte.
+  const auto bit_of = hn::Dup128VecFromValues(d, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0);
+  constexpr std::size_t block = 512;
+  std::array<bool, 256> used{};
+  auto seen = hn::Zero(d);
+  for (std::size_t first = 0; first < chunk_volume; first += block) {
+    auto all_bits = hn::Zero(d);
+    auto seen_here = hn::Zero(d);
+    for (std::size_t i = first; i < first + block; i += hn::Lanes(d)) {
+      const auto values = hn::LoadU(d, indices + i);
+      all_bits = hn::Or(all_bits, values);
+      seen_here = hn::Or(seen_here, hn::TableLookupBytes(bit_of, hn::And(values, hn::Set(d, 15))));
+    }
+    if (hn::AllTrue(d, hn::Lt(all_bits, hn::Set(d, 8)))) {
+      seen = hn::Or(seen, seen_here);
+    } else {
+      for (std::size_t i = first; i < first + block; ++i) used[indices[i]] = true;
+    }
+  }
+  for (int i = 0; i < 8; ++i) {
+    if (!hn::AllFalse(d, hn::TestBit(seen, hn::Set(d, static_cast<std::uint8_t>(1 << i))))) used[i] = true;
+  }
+  return used;
+}
+
+template <class Translate>
+void scatter_bits(const std::uint8_t* indices, Mask& mask, Translate top_bit_of) {
+  const Bytes d;
+  const hn::RebindToSigned<Bytes> signed_bytes;
+  auto* bits = reinterpret_cast<std::uint8_t*>(mask.rows.data());
+  for (std::size_t i = 0; i < chunk_volume; i += hn::Lanes(d)) {
+    hn::StoreMaskBits(signed_bytes, hn::IsNegative(hn::BitCast(signed_bytes, top_bit_of(indices + i))), bits + i / 8);
+  }
+}
+
+void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t, 256>& codes, int table_size,
+                     Mask* masks, int mask_count) {
+  const Bytes d;
+  for (int bit = 0; bit < mask_count; ++bit) {
+    if (table_size <= 16) {
+      std::array<std::uint8_t, 16> table{};
+      for (int i = 0; i < 16; ++i) table[i] = ((codes[i] >> bit) & 1) != 0 ? 0xff : 0;
+      const auto lookup = hn::LoadDup128(d, table.data());
+      scatter_bits(indices, masks[bit], [&](const std::uint8_t* first) HWY_ATTR {
+        return hn::TableLookupBytes(lookup, hn::LoadU(d, first));
+      });
+      continue;
+    }
+    // A shuffle looks up only 16 bytes, so the 256 answers are held as the bits of two tables.
+    std::array<std::uint8_t, 32> table{};
+    for (int i = 0; i < 256; ++i) table[(i & 15) + 16 * (i >> 7)] |= ((codes[i] >> bit) & 1) << ((i >> 4) & 7);
+    const auto lower = hn::LoadDup128(d, table.data());
+    const auto upper = hn::LoadDup128(d, table.data() + 16);
+    const auto bit_of = hn::Dup128VecFromValues(d, 1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128);
+    scatter_bits(indices, masks[bit], [&](const std::uint8_t* first) HWY_ATTR {
+      const auto values = hn::LoadU(d, first);
+      const auto low = hn::And(values, hn::Set(d, 15));
+      const auto answers = hn::IfThenElse(hn::TestBit(values, hn::Set(d, 128)), hn::TableLookupBytes(upper, low),
+                                          hn::TableLookupBytes(lower, low));
+      return hn::VecFromMask(d, hn::TestBit(answers, hn::TableLookupBytes(bit_of, hn::ShiftRight<4>(values))));
+    });
+  }
+}
+
+}  // namespace talus::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace talus {
+
+HWY_EXPORT(count_bits);
+HWY_EXPORT(find_used_indices);
+HWY_EXPORT(pack_bit_planes);
+
+int count_bits(const Mask& mask) { return HWY_DYNAMIC_DISPATCH(count_bits)(mask); }
+
+std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
+  return HWY_DYNAMIC_DISPATCH(find_used_indices)(indices);
+}
+
+void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t, 256>& codes, int table_size,
+                     Mask* masks, int mask_count) {
+  HWY_DYNAMIC_DISPATCH(pack_bit_planes)(indices, codes, table_size, masks, mask_count);
+}
+
+}  // namespace talus
+#endif
