@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "talus/core/error.hpp"
+#include "talus/world/generator.hpp"
+#include "talus/world/palette.hpp"
+
+namespace talus {
+
+/// The names of the levels that are compiled in, in alphabetical order.
+std::vector<std::string> built_in_levels();
+
+/// Opens a built-in level by name, or else a level file (docs/levels.md). `voxel_size` is in metres.
+/// Every entry that the level can generate is added to `palette` now; a failure leaves `palette` as it was.
+Result<std::shared_ptr<const Generator>> open_level(const std::string& name_or_file, Palette& palette,
+                                                    double voxel_size, std::uint64_t seed);
+
+}  // namespace talus

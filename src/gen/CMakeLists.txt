@@ -1,0 +1,1 @@
+talus_module(gen PUBLIC Talus::world)
