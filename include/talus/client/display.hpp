@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "talus/core/error.hpp"
+#include "talus/gpu/native_window.hpp"
+#include "talus/render/overlay.hpp"
+
+namespace talus {
+
+class JobSystem;
+struct Snapshot;
+
+struct FrameStats {
+  double gpu_ms = 0;             ///< Of the latest frame that the GPU has finished.
+  std::size_t quads_drawn = 0;   ///< What culling left for the camera in that frame.
+  std::size_t quads = 0;         ///< In the pool.
+  std::size_t meshes = 0;        ///< Of chunks of the terrain and of bodies.
+  std::size_t pending_jobs = 0;  ///< Meshes that are wanted and not yet made. 0 when the view is complete.
+  bool pool_full = false;        ///< Detail was lowered to fit the quad pool.
+  IVec2 render_size{0};          ///< Pixels, before scaling to the window.
+  std::string preset;            ///< "low", "medium" or "high".
+  std::string adapter;
+  bool software = false;  ///< The adapter is the processor.
+};
+
+/// Shows a world in a window: it opens the GPU, keeps meshes in step with snapshots, and draws. One thread uses it.
+/// The settings that it reads are defined by `add_picture_commands`.
+class Display {
+ public:
+  /// `size` is in pixels. The window and `jobs` must outlive the display.
+  static Result<std::unique_ptr<Display>> open(const NativeWindow& window, IVec2 size, JobSystem& jobs);
+  ~Display();
+
+  /// Nothing is drawn while either side is 0.
+  void resize(IVec2 size);
+
+  /// False while the GPU has as many frames in hand as is good for latency. Handle input, sleep a millisecond and ask
+  /// again: a `draw` made meanwhile is queued behind them.
+  bool ready();
+
+  /// Starts a frame and presents it, waiting neither for the GPU nor for meshing. `fraction` places bodies between
+  /// their previous poses (0) and their current ones (1). Fails when the GPU reports an error or is lost.
+  Result<> draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
+                std::span<const OverlayList> overlay);
+
+  OverlayTextures& textures();
+  FrameStats stats() const;
+
+ private:
+  struct State;
+  explicit Display(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace talus

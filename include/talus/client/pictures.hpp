@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "talus/core/error.hpp"
+#include "talus/render/image.hpp"
+
+namespace talus {
+
+class Host;
+
+inline constexpr int max_picture_side = 8192;
+
+struct PictureOptions {
+  IVec2 size{1280, 720};
+  bool coverage = false;  ///< Exactly the pixels without geometry are (255, 0, 255).
+};
+
+struct Picture {
+  Image image;
+  double gpu_ms = 0;     ///< What the GPU took to draw it.
+  double settle_ms = 0;  ///< The wait for the view to be complete.
+};
+
+/// Takes pictures of a host's world from its camera, with no window. It opens the GPU for the first one, keeps its
+/// meshes for the next, and never changes the simulation.
+class Photographer {
+ public:
+  /// `host` must outlive every call, and have been given to `add_picture_commands`.
+  explicit Photographer(Host& host);
+  ~Photographer();
+  Photographer(const Photographer&) = delete;
+  Photographer& operator=(const Photographer&) = delete;
+
+  /// Waits until the view is complete, then draws it.
+  Result<Picture> take(const PictureOptions& options = {});
+
+ private:
+  struct Studio;
+  Host& host_;
+  std::unique_ptr<Studio> studio_;
+};
+
+/// Replaces `path` atomically with an 8-bit RGB PNG.
+Result<> write_png(const std::string& path, const Image& image);
+
+/// Adds the `shot` command, and the settings of every picture and window: `view_distance`, `detail_distance`,
+/// `render_scale`, `shadows` and `field_of_view`.
+void add_picture_commands(Host& host);
+
+}  // namespace talus
