@@ -9,7 +9,7 @@ namespace {
 
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> benchmarks;
-  // mesh
+  add_mesh_benchmarks(benchmarks);
 
   // noise
 

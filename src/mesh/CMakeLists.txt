@@ -1,0 +1,1 @@
+talus_module(mesh PUBLIC Talus::world PRIVATE hwy::hwy)

@@ -1,0 +1,74 @@
+// Vectors of 32-voxel rows. Compiled once for each SIMD target, hence Highway's kind of include guard.
+#if defined(TALUS_MESH_BIT_ROWS) == defined(HWY_TARGET_TOGGLE)
+#ifdef TALUS_MESH_BIT_ROWS
+#undef TALUS_MESH_BIT_ROWS
+#else
+#define TALUS_MESH_BIT_ROWS
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cstdint>
+
+#include "talus/core/coordinates.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace talus::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::CappedTag<std::uint32_t, 16> row_tag;
+inline constexpr int lanes = hn::MaxLanes(row_tag);
+using Rows = hn::Vec<decltype(row_tag)>;
+using Lanes = hn::Mask<decltype(row_tag)>;
+
+HWY_INLINE Rows load(const std::uint32_t* rows) { return hn::LoadU(row_tag, rows); }
+HWY_INLINE void store(Rows rows, std::uint32_t* to) { hn::StoreU(rows, row_tag, to); }
+HWY_INLINE Rows splat(std::uint32_t row) { return hn::Set(row_tag, row); }
+HWY_INLINE bool none(Rows rows) { return hn::AllTrue(row_tag, hn::Eq(rows, hn::Zero(row_tag))); }
+HWY_INLINE Rows operator<<(Rows rows, int bits) { return hn::ShiftLeftSame(rows, bits); }
+HWY_INLINE Rows operator>>(Rows rows, int bits) { return hn::ShiftRightSame(rows, bits); }
+
+/// `word` with bit `place` set in the lanes where `plane` has the single bit `bit`.
+HWY_INLINE Rows pick_bit(Rows word, Rows plane, Rows bit, int place) {
+  const Lanes is_set = hn::TestBit(plane, bit);
+  if constexpr (lanes == 16) return hn::MaskedAddOr(word, is_set, word, splat(1U << place));  // One instruction.
+  return word | hn::IfThenElseZero(is_set, splat(1U << place));
+}
+
+/// A number from 0 to 31 for every bit of a vector of rows, as bit planes.
+struct BitCounter {
+  std::array<Rows, chunk_shift> planes;
+
+  HWY_INLINE void increment(Rows where) {
+    HWY_UNROLL(5)
+    for (Rows& plane : planes) {
+      const Rows carry = plane & where;
+      plane = plane ^ where;
+      where = carry;
+    }
+  }
+
+  /// `word` with the number at each lane's `bit` added from bit `place` up.
+  HWY_INLINE Rows pick(Rows word, Rows bit, int place) const {
+    HWY_UNROLL(5)
+    for (int p = 0; p < chunk_shift; ++p) word = pick_bit(word, planes[p], bit, place + p);
+    return word;
+  }
+};
+
+/// For each bit of `from`, how many of `links[0]`, `links[step]`, ... have that bit before one lacks it.
+HWY_INLINE BitCounter count_links(Rows from, const std::uint32_t* links, int step) {
+  BitCounter counter;
+  for (Rows& plane : counter.planes) plane = hn::Zero(row_tag);
+  for (Rows going = from & load(links); !none(going); going = going & load(links)) {
+    counter.increment(going);
+    links += step;
+  }
+  return counter;
+}
+
+}  // namespace talus::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
