@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "talus/core/math.hpp"
+
+namespace talus {
+
+/// A mouse button or a key. Keys are named by their place on a US keyboard, whatever the layout.
+// clang-format off
+enum class Button : std::uint8_t {
+  mouse_left, mouse_right, mouse_middle,
+  a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z,
+  digit1, digit2, digit3, digit4, digit5, digit6, digit7, digit8, digit9, digit0,
+  f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12,
+  space, enter, escape, tab, backspace, erase, home, end, left, right, up, down, left_bracket, right_bracket,
+  left_shift, right_shift, left_control, right_control, left_alt, right_alt,
+};
+// clang-format on
+
+/// The button `steps` after `first`, within a run such as the letters or the digits.
+constexpr Button button_after(Button first, int steps) { return static_cast<Button>(static_cast<int>(first) + steps); }
+
+/// A held key does not repeat.
+struct ButtonEvent {
+  Button button = Button::mouse_left;
+  bool down = false;
+};
+
+struct PointerEvent {
+  Vec2 position{0};  ///< Pixels from the top left; meaningless while the mouse is captured.
+  Vec2 motion{0};    ///< Counts of the mouse, right and down.
+};
+
+struct WheelEvent {
+  int steps = 0;  ///< Positive away from the user.
+};
+
+struct TextEvent {
+  std::string utf8;
+};
+
+/// The window no longer has the keyboard, and has let go of the mouse.
+struct FocusLostEvent {};
+
+struct CloseEvent {};
+
+using InputEvent = std::variant<ButtonEvent, PointerEvent, WheelEvent, TextEvent, FocusLostEvent, CloseEvent>;
+
+}  // namespace talus

@@ -1,0 +1,12 @@
+#include <glm/gtc/color_space.hpp>
+#include <glm/packing.hpp>
+
+#include "talus/canvas/canvas.hpp"
+
+namespace talus {
+
+Color Color::from_linear(const Vec3& linear) { return {glm::convertLinearToSRGB(linear)}; }
+
+std::uint32_t Color::packed() const { return glm::packUnorm4x8(glm::vec4(rgb, alpha)); }
+
+}  // namespace talus
