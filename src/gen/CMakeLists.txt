@@ -1,1 +1,4 @@
-talus_module(gen PUBLIC Talus::world)
+talus_module(gen PUBLIC Talus::world PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
+
+file(GLOB levels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/levels/*.json")
+talus_embed(talus_gen level_files ${levels})

@@ -1,39 +1,52 @@
 #include "talus/gen/level.hpp"
 
+#include <algorithm>
+
+#include "gen/level_generator.hpp"
+#include "talus/core/embedded.hpp"
+#include "talus/core/files.hpp"
+
 namespace talus {
+namespace embedded {
+std::span<const EmbeddedFile> level_files();
+}
+
 namespace {
 
-// One material below y = 0.
-class HalfSpace final : public Generator {
- public:
-  explicit HalfSpace(Voxel ground) : ground_(ground) {}
-  ChunkRef generate(const IVec3& chunk, int /*lod*/) const override {
-    return Chunk::uniform(chunk.y < 0 ? ground_ : air);
-  }
-  HeightBounds column(const IVec2& /*chunk_xz*/, int /*lod*/) const override { return everywhere(); }
-  HeightBounds everywhere() const override {
-    return ground_ == air ? HeightBounds{.air_from = -HeightBounds::endless} : HeightBounds{0, 0};
-  }
-  Viewpoint start() const override { return {.position = {0, 1.62, 0}}; }
-  std::uint64_t digest() const override { return ground_; }
+std::string level_name(const EmbeddedFile& file) { return std::string(file.name.substr(0, file.name.rfind('.'))); }
 
- private:
-  Voxel ground_;
-};
+Result<std::string> level_text(const std::string& name_or_file) {
+  for (const EmbeddedFile& file : embedded::level_files()) {
+    if (level_name(file) == name_or_file) return std::string(file.contents);
+  }
+  auto text = read_file(name_or_file, gen::max_level_bytes);
+  if (text || name_or_file.find_first_of("./") != std::string::npos) return text;
+  return fail("unknown level {}{}", gen::in_quotes(name_or_file), suggest(name_or_file, built_in_levels()));
+}
 
 }  // namespace
 
-std::vector<std::string> built_in_levels() { return {"flat", "valley", "void"}; }
+std::vector<std::string> built_in_levels() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded::level_files()) names.push_back(level_name(file));
+  std::ranges::sort(names);
+  return names;
+}
 
 Result<std::shared_ptr<const Generator>> open_level(const std::string& name_or_file, Palette& palette,
-                                                    double /*voxel_size*/, std::uint64_t /*seed*/) {
-  if (name_or_file == "void") return std::make_shared<const HalfSpace>(air);
-  if (name_or_file != "flat" && name_or_file != "valley") {
-    return fail("unknown level \"{}\"{}", name_or_file, suggest(name_or_file, built_in_levels()));
+                                                    double voxel_size, std::uint64_t seed,
+                                                    std::vector<std::string>* warnings) {
+  if (!(voxel_size >= min_voxel_size && voxel_size <= max_voxel_size)) {
+    return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, voxel_size);
   }
-  const auto ground = palette.plain(name_or_file == "flat" ? "stone" : "grass");
-  TALUS_TRY(ground);
-  return std::make_shared<const HalfSpace>(*ground);
+  const auto text = level_text(name_or_file);
+  TALUS_TRY(text);
+  Palette extended = palette;
+  std::vector<std::string> unread;
+  auto level = gen::read_level(*text, name_or_file, seed, extended, warnings != nullptr ? *warnings : unread);
+  TALUS_TRY(level);
+  palette = std::move(extended);
+  return gen::make_generator(std::move(*level), voxel_size);
 }
 
 }  // namespace talus

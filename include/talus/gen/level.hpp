@@ -16,7 +16,9 @@ std::vector<std::string> built_in_levels();
 
 /// Opens a built-in level by name, or else a level file (docs/levels.md). `voxel_size` is in metres.
 /// Every entry that the level can generate is added to `palette` now; a failure leaves `palette` as it was.
+/// `warnings`, if given, receives what the file holds that has no effect, such as a misspelt key.
 Result<std::shared_ptr<const Generator>> open_level(const std::string& name_or_file, Palette& palette,
-                                                    double voxel_size, std::uint64_t seed);
+                                                    double voxel_size, std::uint64_t seed,
+                                                    std::vector<std::string>* warnings = nullptr);
 
 }  // namespace talus

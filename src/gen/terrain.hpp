@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gen/program.hpp"
+#include "talus/world/generator.hpp"
+
+namespace talus::gen {
+
+/// A chunk's voxels in `voxel_index` order: 0 for air, otherwise the level's material id plus 1.
+using Indices = std::array<std::uint8_t, chunk_volume>;
+
+/// The height of the ground at a point, in metres.
+double ground_at(const Program& program, const DVec2& position);
+
+/// What the point nodes prove about every column.
+HeightBounds terrain_bounds(const Program& program, double voxel_size);
+
+/// The point nodes' work for one column of chunks, which all of its chunks share.
+class TerrainColumn {
+ public:
+  /// `program` must outlive this.
+  TerrainColumn(const Program& program, const IVec2& chunk_xz, double voxel_size);
+
+  /// Exact where the level is only ground.
+  HeightBounds bounds() const { return bounds_; }
+  void fill(int chunk_y, Indices& indices) const;
+
+ private:
+  struct CoverPatch {
+    std::size_t cover;
+    int from_y;  // It reaches no lower.
+    LayerBytes thickness;
+  };
+
+  void lay_covers(Columns& columns);
+
+  const Program& program_;
+  DVec2 origin_;  // The centre of the first column.
+  double voxel_size_;
+  int lowest_top_ = 0;
+  int highest_top_ = 0;
+  HeightBounds bounds_;
+  std::array<float, chunk_rows> levels_{};
+  std::vector<CoverPatch> patches_;
+};
+
+}  // namespace talus::gen
