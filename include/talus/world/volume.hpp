@@ -16,6 +16,7 @@ struct Volume {
   VolumeId id = 0;
   Pose pose;
   std::shared_ptr<const ChunkMap> chunks;  ///< Replaced by every edit; holds no empty chunk.
+  IBox bounds;                             ///< Holds all its voxels; it does not shrink when some are removed.
   IVec3 pattern_origin{0};  ///< Added to voxel coordinates for colour variation, so a fragment keeps its look.
   std::uint64_t cause = 0;  ///< The number of the edit that made it, which its fragments inherit.
 };

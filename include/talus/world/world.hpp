@@ -1,0 +1,92 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "talus/world/generated_chunks.hpp"
+#include "talus/world/shape.hpp"
+#include "talus/world/system.hpp"
+#include "talus/world/volume.hpp"
+
+namespace talus {
+
+struct WorldDescription {
+  std::shared_ptr<const Palette> palette;
+  std::shared_ptr<const Generator> generator;
+  double voxel_size = 0.1;
+  /// Metres, centred in x and z. Its floor is a quarter of its height below the ground at the level's start, or at
+  /// y = 0 in a level with no ground.
+  std::optional<DVec3> extent;
+};
+
+/// Every voxel there is: the terrain, which is what the generator makes plus edits, and the volumes of bodies.
+/// Reading is safe from several threads while none writes.
+class World {
+ public:
+  explicit World(WorldDescription description);
+
+  double voxel_size() const { return voxel_size_; }
+  const Palette& palette() const { return *palette_; }
+  const std::shared_ptr<const Palette>& shared_palette() const { return palette_; }
+  const std::shared_ptr<GeneratedChunks>& generated() const { return generated_; }
+  /// The terrain's voxels: the extent, or ±1,000 km.
+  const IBox& limits() const { return limits_; }
+  bool bounded() const { return bounded_; }
+
+  /// Never null. Terrain is generated on demand.
+  ChunkRef chunk(VolumeId volume, const IVec3& position) const;
+  Voxel voxel(const IVec3& position) const { return chunk(terrain_id, chunk_of(position))->at(within_chunk(position)); }
+  /// Holds every terrain voxel that is not air.
+  IBox occupied_bounds() const { return generated_bounds_.merged(edited_bounds_); }
+
+  enum class Proof { unknown, solid, solid_all_the_way_down };
+  /// What is known of a terrain chunk without generating it.
+  Proof prove(const IVec3& position) const;
+
+  /// The one way in which voxels change. Returns how many did.
+  int write(VolumeId volume, const IVec3& position, const Mask& where, Voxel voxel);
+  /// Writes the terrain voxels of a shape.
+  std::int64_t fill(const Shape& shape, Voxel voxel);
+  /// The journal since the last call.
+  std::vector<Change> take_changes();
+
+  const ChunkMap& edited_chunks() const { return edited_; }
+  /// A copy of `edited_chunks()`, which stays the same object until the terrain next changes.
+  std::shared_ptr<const ChunkMap> share_edited_chunks() const;
+  /// The voxels of a terrain chunk that were ever written.
+  const Mask& edited_voxels(const IVec3& position) const;
+
+  /// Gives `volume` its id and bounds. The reference lasts until it is removed.
+  Volume& add_volume(Volume volume);
+  void remove_volume(VolumeId id);
+  const std::map<VolumeId, Volume>& volumes() const { return volumes_; }
+
+  void visit(StateVisitor& visitor) const;
+
+ private:
+  void store_terrain(const IVec3& position, const ChunkRef& chunk, const Mask& changed);
+
+  double voxel_size_;
+  std::shared_ptr<const Palette> palette_;
+  bool bounded_;
+  IBox limits_;
+  std::shared_ptr<GeneratedChunks> generated_;
+  IBox generated_bounds_;
+
+  ChunkMap edited_;
+  mutable std::shared_ptr<const ChunkMap> shared_edited_;
+  IBox edited_bounds_;
+  std::unordered_map<IVec3, std::unique_ptr<Mask>, CellHash> edited_voxels_;  // Null for a whole chunk.
+  std::unordered_map<IVec3, int, CellHash> lowest_edit_;                      // Chunk y, by column at y = 0.
+
+  std::map<VolumeId, Volume> volumes_;
+  VolumeId next_id_ = 1;
+
+  std::vector<Change> journal_;
+  Hasher edits_;
+};
+
+}  // namespace talus

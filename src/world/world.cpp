@@ -1,0 +1,147 @@
+#include "talus/world/world.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "talus/world/region.hpp"
+#include "world/bounded_generator.hpp"
+
+namespace talus {
+namespace {
+
+IBox limits_of(const WorldDescription& description) {
+  const int reach = static_cast<int>(std::ceil(world_limit / description.voxel_size));
+  const IBox endless = IBox().grown(reach);
+  if (!description.extent) return endless;
+  return bounded_limits(*description.generator, *description.extent, description.voxel_size).intersection(endless);
+}
+
+void hash_mask(Hasher& hasher, const Mask& mask, const IBox& local) {
+  hasher(local);
+  for (int y = local.min.y; y < local.max.y; ++y) {
+    hasher.bytes(&mask.rows[row_index(y, local.min.z)], local.size().z * sizeof(mask.rows[0]));
+  }
+}
+
+}  // namespace
+
+World::World(WorldDescription description)
+    : voxel_size_(description.voxel_size),
+      palette_(std::move(description.palette)),
+      bounded_(description.extent.has_value()),
+      limits_(limits_of(description)),
+      generated_(std::make_shared<GeneratedChunks>(
+          bounded_ ? bounded_generator(description.generator, limits_, voxel_size_) : description.generator)),
+      generated_bounds_(limits_) {
+  generated_bounds_.max.y = std::min(limits_.max.y, generated_->generator().everywhere().air_from);
+}
+
+ChunkRef World::chunk(VolumeId volume, const IVec3& position) const {
+  const ChunkMap& stored = volume == terrain_id ? edited_ : *volumes_.at(volume).chunks;
+  if (const ChunkRef* found = stored.find(position)) return *found;
+  const bool generated = volume == terrain_id && position.y * chunk_edge < generated_bounds_.max.y;
+  return generated ? generated_->chunk(position) : Chunk::uniform(air);
+}
+
+World::Proof World::prove(const IVec3& position) const {
+  if (voxels_of(position).max.y > generated_->column({position.x, position.z}).solid_below) return Proof::unknown;
+  const auto lowest = lowest_edit_.find({position.x, 0, position.z});
+  if (lowest == lowest_edit_.end() || lowest->second > position.y) return Proof::solid_all_the_way_down;
+  return edited_.find(position) == nullptr ? Proof::solid : Proof::unknown;
+}
+
+int World::write(VolumeId volume, const IVec3& position, const Mask& where, Voxel voxel) {
+  ChunkRef before = chunk(volume, position);
+  Mask changed = where;
+  changed.remove(before->mask_of(voxel));
+  const int count = changed.count();
+  if (count == 0) return 0;
+  ChunkRef after = before->painted(where, voxel);
+  const IBox local = count == chunk_volume ? voxels_of(IVec3(0)) : changed.bounds();
+  const IBox voxels = local.moved(chunk_origin(position));
+
+  if (volume == terrain_id) {
+    store_terrain(position, after, changed);
+    if (voxel != air) edited_bounds_ = edited_bounds_.merged(voxels);
+  } else {
+    Volume& target = volumes_.at(volume);
+    auto chunks = std::make_shared<ChunkMap>(*target.chunks);
+    if (after->empty()) {
+      chunks->erase(position);
+    } else {
+      chunks->set(position, after);
+    }
+    target.chunks = std::move(chunks);
+    target.bounds = target.bounds.merged(voxels);
+  }
+  edits_(volume, position, voxel);
+  if (count != chunk_volume) hash_mask(edits_, changed, local);
+  journal_.push_back({volume, position, voxels, std::move(before), std::move(after)});
+  return count;
+}
+
+void World::store_terrain(const IVec3& position, const ChunkRef& chunk, const Mask& changed) {
+  edited_.set(position, chunk);
+  shared_edited_.reset();
+  int& lowest = lowest_edit_.try_emplace({position.x, 0, position.z}, position.y).first->second;
+  lowest = std::min(lowest, position.y);
+  const auto [entry, is_new] = edited_voxels_.try_emplace(position);
+  if (changed == Mask::all()) {
+    entry->second.reset();
+  } else if (is_new) {
+    entry->second = std::make_unique<Mask>(changed);
+  } else if (entry->second) {
+    *entry->second |= changed;
+  }
+}
+
+std::int64_t World::fill(const Shape& shape, Voxel voxel) {
+  std::int64_t changed = 0;
+  Region(shape, voxel_size_)
+      .for_each_chunk(voxel == air ? occupied_bounds() : limits_, [&](const IVec3& position, const Mask& where) {
+        changed += write(terrain_id, position, where, voxel);
+      });
+  return changed;
+}
+
+std::vector<Change> World::take_changes() { return std::exchange(journal_, {}); }
+
+std::shared_ptr<const ChunkMap> World::share_edited_chunks() const {
+  if (!shared_edited_) shared_edited_ = std::make_shared<const ChunkMap>(edited_);
+  return shared_edited_;
+}
+
+const Mask& World::edited_voxels(const IVec3& position) const {
+  const auto found = edited_voxels_.find(position);
+  if (found == edited_voxels_.end()) return Mask::none();
+  return found->second ? *found->second : Mask::all();
+}
+
+Volume& World::add_volume(Volume volume) {
+  volume.id = next_id_++;
+  volume.bounds = {};
+  edits_(volume.id);
+  volume.chunks->for_each([&](const IVec3& position, const ChunkRef& chunk) {
+    const IBox local = chunk->filled().bounds();
+    volume.bounds = volume.bounds.merged(local.moved(chunk_origin(position)));
+    edits_(position);
+    edits_.bytes(chunk->entries().data(), chunk->entries().size_bytes());
+    hash_mask(edits_, chunk->filled(), local);
+    for (const Mask& plane : chunk->planes()) hash_mask(edits_, plane, local);
+  });
+  return volumes_.emplace(volume.id, std::move(volume)).first->second;
+}
+
+void World::remove_volume(VolumeId id) { volumes_.erase(id); }
+
+void World::visit(StateVisitor& visitor) const {
+  visitor(voxel_size_, limits_, generated_->generator().digest(), edits_.digest(), next_id_);
+  for (const Material& material : palette_->materials().all()) {
+    visitor.text(material.name);
+    visitor(material.density, material.strength, material.solid, material.fluid, material.powder, material.flammable);
+  }
+  for (const auto& [id, volume] : volumes_) visitor(id, volume.pose.position, volume.pose.rotation, volume.cause);
+}
+
+}  // namespace talus
