@@ -7,6 +7,19 @@
 
 namespace talus {
 
+inline constexpr std::int64_t max_body_voxels = 8'000'000;
+inline constexpr int max_body_span = 1 << 16;  ///< Voxels along an axis of a body made from boxes.
+inline constexpr float max_body_speed = 500;   ///< m/s.
+inline constexpr float max_body_spin = 60;     ///< rad/s.
+
+struct PhysicsSettings {
+  double gravity = 9.81;          ///< m/s², downwards.
+  double friction = 0.6;          ///< The coefficient of every contact.
+  std::size_t max_bodies = 4096;  ///< Beyond it, the oldest sleeping bodies are removed.
+
+  bool operator==(const PhysicsSettings&) const = default;
+};
+
 /// A body to make: the union of `boxes` (metres, in its own frame), voxelised and put at `pose`.
 struct BodyOptions {
   std::vector<DBox> boxes;

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "talus/physics/physics.hpp"
+
+namespace talus {
+
+/// The player: a swept box that walks on the terrain and on bodies. There is none until `place` is called.
+class Player final : public System {
+ public:
+  static constexpr double max_speed = 1000;  ///< m/s on each axis.
+  static constexpr double jump_height = 1.25;
+
+  /// Both must outlive it.
+  Player(const World& world, Physics& physics) : world_(world), physics_(physics) {}
+
+  std::string_view name() const override { return "player"; }
+  int version() const override { return 1; }
+  void step() override;
+  void visit(StateVisitor& visitor) const override;
+
+  const std::optional<PlayerState>& state() const { return state_; }
+
+  /// Creates or moves the player, at rest. A buried one rises to free space in the next ticks.
+  void place(const DVec3& feet);
+  /// The horizontal velocity (x, z) that holds until changed.
+  void walk(const DVec2& velocity) { walk_ = velocity; }
+  /// The vertical velocity while flying.
+  void rise(double velocity) { rise_ = velocity; }
+  /// Takes effect in the next tick, if the player is then on the ground.
+  void jump() { jump_ = true; }
+  /// The player must exist.
+  void fly(bool flying);
+
+ private:
+  bool free_from_overlap();
+  DVec3 velocity_of_ground() const;
+  void move();
+  void shove(VolumeId body, const DVec3& direction);
+
+  const World& world_;
+  Physics& physics_;
+  std::optional<PlayerState> state_;
+  DVec2 walk_{0};
+  double rise_ = 0;
+  bool jump_ = false;
+  VolumeId standing_on_ = terrain_id;
+};
+
+}  // namespace talus

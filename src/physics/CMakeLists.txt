@@ -1,0 +1,1 @@
+talus_module(physics PUBLIC Talus::world PRIVATE hwy::hwy)

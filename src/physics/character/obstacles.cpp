@@ -1,0 +1,53 @@
+#include "physics/character/obstacles.hpp"
+
+namespace talus {
+namespace {
+
+void add_boxes(const Collider& collider, VolumeId volume, const Pose& pose, double voxel_size, const DBox& bounds,
+               std::vector<Obstacle>& obstacles) {
+  const DMat3 basis = pose.basis();
+  const DBox local = transformed(bounds.moved(-pose.position), glm::transpose(basis), DVec3(0));
+  const Box wanted{Vec3(local.centre() / voxel_size), Vec3(local.size() / (2 * voxel_size))};
+  collider.search(
+      [&](const Box& box) { return max_component(glm::abs(box.centre - wanted.centre) - box.half - wanted.half) <= 0; },
+      [&](const Box& box) {
+        obstacles.push_back(
+            {volume, basis * (DVec3(box.centre) * voxel_size) + pose.position, DVec3(box.half) * voxel_size, basis});
+      });
+}
+
+void add_walls(const DBox& limits, const DBox& bounds, std::vector<Obstacle>& obstacles) {
+  const DBox around = bounds.grown(player_height);
+  for (int side = 0; side < 6; ++side) {
+    const int axis = side / 2;
+    DBox wall = around;
+    if (side % 2 == 0) {
+      wall.max[axis] = limits.min[axis];
+    } else {
+      wall.min[axis] = limits.max[axis];
+    }
+    const bool ceiling = side == 3;
+    if (!ceiling && wall.overlaps(bounds)) obstacles.push_back({.centre = wall.centre(), .half = wall.size() / 2.0});
+  }
+}
+
+}  // namespace
+
+std::vector<Obstacle> find_obstacles(const World& world, const BodySet& bodies, TerrainColliders& terrain,
+                                     TerrainPatch& patch, const DBox& bounds) {
+  const double voxel_size = world.voxel_size();
+  std::vector<IVec3> chunks;
+  for_each_cell(chunks_of(voxels_touching(bounds, voxel_size)), [&](const IVec3& chunk) { chunks.push_back(chunk); });
+  terrain.update(patch, chunks);
+
+  std::vector<Obstacle> obstacles;
+  add_boxes(patch.collider, terrain_id, {DVec3(chunk_origin(patch.origin)) * voxel_size}, voxel_size, bounds,
+            obstacles);
+  for (const Body* body : bodies.near(bounds)) {
+    add_boxes(body->shape.collider(), body->id, body->volume->pose, voxel_size, bounds, obstacles);
+  }
+  if (world.bounded()) add_walls(in_metres(world.limits(), voxel_size), bounds, obstacles);
+  return obstacles;
+}
+
+}  // namespace talus

@@ -1,0 +1,135 @@
+#include "talus/physics/player.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "physics/character/walk.hpp"
+
+namespace talus {
+namespace {
+
+constexpr DVec3 half_size(player_width / 2, player_height / 2, player_width / 2);
+constexpr DVec3 feet_to_centre(0, player_height / 2, 0);
+
+constexpr double terminal_speed = 120;  // m/s.
+constexpr double ground_probe = 0.01;   // Metres under the feet at which a surface counts as ground.
+constexpr double max_nudge = 0.3;  // Metres that an overlap may push the player aside; beyond it, the player rises.
+constexpr int rises_per_tick = 16;
+constexpr double shove_force = 1200;  // N.
+constexpr double shove_height = 0.3;  // Metres above the feet: low, so that a crate slides rather than tips.
+
+SweptBox box_within(Physics& physics, const DVec3& centre, const DVec3& reach) {
+  return {half_size, physics.obstacles({centre - half_size - reach, centre + half_size + reach})};
+}
+
+}  // namespace
+
+void Player::place(const DVec3& feet) {
+  state_ = {.position = feet, .previous = feet, .flying = state_ && state_->flying};
+  const DVec3 centre = feet + feet_to_centre;
+  const auto ground = drop(box_within(physics_, centre, DVec3(ground_probe)), centre, ground_probe).ground;
+  state_->grounded = ground && !state_->flying;
+  standing_on_ = state_->grounded ? ground->volume : terrain_id;
+}
+
+void Player::fly(bool flying) {
+  TALUS_ASSERT(state_.has_value());
+  if (std::exchange(state_->flying, flying) == flying) return;
+  state_->velocity.y = 0;
+  state_->grounded = false;
+  standing_on_ = terrain_id;
+}
+
+void Player::step() {
+  if (!state_) return;
+  state_->previous = state_->position;
+  if (state_->flying) {
+    state_->velocity = {walk_.x, rise_, walk_.y};
+    state_->position += state_->velocity * tick_seconds;
+  } else if (free_from_overlap()) {
+    move();
+  }
+  jump_ = false;
+  state_->position = glm::clamp(state_->position, -world_limit, world_limit);
+}
+
+// Returns whether the player is free. From deep underground that takes several ticks.
+bool Player::free_from_overlap() {
+  DVec3 centre = state_->position + feet_to_centre;
+  if (world_.bounded()) {
+    // Back from a flight outside the world.
+    const DBox room = in_metres(world_.limits(), world_.voxel_size());
+    const DVec3 margin = glm::min(half_size, room.size() / 2.0);
+    centre = glm::max(centre, room.min + margin);
+    centre = glm::min(centre, DVec3(room.max.x - margin.x, centre.y, room.max.z - margin.z));
+  }
+  const SweptBox box = box_within(physics_, centre, DVec3(max_nudge));
+  DVec3 nudged = centre;
+  for (int i = 0; i < 4; ++i) nudged += box.way_out(nudged);
+  bool free = glm::distance(nudged, centre) < max_nudge && box.is_free(nudged);
+  if (free) centre = nudged;
+  for (int i = 0; i < rises_per_tick && !free; ++i) {
+    const double rise = box_within(physics_, centre, DVec3(0)).rise_out(centre);
+    centre.y += rise;
+    free = rise == 0;
+    state_->velocity.y = 0;
+  }
+  state_->position = centre - feet_to_centre;
+  if (!free) state_->grounded = false;
+  return free;
+}
+
+DVec3 Player::velocity_of_ground() const {
+  const auto body = physics_.body(standing_on_);
+  if (!body) return DVec3(0);
+  return {body->velocity + glm::cross(body->spin, Vec3(state_->position - body->position))};
+}
+
+void Player::move() {
+  PlayerState& state = *state_;
+  const double gravity = physics_.settings().gravity;
+  const DVec3 carried = velocity_of_ground();
+  const DVec3 stride = DVec3(walk_.x + carried.x, 0, walk_.y + carried.z) * tick_seconds;
+  const bool jumps = jump_ && state.grounded;
+  if (jumps) state.velocity.y = std::sqrt(2 * std::max(gravity, 1.0) * jump_height) + std::max(carried.y, 0.0);
+  const bool on_foot = state.grounded && !jumps && gravity >= 0;
+  const double next_rise = std::clamp(state.velocity.y - gravity * tick_seconds, -terminal_speed, terminal_speed);
+  const double rise = (state.velocity.y + next_rise) / 2 * tick_seconds;
+
+  const DVec3 start = state.position + feet_to_centre;
+  const double sideways = glm::length(stride) + corner_reach + 0.1;
+  const SweptBox box =
+      box_within(physics_, start, {sideways, player_step_height + std::abs(rise) + sideways, sideways});
+  const Slide across = on_foot ? talus::walk(box, start, stride) : slide(box, start, stride);
+  // A walker keeps to the ground down steps, and otherwise falls.
+  Slide end = on_foot ? drop(box, across.centre, player_step_height + ground_probe) : Slide{across.centre};
+  if (!end.ground) end = slide(box, across.centre, {0, rise, 0});
+  if (!end.ground && rise <= 0) end.ground = drop(box, end.centre, 2 * SweptBox::skin).ground;
+
+  state.position = end.centre - feet_to_centre;
+  state.grounded = end.ground.has_value();
+  standing_on_ = end.ground ? end.ground->volume : terrain_id;
+  state.velocity = across.wall ? (across.centre - start) / tick_seconds : stride / tick_seconds;
+  state.velocity.y = end.ground ? 0 : end.wall ? (end.centre.y - across.centre.y) / tick_seconds : next_rise;
+  if (across.wall && across.wall->volume != terrain_id && across.wall->volume != standing_on_) {
+    shove(across.wall->volume, -across.wall->normal);
+  }
+}
+
+void Player::shove(VolumeId body, const DVec3& direction) {
+  const auto state = physics_.body(body);
+  const DVec3 level(direction.x, 0, direction.z);
+  const double closing = glm::dot(DVec3(walk_.x, 0, walk_.y) - DVec3(state->velocity), level);
+  if (closing <= 0) return;
+  const double impulse = std::min(shove_force * tick_seconds, state->mass * closing / 4);
+  physics_.apply_impulse(body, state_->position + level * half_size.x + DVec3(0, shove_height, 0),
+                         Vec3(level * impulse));
+}
+
+void Player::visit(StateVisitor& visitor) const {
+  visitor(state_.has_value(), walk_, rise_, jump_, standing_on_);
+  if (state_) visitor(state_->position, state_->velocity, state_->grounded, state_->flying);
+}
+
+}  // namespace talus

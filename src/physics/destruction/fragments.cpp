@@ -1,0 +1,111 @@
+#include "physics/destruction/fragments.hpp"
+
+#include <algorithm>
+
+#include "physics/destruction/piece_finder.hpp"
+#include "talus/world/region.hpp"
+
+namespace talus {
+namespace {
+
+constexpr std::size_t max_boxes = 100'000;
+
+IBox bounds_of(const ChunkMap& chunks) {
+  IBox bounds;
+  chunks.for_each([&](const IVec3& position, const ChunkRef& chunk) {
+    bounds = bounds.merged(chunk->filled().bounds().moved(chunk_origin(position)));
+  });
+  return bounds;
+}
+
+// The voxels, moved by -`corner`, which puts them all in the chunk at the origin.
+ChunkRef repack(const ChunkMap& chunks, const IVec3& corner) {
+  ChunkRef packed = Chunk::uniform(air);
+  chunks.for_each([&](const IVec3& position, const ChunkRef& chunk) {
+    for (std::size_t entry = 0; entry < chunk->entries().size(); ++entry) {
+      Mask moved;
+      chunk->mask_of_entry(entry).for_each(
+          [&](const IVec3& local) { moved.set(chunk_origin(position) + local - corner); });
+      if (moved.any()) packed = packed->painted(moved, chunk->entries()[entry]);
+    }
+  });
+  return packed;
+}
+
+}  // namespace
+
+Body& add_fragment(const World& world, BodySet& bodies, const ChunkMap& chunks, const Body* parent,
+                   std::uint64_t cause) {
+  const IBox bounds = bounds_of(chunks);
+  const bool small = chunks.size() > 1 && max_component(bounds.size()) <= chunk_edge;
+  const IVec3 corner = small ? bounds.min : chunk_origin(chunk_of(bounds.min));
+  auto moved = std::make_shared<ChunkMap>();
+  if (small) {
+    moved->set(IVec3(0), repack(chunks, corner));
+  } else {
+    chunks.for_each(
+        [&](const IVec3& position, const ChunkRef& chunk) { moved->set(position - chunk_of(corner), chunk); });
+  }
+
+  const auto at_corner = [&](const Pose& pose) {
+    return Pose{pose.to_world(DVec3(corner) * world.voxel_size()), pose.rotation};
+  };
+  const Volume terrain{.cause = cause};
+  const Volume& source = parent != nullptr ? *parent->volume : terrain;
+  Body& body = bodies.add({.pose = at_corner(source.pose),
+                           .chunks = std::move(moved),
+                           .pattern_origin = source.pattern_origin + corner,
+                           .cause = source.cause},
+                          Vec3(0), Vec3(0));
+  if (parent != nullptr) {
+    body.previous = at_corner(parent->previous);
+    bodies.set_motion(body, parent->velocity_at(body.frame.centre), parent->frame.spin);
+  }
+  return body;
+}
+
+Result<Volume> build_volume(const World& world, const BodyOptions& options) {
+  if (!is_solid(options.voxel)) {
+    return fail("a body must be solid, and \"{}\" is not", world.palette().material(options.voxel).name);
+  }
+  if (options.boxes.size() > max_boxes)
+    return fail("a body has at most {} boxes, not {}", max_boxes, options.boxes.size());
+  IBox bounds;
+  std::vector<IBox> boxes;
+  for (const DBox& box : options.boxes) {
+    boxes.push_back(Region(box, world.voxel_size()).bounds());
+    bounds = bounds.merged(boxes.back());
+  }
+  if (bounds.empty())
+    return fail("the body is empty: its boxes hold no voxel centre at {} m a voxel", world.voxel_size());
+  if (max_component(bounds.size()) > max_body_span) {
+    return fail("the body is {} voxels long, and the limit is {}", max_component(bounds.size()), max_body_span);
+  }
+
+  auto chunks = std::make_shared<ChunkMap>();
+  std::int64_t voxels = 0;
+  for (const IBox& box : boxes) {
+    const IVec3 size = box.size();
+    if (box.empty()) continue;
+    if (std::int64_t{size.x} * size.y * size.z > max_body_voxels) voxels = std::int64_t{size.x} * size.y * size.z;
+    for_each_cell(voxels > max_body_voxels ? IBox() : chunks_of(box.moved(-bounds.min)), [&](const IVec3& position) {
+      const ChunkRef* known = chunks->find(position);
+      const ChunkRef before = known != nullptr ? *known : Chunk::uniform(air);
+      ChunkRef after = before->painted(Mask::of_box(box.moved(-bounds.min - chunk_origin(position))), options.voxel);
+      voxels += after->count() - before->count();
+      chunks->set(position, std::move(after));
+    });
+    if (voxels > max_body_voxels)
+      return fail("the body has {} voxels or more, and the limit is {}", voxels, max_body_voxels);
+  }
+
+  PieceFinder finder(*chunks);
+  chunks->for_each([&](const IVec3& position, const ChunkRef&) { finder.search_chunk(position); });
+  if (finder.piece_count() > 1) {
+    return fail("the body is not connected: its boxes form {} pieces that share no face", finder.piece_count());
+  }
+  return Volume{.pose = {options.pose.to_world(DVec3(bounds.min) * world.voxel_size()), options.pose.rotation},
+                .chunks = std::move(chunks)};
+}
+
+}  // namespace talus

@@ -1,0 +1,56 @@
+#include "physics/shape/collider.hpp"
+
+#include <algorithm>
+
+namespace talus {
+
+std::vector<IBox> merge_into_boxes(const Mask& mask) {
+  if (&mask == &Mask::all()) return {voxels_of(IVec3(0))};
+  std::vector<IBox> boxes;
+  Mask left = mask;
+  for (int row = 0; row < chunk_rows; ++row) {
+    while (left.rows[row] != 0) {
+      const std::uint32_t run = lowest_run(left.rows[row]);
+      const IVec3 min(std::countr_zero(run), row / chunk_edge, row % chunk_edge);
+      IVec3 max(std::bit_width(run), min.y + 1, min.z + 1);
+      const auto holds_run = [&](int y, int z) { return (left.rows[row_index(y, z)] & run) == run; };
+      const auto holds_layer = [&](int y) {
+        for (int z = min.z; z < max.z; ++z) {
+          if (!holds_run(y, z)) return false;
+        }
+        return true;
+      };
+      while (max.z < chunk_edge && holds_run(min.y, max.z)) ++max.z;
+      while (max.y < chunk_edge && holds_layer(max.y)) ++max.y;
+      for (int y = min.y; y < max.y; ++y) {
+        for (int z = min.z; z < max.z; ++z) left.rows[row_index(y, z)] ^= run;
+      }
+      boxes.push_back({min, max});
+    }
+  }
+  return boxes;
+}
+
+Collider::Collider(std::vector<Part> parts) : parts_(std::move(parts)) {
+  std::ranges::sort(parts_, CellOrder(), &Part::position);
+  std::vector<IBox> bounds;
+  bounds.reserve(parts_.size());
+  for (const Part& part : parts_) {
+    const Box& box = part.shape->boxes.root().box;
+    bounds.push_back(
+        IBox{IVec3(box.centre - box.half), IVec3(box.centre + box.half)}.moved(chunk_origin(part.position)));
+  }
+  tree_ = BoxTree(bounds);
+}
+
+const Collider::Part* Collider::find(const IVec3& chunk) const {
+  const auto part = std::ranges::lower_bound(parts_, chunk, CellOrder(), &Part::position);
+  return part != parts_.end() && part->position == chunk ? &*part : nullptr;
+}
+
+bool Collider::solid_at(const IVec3& voxel) const {
+  const Part* part = find(chunk_of(voxel));
+  return part != nullptr && part->shape->chunk->solid().test(within_chunk(voxel));
+}
+
+}  // namespace talus
