@@ -51,9 +51,9 @@ class Fields {
   Result<> check() const;
 
  private:
-  const nlohmann::json* find(std::string_view key, bool required);
-  template <class T>
-  T take(std::string_view key, Result<T> read, T harmless);
+  template <class T, class Read>
+  T read(std::string_view key, std::optional<T> fallback, const Read& parse);
+  void reject(std::string message);
 
   const nlohmann::json& object_;
   std::optional<Error> error_;
@@ -70,6 +70,8 @@ struct Command {
 struct Reply {
   std::string json;            ///< {"ok": true, ...} or {"ok": false, "error": "..."}, on one line.
   std::optional<Error> error;  ///< Set when the command failed.
+
+  static Reply failure(const Error& error);
 };
 
 class CommandRegistry {

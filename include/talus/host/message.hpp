@@ -57,7 +57,7 @@ class Message {
   void write_list(std::span<const T> values) {
     fields_ += '[';
     for (const T& value : values) {
-      if (&value != values.data()) fields_ += ',';
+      if (&value != values.data()) fields_ += ", ";
       write(value);
     }
     fields_ += ']';

@@ -2,8 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <span>
-#include <string_view>
 #include <vector>
 
 #include "talus/physics/physics.hpp"
@@ -21,6 +19,8 @@ class Simulation {
  public:
   /// `jobs` must outlive it.
   Simulation(WorldDescription description, JobSystem& jobs);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
 
   const World& world() const { return world_; }
   const Physics& physics() const { return physics_; }
@@ -28,11 +28,11 @@ class Simulation {
   Player& player() { return player_; }
   std::uint64_t tick() const { return tick_; }
 
-  /// Adds a game's own system, stepped after those before it.
+  /// Adds a game's own system, stepped after those before it. It hears of every change to a voxel.
   void add_system(std::unique_ptr<System> system);
 
-  /// Advances 1/60 s. Returns what changed since the previous step, valid until the next.
-  std::span<const Change> step();
+  /// Advances 1/60 s.
+  void step();
 
   /// Sets terrain voxels and returns how many changed. Nothing detaches.
   Result<std::int64_t> fill(const Shape& shape, Voxel voxel);
@@ -61,8 +61,6 @@ class Simulation {
   Player player_;
   std::vector<System*> systems_;  // In the order of stepping.
   std::vector<std::unique_ptr<System>> added_systems_;
-  std::vector<Change> pending_;
-  std::vector<Change> reported_;
   std::uint64_t tick_ = 0;
 };
 

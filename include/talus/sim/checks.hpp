@@ -1,0 +1,18 @@
+#pragma once
+
+#include "talus/world/world.hpp"
+
+namespace talus {
+
+/// Fails for a point that is not finite, or beyond ±1,000 km.
+Result<> check_position(const DVec3& position);
+/// Also fails for one outside a bounded world.
+Result<> check_inside(const World& world, const DVec3& position);
+
+/// Fails for a negative radius, min above max, a position that fails `check_position`, or a bounding box of over 2³⁰
+/// voxels.
+Result<> check_shape(const World& world, const Shape& shape);
+/// Also fails for a shape that is wholly outside a bounded world.
+Result<> check_edit(const World& world, const Shape& shape);
+
+}  // namespace talus

@@ -1,0 +1,116 @@
+#include <cmath>
+
+#include "host/built_in.hpp"
+#include "talus/sim/checks.hpp"
+#include "talus/sim/simulation.hpp"
+
+namespace talus {
+namespace {
+
+constexpr double any_size = 1e30;  // The simulation has the real limit, and a better message.
+
+Message describe(const Destruction& destruction) {
+  return Message()
+      .add("removed", destruction.removed)
+      .add("detached", destruction.detached)
+      .add("dust", destruction.dust)
+      .add("bodies", destruction.bodies);
+}
+
+Result<Message> fill(Simulation& simulation, Fields& fields) {
+  const Shape shape = fields.shape();
+  const std::string material = fields.text("material");
+  TALUS_TRY(fields.check());
+  const Result<Voxel> voxel = simulation.world().palette().plain(material);
+  TALUS_TRY(voxel);
+  return simulation.fill(shape, *voxel).transform([](std::int64_t changed) {
+    return Message().add("changed", changed);
+  });
+}
+
+Result<Message> carve(Simulation& simulation, Fields& fields) {
+  const Shape shape = fields.shape();
+  TALUS_TRY(fields.check());
+  return simulation.carve(shape).transform(describe);
+}
+
+Result<Message> blast(Simulation& simulation, Fields& fields) {
+  const Blast blast{fields.position("at"), fields.number("radius", 0, any_size),
+                    fields.number("power", 0, 1e9, Blast().power)};
+  TALUS_TRY(fields.check());
+  return simulation.blast(blast).transform(describe);
+}
+
+Result<Message> dig(Simulation& simulation, Fields& fields) {
+  const DVec3 from = fields.position("from");
+  const DVec3 direction = fields.direction("direction");
+  const double range = fields.number("range", 0, any_size, 1000);
+  TALUS_TRY(fields.check());
+  const std::optional<RayHit> hit = simulation.raycast(from, direction, range);
+  return describe(hit ? simulation.dig(*hit) : Destruction());
+}
+
+Result<Message> laser(Simulation& simulation, Fields& fields) {
+  const DVec3 from = fields.position("from");
+  const DVec3 direction = fields.direction("direction");
+  const double radius = fields.number("radius", 0, any_size);
+  const double range = fields.number("range", 0, any_size, 250);
+  TALUS_TRY(fields.check());
+  return simulation.cut_beam({from, from + direction * range, radius}).transform(describe);
+}
+
+Result<Message> body(Simulation& simulation, Fields& fields) {
+  BodyOptions options{.boxes = fields.boxes("boxes"),
+                      .pose = {fields.position("at", DVec3(0)), fields.rotation("rotation")},
+                      .velocity = Vec3(fields.vector("velocity", max_body_speed, DVec3(0))),
+                      .spin = Vec3(fields.vector("spin", max_body_spin, DVec3(0)))};
+  const std::string material = fields.text("material");
+  TALUS_TRY(fields.check());
+  const Result<Voxel> voxel = simulation.world().palette().plain(material);
+  TALUS_TRY(voxel);
+  options.voxel = *voxel;
+  return simulation.add_body(options).transform([](VolumeId id) { return Message().add("id", id); });
+}
+
+Result<Message> clear_debris(Simulation& simulation, Fields& /*fields*/) {
+  return Message().add("cleared", simulation.clear_sleeping_bodies());
+}
+
+Result<Message> player(Simulation& simulation, Fields& fields) {
+  Player& player = simulation.player();
+  const DVec3 at = fields.position("at", DVec3(0));
+  const std::vector<double> walk = fields.has("walk") ? fields.numbers("walk", 2) : std::vector<double>(2);
+  const double rise = fields.number("rise", -Player::max_speed, Player::max_speed, 0);
+  const bool jump = fields.flag("jump", false);
+  const bool fly = fields.flag("fly", false);
+  TALUS_TRY(fields.check());
+  if (std::abs(walk[0]) > Player::max_speed || std::abs(walk[1]) > Player::max_speed) {
+    return fail("\"walk\" is at most {} m/s on each axis", Player::max_speed);
+  }
+  if (fields.has("at")) {
+    TALUS_TRY(check_inside(simulation.world(), at));
+    player.place(at);
+  }
+  if (!player.state()) return fail("there is no player yet: \"at\" creates one");
+  if (fields.has("walk")) player.walk({walk[0], walk[1]});
+  if (fields.has("rise")) player.rise(rise);
+  if (fields.has("fly")) player.fly(fly);
+  if (jump) player.jump();
+  const PlayerState& state = *player.state();
+  return Message().add("position", state.position).add("velocity", state.velocity).add("grounded", state.grounded);
+}
+
+}  // namespace
+
+void add_edit_commands(Host& host) {
+  add_command(host, "fill", {"box", "sphere", "capsule", "material"}, fill);
+  add_command(host, "carve", {"box", "sphere", "capsule"}, carve);
+  add_command(host, "blast", {"at", "radius", "power"}, blast);
+  add_command(host, "dig", {"from", "direction", "range"}, dig);
+  add_command(host, "laser", {"from", "direction", "radius", "range"}, laser);
+  add_command(host, "body", {"boxes", "material", "at", "rotation", "velocity", "spin"}, body);
+  add_command(host, "clear_debris", {}, clear_debris);
+  add_command(host, "player", {"at", "walk", "jump", "fly", "rise"}, player);
+}
+
+}  // namespace talus

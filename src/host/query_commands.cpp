@@ -1,0 +1,72 @@
+#include <limits>
+
+#include "host/built_in.hpp"
+#include "talus/sim/checks.hpp"
+#include "talus/sim/simulation.hpp"
+#include "talus/world/queries.hpp"
+
+namespace talus {
+namespace {
+
+Result<Message> bodies(Simulation& simulation, Fields& /*fields*/) {
+  std::vector<Message> list;
+  for (const BodyState& body : simulation.physics().bodies()) {
+    list.push_back(Message()
+                       .add("id", body.id)
+                       .add("position", body.position)
+                       .add("rotation", body.rotation)
+                       .add("velocity", body.velocity)
+                       .add("spin", body.spin)
+                       .add("voxels", body.voxels)
+                       .add("mass", body.mass)
+                       .add("asleep", body.asleep));
+  }
+  return Message().add("bodies", list);
+}
+
+Result<Message> count(Simulation& simulation, Fields& fields) {
+  const World& world = simulation.world();
+  const Shape shape = fields.shape();
+  TALUS_TRY(fields.check());
+  TALUS_TRY(check_shape(world, shape));
+  const std::vector<std::int64_t> counts = count_materials(world, shape);
+  const double cell_volume = world.voxel_size() * world.voxel_size() * world.voxel_size();
+  Message voxels;
+  Message fluids;
+  for (std::size_t id = 0; id < counts.size(); ++id) {
+    const Material& material = world.palette().materials().all()[id];
+    if (counts[id] == 0) continue;
+    if (material.fluid) {
+      fluids.add(material.name, static_cast<double>(counts[id]) * cell_volume);
+    } else {
+      voxels.add(material.name, counts[id]);
+    }
+  }
+  return Message().add("voxels", voxels).add("fluids", fluids);
+}
+
+Result<Message> cast_ray(Simulation& simulation, Fields& fields) {
+  const DVec3 from = fields.position("from");
+  const DVec3 direction = fields.direction("direction");
+  const double range = fields.number("range", 0, std::numeric_limits<double>::max(), 1000);
+  TALUS_TRY(fields.check());
+  const std::optional<RayHit> hit = simulation.raycast(from, direction, range);
+  if (!hit) return Message().add("hit", false);
+  return Message()
+      .add("hit", true)
+      .add("at", hit->at)
+      .add("normal", hit->normal)
+      .add("distance", hit->distance)
+      .add("material", simulation.world().palette().material(hit->voxel).name)
+      .add("body", hit->volume);
+}
+
+}  // namespace
+
+void add_query_commands(Host& host) {
+  add_command(host, "bodies", {}, bodies);
+  add_command(host, "count", {"box", "sphere", "capsule"}, count);
+  add_command(host, "raycast", {"from", "direction", "range"}, cast_ray);
+}
+
+}  // namespace talus

@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <fstream>
+#include <numeric>
+
+#include "host/built_in.hpp"
+#include "talus/sim/simulation.hpp"
+
+namespace talus {
+namespace {
+
+constexpr std::int64_t max_ticks = 1'000'000;
+
+Result<Message> open_world(Host& host, Fields& fields) {
+  const WorldOptions defaults;
+  WorldOptions options{.level = fields.text("level", defaults.level),
+                       .voxel_size = fields.number("voxel_size", min_voxel_size, max_voxel_size, defaults.voxel_size),
+                       .seed = fields.seed("seed", defaults.seed),
+                       .materials = fields.text("materials", defaults.materials)};
+  if (fields.has("extent")) options.extent = fields.vector("extent", 2 * world_limit);
+  TALUS_TRY(fields.check());
+  TALUS_TRY(host.open_world(options));
+  return Message();
+}
+
+Result<Message> set(Host& host, Fields& fields) {
+  Settings settings = host.settings();
+  for (const std::string& name : fields.keys()) {
+    const SettingValue value = fields.setting(name);
+    TALUS_TRY(fields.check());
+    TALUS_TRY(settings.set(name, value));
+  }
+  host.apply_settings(settings);
+  Message reply;
+  for (const Settings::Entry& entry : settings.all()) {
+    if (entry.definition.whole) {
+      reply.add(entry.definition.name, static_cast<std::int64_t>(std::get<double>(entry.value)));
+    } else {
+      std::visit([&](const auto& value) { reply.add(entry.definition.name, value); }, entry.value);
+    }
+  }
+  return reply;
+}
+
+Result<Message> step(Host& host, Fields& fields) {
+  const std::int64_t ticks = fields.integer("ticks", 0, max_ticks, 1);
+  TALUS_TRY(fields.check());
+  std::vector<double> times(ticks);
+  for (double& time : times) time = host.step();
+  if (times.empty()) times.push_back(0);
+  std::ranges::sort(times);
+  return Message()
+      .add("tick", host.simulation().tick())
+      .add("mean_ms", static_cast<float>(std::reduce(times.begin(), times.end()) / static_cast<double>(times.size())))
+      .add("p99_ms", static_cast<float>(times[(times.size() * 99 + 99) / 100 - 1]))
+      .add("max_ms", static_cast<float>(times.back()));
+}
+
+Result<Message> camera(Host& host, Fields& fields) {
+  const Viewpoint now = host.camera();
+  const Viewpoint next{fields.position("at", now.position), Vec3(fields.direction("look", DVec3(now.look)))};
+  TALUS_TRY(fields.check());
+  host.set_camera(next);
+  return Message().add("at", next.position).add("look", next.look);
+}
+
+// What the process holds, where the system says; otherwise what the generated terrain does.
+double memory_megabytes(const World& world) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (double kilobytes = 0; word == "VmRSS:" && status >> kilobytes) return kilobytes / 1024;
+  }
+  return static_cast<double>(world.generated()->memory_bytes()) / (1024 * 1024);
+}
+
+Message status(const Simulation& simulation) {
+  const World& world = simulation.world();
+  return Message()
+      .add("tick", simulation.tick())
+      .add("chunks", world.generated()->size() + world.edited_chunks().size())
+      .add("bodies", simulation.physics().body_count())
+      .add("awake", simulation.physics().awake_count())
+      // No system moves cells, burns them or plans ahead.
+      .add("active_cells", 0)
+      .add("burning", 0)
+      .add("reads_missed", 0)
+      .add("memory_mb", static_cast<float>(memory_megabytes(world)));
+}
+
+Message hash(Host& host) {
+  Hasher hasher;
+  host.simulation().visit(hasher);
+  for (const auto& [definition, value] : host.settings().all()) {
+    if (!definition.simulated) continue;
+    std::visit([&](const auto& held) { hasher.text(Message().add(definition.name, held).json()); }, value);
+  }
+  return Message().add("hash", format_text("{:016x}", hasher.digest()));
+}
+
+}  // namespace
+
+void add_session_commands(Host& host) {
+  CommandRegistry& commands = host.commands();
+  commands.add(
+      {"world", {"level", "voxel_size", "seed", "extent", "materials"}, std::bind_front(open_world, std::ref(host))});
+  commands.add({.name = "set", .run = std::bind_front(set, std::ref(host)), .any_fields = true});
+  commands.add({"step", {"ticks"}, std::bind_front(step, std::ref(host))});
+  commands.add({"camera", {"at", "look"}, std::bind_front(camera, std::ref(host))});
+  commands.add({"status", {}, [&host](Fields&) { return status(host.simulation()); }});
+  commands.add({"hash", {}, [&host](Fields&) { return hash(host); }});
+}
+
+}  // namespace talus

@@ -1,0 +1,67 @@
+#include "talus/host/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace talus {
+namespace {
+
+template <class Entries>
+auto find_entry(Entries& entries, std::string_view name) {
+  return std::ranges::find_if(entries, [&](const Settings::Entry& entry) { return entry.definition.name == name; });
+}
+
+Result<> check_value(const Setting& setting, const SettingValue& value) {
+  if (std::holds_alternative<bool>(setting.initial)) {
+    if (std::holds_alternative<bool>(value)) return {};
+    return fail("\"{}\" must be true or false", setting.name);
+  }
+  if (std::holds_alternative<double>(setting.initial)) {
+    const auto* number = std::get_if<double>(&value);
+    if (number != nullptr && *number >= setting.min && *number <= setting.max &&
+        (!setting.whole || *number == std::floor(*number))) {
+      return {};
+    }
+    return fail("\"{}\" must be a {}number from {:.10g} to {:.10g}", setting.name, setting.whole ? "whole " : "",
+                setting.min, setting.max);
+  }
+  const auto* word = std::get_if<std::string>(&value);
+  if (word != nullptr && std::ranges::find(setting.choices, *word) != setting.choices.end()) return {};
+  std::string choices;
+  for (const std::string& choice : setting.choices) choices += (choices.empty() ? "" : ", ") + choice;
+  return fail("\"{}\" must be one of {}{}", setting.name, choices,
+              word != nullptr ? format_text(", not \"{}\"", *word) : "");
+}
+
+}  // namespace
+
+void Settings::define(Setting setting) {
+  TALUS_ASSERT(find_entry(entries_, setting.name) == entries_.end());
+  SettingValue initial = setting.initial;
+  entries_.push_back({std::move(setting), std::move(initial)});
+}
+
+Result<> Settings::set(std::string_view name, const SettingValue& value) {
+  const auto entry = find_entry(entries_, name);
+  if (entry == entries_.end()) {
+    std::vector<std::string> names;
+    names.reserve(entries_.size());
+    for (const Entry& known : entries_) names.push_back(known.definition.name);
+    return fail("unknown setting \"{}\"{}", name, suggest(name, names));
+  }
+  TALUS_TRY(check_value(entry->definition, value));
+  entry->value = value;
+  return {};
+}
+
+void Settings::reset() {
+  for (Entry& entry : entries_) entry.value = entry.definition.initial;
+}
+
+const SettingValue& Settings::value(std::string_view name) const {
+  const auto entry = find_entry(entries_, name);
+  TALUS_ASSERT(entry != entries_.end());
+  return entry->value;
+}
+
+}  // namespace talus

@@ -1,0 +1,1 @@
+talus_module(sim PUBLIC Talus::physics TEST Talus::gen)

@@ -1,0 +1,108 @@
+#include "talus/sim/simulation.hpp"
+
+#include <cmath>
+
+#include "talus/sim/checks.hpp"
+#include "talus/world/queries.hpp"
+
+namespace talus {
+namespace {
+
+constexpr double max_beam_length = 1000;  // Metres.
+constexpr double max_beam_radius = 4;
+
+}  // namespace
+
+Simulation::Simulation(WorldDescription description, JobSystem& jobs)
+    : world_(std::move(description)),
+      physics_(world_, jobs),
+      player_(world_, physics_),
+      systems_{&physics_, &player_} {}
+
+void Simulation::add_system(std::unique_ptr<System> system) {
+  systems_.push_back(system.get());
+  added_systems_.push_back(std::move(system));
+}
+
+void Simulation::step() {
+  for (System* system : systems_) {
+    system->step();
+    publish_changes();
+  }
+  ++tick_;
+}
+
+Result<std::int64_t> Simulation::fill(const Shape& shape, Voxel voxel) {
+  TALUS_TRY(check_edit(world_, shape));
+  const std::int64_t changed = world_.fill(shape, voxel);
+  publish_changes();
+  return changed;
+}
+
+Result<Destruction> Simulation::carve(const Shape& shape) {
+  TALUS_TRY(check_edit(world_, shape));
+  return finish(physics_.carve(shape));
+}
+
+Result<Destruction> Simulation::cut_beam(const Capsule& beam) {
+  TALUS_TRY(check_position(beam.a));
+  if (!(beam.radius >= 0 && beam.radius <= max_beam_radius)) {
+    return fail("a beam's radius must be from 0 to {} m, not {}", max_beam_radius, beam.radius);
+  }
+  if (const double length = glm::distance(beam.a, beam.b); !(length <= max_beam_length + 1e-6)) {
+    return fail("a beam is at most {} m long, not {}", max_beam_length, length);
+  }
+  return finish(physics_.carve(beam));
+}
+
+Destruction Simulation::dig(const RayHit& hit) {
+  if (hit.volume != terrain_id && !world_.volumes().contains(hit.volume)) return {};
+  return finish(physics_.remove_voxel(hit.volume, hit.cell));
+}
+
+Result<Destruction> Simulation::blast(const Blast& blast) {
+  TALUS_TRY(check_edit(world_, Sphere{blast.at, blast.radius}));
+  if (!std::isfinite(blast.power) || blast.power < 0)
+    return fail("a blast's power must be 0 or more, not {}", blast.power);
+  return finish(physics_.blast(blast));
+}
+
+Result<VolumeId> Simulation::add_body(const BodyOptions& options) {
+  for (const DBox& box : options.boxes) TALUS_TRY(check_shape(world_, box));
+  TALUS_TRY(check_inside(world_, options.pose.position));
+  if (!(std::abs(glm::length(options.pose.rotation) - 1) < 1e-3F))
+    return fail("a body's rotation must be a unit quaternion");
+  if (!(glm::length(options.velocity) <= max_body_speed))
+    return fail("a body's velocity is at most {} m/s", max_body_speed);
+  if (!(glm::length(options.spin) <= max_body_spin)) return fail("a body's spin is at most {} rad/s", max_body_spin);
+  return physics_.add_body(options);
+}
+
+std::size_t Simulation::clear_sleeping_bodies() { return physics_.remove_sleeping_bodies(); }
+
+std::optional<RayHit> Simulation::raycast(const DVec3& from, const DVec3& direction, double range) const {
+  return talus::raycast(world_, from, direction, range);
+}
+
+void Simulation::visit(StateVisitor& visitor) const {
+  visitor(tick_);
+  world_.visit(visitor);
+  for (const System* system : systems_) {
+    visitor.text(system->name());
+    visitor(system->version());
+    system->visit(visitor);
+  }
+}
+
+Destruction Simulation::finish(Destruction destruction) {
+  publish_changes();
+  return destruction;
+}
+
+void Simulation::publish_changes() {
+  const std::vector<Change> changes = world_.take_changes();
+  if (changes.empty()) return;
+  for (System* system : systems_) system->notice(changes);
+}
+
+}  // namespace talus
