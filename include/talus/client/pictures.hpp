@@ -9,6 +9,7 @@
 namespace talus {
 
 class Host;
+class Studio;
 
 inline constexpr int max_picture_side = 8192;
 
@@ -19,8 +20,9 @@ struct PictureOptions {
 
 struct Picture {
   Image image;
-  double gpu_ms = 0;     ///< What the GPU took to draw it.
-  double settle_ms = 0;  ///< The wait for the view to be complete.
+  double gpu_ms = 0;       ///< What the GPU took for a frame: the median of those that were blended.
+  double settle_ms = 0;    ///< The wait for the view to be complete.
+  bool pool_full = false;  ///< Detail was lowered to fit the quad pool.
 };
 
 /// Takes pictures of a host's world from its camera, with no window. It opens the GPU for the first one, keeps its
@@ -37,7 +39,6 @@ class Photographer {
   Result<Picture> take(const PictureOptions& options = {});
 
  private:
-  struct Studio;
   Host& host_;
   std::unique_ptr<Studio> studio_;
 };

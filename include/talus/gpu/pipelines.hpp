@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "talus/gpu/resources.hpp"
+
+namespace talus::gpu {
+
+/// Compiled WGSL. A mistake in it, or in a pipeline, shows in `Device::check`.
+class Shader {
+ public:
+  Shader(Device& device, std::string_view name, std::string_view source);
+  WGPUShaderModuleImpl* handle() const { return module_.get(); }
+
+ private:
+  Handle<WGPUShaderModuleImpl> module_;
+};
+
+/// Pipelines have one bind group, whose layout is that of the bindings which their entry points use.
+class ComputePipeline {
+ public:
+  ComputePipeline() = default;
+  /// The entry point is `main`.
+  ComputePipeline(Device& device, const Shader& shader);
+
+  explicit operator bool() const { return pipeline_ != nullptr; }
+  WGPUComputePipelineImpl* handle() const { return pipeline_.get(); }
+
+ private:
+  Handle<WGPUComputePipelineImpl> pipeline_;
+};
+
+enum class Attribute { float2, float4, uint2, unorm4 };
+
+/// Depth is reversed: greater is nearer.
+enum class Depth { none, nearer, always };
+
+struct RasterOptions {
+  std::string_view vertex;  ///< Entry points. There is no fragment stage without `color`.
+  std::string_view fragment;
+  std::vector<Attribute> attributes;  ///< Packed in this order in one vertex buffer, from location 0.
+  bool per_instance = false;
+  std::optional<Format> color;
+  bool blend = false;  ///< Premultiplied alpha.
+  Depth depth = Depth::none;
+  bool cull_clockwise = false;
+};
+
+/// Draws lists of triangles.
+class RasterPipeline {
+ public:
+  RasterPipeline() = default;
+  RasterPipeline(Device& device, const Shader& shader, const RasterOptions& options);
+
+  explicit operator bool() const { return pipeline_ != nullptr; }
+  WGPURenderPipelineImpl* handle() const { return pipeline_.get(); }
+
+ private:
+  Handle<WGPURenderPipelineImpl> pipeline_;
+};
+
+}  // namespace talus::gpu

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "talus/gpu/commands.hpp"
+#include "talus/render/mesh_store.hpp"
+#include "talus/render/overlay.hpp"
+
+namespace talus {
+
+/// What a frame may spend. Changing it compiles shaders.
+struct Effects {
+  int shadow_cascades = 4;   ///< 0 to 4.
+  int shadow_side = 2048;    ///< Texels a cascade, up to 2,048.
+  double shadow_near = 12;   ///< Metres from the camera to the edge of the first cascade,
+  double shadow_far = 400;   ///< and of the last.
+  int shadow_taps = 12;      ///< With more than 4, shadows also soften with distance from what casts them.
+  int occlusion_taps = 8;    ///< For ambient occlusion at the scale of a room; 0 leaves only the mesher's.
+  bool reflections = true;   ///< Of the sun and the sky.
+  bool antialiasing = true;  ///< By blending frames, each of which samples another place in the pixels.
+  int cloud_side = 2048;     ///< Texels across the sky.
+
+  bool operator==(const Effects&) const = default;
+};
+
+struct Frame {
+  enum class Kind {
+    live,      ///< One of a moving sequence.
+    still,     ///< One sample of a picture in which nothing moves; the target gets the mean of the samples so far.
+    coverage,  ///< Grey where there is geometry, and (255, 0, 255) elsewhere.
+  };
+
+  Kind kind = Kind::live;
+  int sample = 0;  ///< Of a still, counting from 0.
+  Viewpoint camera;
+  double field_of_view = 60;   ///< Vertical, in degrees.
+  double view_distance = 800;  ///< Metres at which the fog is complete.
+  double time_of_day = 12;     ///< Hours.
+  IVec2 render_size{1};        ///< Pixels drawn, which are then stretched over the target.
+  Effects effects;
+  std::span<const OverlayList> overlay;
+};
+
+/// About a frame that the GPU has finished.
+struct FrameReport {
+  double gpu_ms = 0;  ///< From timestamp queries; 0 on a device without them.
+  std::vector<gpu::PassTime> passes;
+  std::size_t quads_drawn = 0;  ///< For the camera, after culling.
+};
+
+/// Draws a MeshStore under a sky. It never waits for the GPU.
+class Renderer {
+ public:
+  static constexpr std::size_t default_pool_quads = std::size_t{1} << 24;
+
+  /// The pool grows a page at a time, up to `pool_quads`, which may not exceed the default.
+  explicit Renderer(gpu::Device& device, std::size_t pool_quads = default_pool_quads);
+  ~Renderer();
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+
+  MeshStore& meshes();
+  OverlayTextures& textures();
+  std::size_t mesh_count() const;
+  std::size_t quad_count() const;
+
+  /// `target` is an 8-bit attachment.
+  Result<> draw(const Frame& frame, const gpu::Texture& target);
+
+  /// Collects the reports of finished frames, and returns how many are unfinished.
+  std::size_t poll();
+  /// The latest that `poll` collected.
+  const FrameReport& report() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The axes of a camera: its right, its up and its look.
+Mat3 camera_axes(const Vec3& look);
+
+}  // namespace talus

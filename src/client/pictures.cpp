@@ -1,0 +1,67 @@
+#include "talus/client/pictures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "client/view/studio.hpp"
+#include "client/view/view_settings.hpp"
+#include "talus/host/host.hpp"
+
+namespace talus {
+namespace {
+
+Result<> check_size(const DVec2& size) {
+  if (size != glm::floor(size) || std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_picture_side) {
+    return fail("the size of a picture is a whole number of pixels from 1 to {} a side, not [{}, {}]", max_picture_side,
+                size.x, size.y);
+  }
+  return {};
+}
+
+Result<Message> shoot(Photographer& photographer, Fields& fields) {
+  const std::string file = fields.text("file");
+  const std::string view = fields.text("view", "lit");
+  const std::vector<double> sides = fields.has("size") ? fields.numbers("size", 2) : std::vector<double>{1280, 720};
+  TALUS_TRY(fields.check());
+  const DVec2 size(sides[0], sides[1]);
+  TALUS_TRY(check_size(size));
+  const std::vector<std::string> views{"lit", "coverage"};
+  if (!std::ranges::contains(views, view)) return fail("unknown view \"{}\"{}", view, suggest(view, views));
+  if (file.empty()) return fail("\"file\" is empty");
+
+  const Result<Picture> picture = photographer.take({size, view == "coverage"});
+  TALUS_TRY(picture);
+  TALUS_TRY(write_png(file, picture->image));
+  Message reply = Message().add("gpu_ms", picture->gpu_ms).add("settle_ms", picture->settle_ms);
+  if (picture->pool_full) reply.add("pool_full", true);
+  return reply;
+}
+
+}  // namespace
+
+Photographer::Photographer(Host& host) : host_(host) {}
+
+Photographer::~Photographer() = default;
+
+Result<Picture> Photographer::take(const PictureOptions& options) {
+  TALUS_TRY(check_size(options.size));
+  if (!studio_) {
+    Result<std::unique_ptr<gpu::Device>> device = gpu::Device::open();
+    TALUS_TRY(device);
+    studio_ = std::make_unique<Studio>(std::move(*device), host_.jobs());
+  }
+  Result<Picture> picture = studio_->take(host_.snapshot(), options);
+  // A device that has failed stays failed, so the next picture opens another.
+  if (!picture) studio_.reset();
+  return picture;
+}
+
+void add_picture_commands(Host& host) {
+  for (Setting& setting : view_settings()) host.define_setting(std::move(setting));
+  const auto run = [photographer = std::make_shared<Photographer>(host)](Fields& fields) {
+    return shoot(*photographer, fields);
+  };
+  host.commands().add({.name = "shot", .fields = {"file", "size", "view"}, .run = run});
+}
+
+}  // namespace talus

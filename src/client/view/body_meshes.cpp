@@ -1,0 +1,121 @@
+#include "client/view/body_meshes.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "client/view/chunk_quads.hpp"
+
+namespace talus {
+namespace {
+
+constexpr std::size_t chunks_a_job = 8;
+
+const Chunk* chunk_in(const ChunkMap& map, const IVec3& position) {
+  const ChunkRef* chunk = map.find(position);
+  return chunk != nullptr ? chunk->get() : nullptr;
+}
+
+}  // namespace
+
+Pose interpolated_pose(const BodySnapshot& body, double fraction) {
+  const Pose& from = body.previous;
+  const Pose& to = body.volume.pose;
+  // Exactly, so that a body at rest keeps its cached shadow.
+  if (fraction >= 1 || (from.position == to.position && from.rotation == to.rotation)) return to;
+  Pose pose{.rotation = glm::slerp(from.rotation, to.rotation, static_cast<float>(fraction))};
+  const DVec3 centre = glm::mix(from.to_world(body.local_centre), to.to_world(body.local_centre), fraction);
+  pose.position = centre - pose.basis() * body.local_centre;
+  return pose;
+}
+
+BodyMeshes::BodyMeshes(MeshStore& store, MeshQueue& queue, double voxel_size)
+    : store_(store), queue_(queue), voxel_size_(voxel_size) {}
+
+BodyMeshes::~BodyMeshes() {
+  for (const auto& [id, body] : bodies_) release(body);
+}
+
+void BodyMeshes::release(const Body& body) {
+  for (const auto& [position, mesh] : body.meshes) store_.remove_mesh(mesh);
+  store_.remove_grid(body.grid);
+}
+
+void BodyMeshes::remesh(VolumeId id, const ChunkMap& earlier, const std::shared_ptr<const ChunkMap>& chunks) {
+  std::unordered_set<IVec3, CellHash> affected;
+  chunks->for_each_difference(earlier, [&](const IVec3& position) {
+    const Chunk* before = chunk_in(earlier, position);
+    const Chunk* after = chunk_in(*chunks, position);
+    affected.insert(position);
+    if (earlier.empty()) return;
+    const bool replaced = before != nullptr && after != nullptr;
+    for_each_cell(replaced ? chunks_affected(position, *before, *after) : IBox{position - 1, position + 2},
+                  [&](const IVec3& near) {
+                    if (chunks->find(near) != nullptr) affected.insert(near);
+                  });
+  });
+
+  for (auto next = affected.begin(); next != affected.end();) {
+    std::vector<IVec3> positions;
+    while (next != affected.end() && positions.size() < chunks_a_job) positions.push_back(*next++);
+    const auto work = [chunks, positions] {
+      const auto lookup = [&](const IVec3& at) { return chunk_in(*chunks, at); };
+      std::vector<MeshedChunk> meshes;
+      meshes.reserve(positions.size());
+      for (const IVec3& position : positions) meshes.push_back({position, mesh_at(position, lookup, Caps::without)});
+      return meshes;
+    };
+    jobs_.emplace_back(id, queue_.add(MeshQueue::Priority::edit, work));
+  }
+}
+
+void BodyMeshes::begin_change(std::span<const BodySnapshot> bodies) {
+  const ChunkMap nothing;
+  for (auto& [id, body] : bodies_) body.exists = false;
+  for (const BodySnapshot& snapshot : bodies) {
+    const Volume& volume = snapshot.volume;
+    const auto [entry, is_new] = bodies_.try_emplace(volume.id);
+    Body& body = entry->second;
+    body.exists = true;
+    if (is_new) {
+      body.grid =
+          store_.add_grid({.pose = volume.pose, .voxel_size = voxel_size_, .pattern_origin = volume.pattern_origin});
+    }
+    if (body.chunks == volume.chunks) continue;
+    remesh(volume.id, is_new ? nothing : *body.chunks, volume.chunks);
+    body.chunks = volume.chunks;
+  }
+}
+
+std::size_t BodyMeshes::unfinished_jobs() const {
+  return std::ranges::count_if(jobs_, [](const auto& entry) { return !entry.second->done; });
+}
+
+bool BodyMeshes::commit_change() {
+  std::erase_if(bodies_, [&](const auto& entry) {
+    if (!entry.second.exists) release(entry.second);
+    return !entry.second.exists;
+  });
+  bool all_fit = true;
+  for (const auto& [id, job] : std::exchange(jobs_, {})) {
+    Body& body = bodies_.at(id);
+    for (const auto& [position, quads] : job->meshes) {
+      if (const auto old = body.meshes.extract(position)) store_.remove_mesh(old.mapped());
+      if (quads.size() == 0) continue;
+      const std::optional<MeshStore::MeshId> mesh = store_.add_mesh(body.grid, position, quads);
+      all_fit = all_fit && mesh.has_value();
+      if (!mesh) continue;
+      store_.show_mesh(*mesh, 0);
+      body.meshes.emplace(position, *mesh);
+    }
+  }
+  return all_fit;
+}
+
+void BodyMeshes::move(std::span<const BodySnapshot> bodies, double fraction) {
+  for (const BodySnapshot& snapshot : bodies) {
+    const auto body = bodies_.find(snapshot.volume.id);
+    if (body != bodies_.end()) store_.move_grid(body->second.grid, interpolated_pose(snapshot, fraction));
+  }
+}
+
+}  // namespace talus

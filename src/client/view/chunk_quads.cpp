@@ -1,0 +1,98 @@
+#include "client/view/chunk_quads.hpp"
+
+namespace talus {
+namespace {
+
+// One side of a chunk: bit u of element v.
+using Slice = std::array<std::uint32_t, chunk_edge>;
+
+// Caps show only in the steps between detail levels, which are creases.
+constexpr std::uint32_t cap_light = 0b10101010;
+
+int layer_of(int face) { return normal_sign(face) > 0 ? chunk_edge - 1 : 0; }
+
+Slice side_of(const Mask& mask, int face) {
+  const int layer = layer_of(face);
+  Slice slice{};
+  for (int v = 0; v < chunk_edge; ++v) {
+    if (normal_axis(face) == 0) {
+      for (int u = 0; u < chunk_edge; ++u) slice[v] |= ((mask.rows[row_index(u, v)] >> layer) & 1U) << u;
+    } else {
+      slice[v] = mask.rows[normal_axis(face) == 1 ? row_index(layer, v) : row_index(v, layer)];
+    }
+  }
+  return slice;
+}
+
+void add_rectangles(Slice slice, int face, Voxel voxel, std::vector<Quad>& quads) {
+  for (int v = 0; v < chunk_edge; ++v) {
+    while (slice[v] != 0) {
+      const std::uint32_t run = lowest_run(slice[v]);
+      int end = v;
+      while (end < chunk_edge && (slice[end] & run) == run) slice[end++] &= ~run;
+      IVec3 at(layer_of(face));
+      at[u_axis(face)] = std::countr_zero(run);
+      at[v_axis(face)] = v;
+      const std::uint32_t shape = at.x | at.y << Quad::y_shift | at.z << Quad::z_shift |
+                                  (std::popcount(run) - 1) << Quad::width_shift | (end - v - 1) << Quad::height_shift |
+                                  face << Quad::face_shift;
+      quads.push_back({shape, voxel | cap_light << Quad::light_shift});
+    }
+  }
+}
+
+void add_caps(const Chunk& chunk, const Chunk& neighbour, int face, std::vector<Quad>& quads) {
+  const Slice filled = side_of(chunk.filled(), face);
+  const Slice hides_solid = side_of(neighbour.solid(), face ^ 1);
+  const Slice hides_others = side_of(neighbour.filled(), face ^ 1);
+  std::vector<Slice> planes;
+  for (const Mask& plane : chunk.planes()) planes.push_back(side_of(plane, face));
+
+  for (std::size_t entry = 0; entry < chunk.entries().size(); ++entry) {
+    const Voxel voxel = chunk.entries()[entry];
+    Slice hidden = is_solid(voxel) ? hides_solid : hides_others;
+    for (int v = 0; v < chunk_edge; ++v) {
+      hidden[v] &= filled[v];
+      for (std::size_t p = 0; p < planes.size(); ++p) hidden[v] &= (entry >> p & 1) != 0 ? planes[p][v] : ~planes[p][v];
+    }
+    add_rectangles(hidden, face, voxel, quads);
+  }
+}
+
+}  // namespace
+
+ChunkQuads mesh_at(const IVec3& position, const ChunkLookup& lookup, Caps caps) {
+  ChunkQuads quads;
+  const Chunk* chunk = lookup(position);
+  if (chunk == nullptr || chunk->empty()) return quads;
+  Neighbourhood around;
+  for_each_cell({IVec3(-1), IVec3(2)}, [&](const IVec3& offset) { around[offset] = lookup(position + offset); });
+  mesh_chunk(around, quads.surface);
+  if (caps == Caps::without) return quads;
+  for (int face = 0; face < face_count; ++face) {
+    if (const Chunk* neighbour = around[face_step(face)]) add_caps(*chunk, *neighbour, face, quads.caps.quads);
+    quads.caps.face_begin[face + 1] = quads.caps.quads.size();
+  }
+  return quads;
+}
+
+Mask placed_voxels(const Chunk& before, const Chunk& after) {
+  Mask placed;
+  for (std::size_t entry = 0; entry < after.entries().size(); ++entry) {
+    placed |= after.mask_of_entry(entry).remove(before.mask_of(after.entries()[entry]));
+  }
+  return placed;
+}
+
+IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after) {
+  // Neighbours see only which voxels are filled and which are solid, and only those that touch them.
+  Mask changed;
+  for (int row = 0; row < chunk_rows; ++row) {
+    changed.rows[row] =
+        (before.filled().rows[row] ^ after.filled().rows[row]) | (before.solid().rows[row] ^ after.solid().rows[row]);
+  }
+  const IBox itself{position, position + 1};
+  return changed.any() ? chunks_of(changed.bounds().grown(1)).moved(position).merged(itself) : itself;
+}
+
+}  // namespace talus

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+
+#include "talus/world/chunk_map.hpp"
+#include "talus/world/generated_chunks.hpp"
+
+namespace talus {
+
+/// Carries edits into the coarser detail levels. A coarse voxel takes what was built in it, becomes air if half of what
+/// it held is gone, and is otherwise left as generated. Any number of threads may use this at once.
+class CoarseEdits {
+ public:
+  /// The generated chunk of level `lod` that holds all of `edits`, with them applied.
+  ChunkRef apply(GeneratedChunks& generated, const IVec3& position, int lod, std::span<const ChunkMap::Entry> edits);
+
+ private:
+  struct Patch;
+  std::shared_ptr<const Patch> patch_for(GeneratedChunks& generated, const ChunkMap::Entry& edit);
+
+  std::mutex mutex_;
+  std::unordered_map<IVec3, std::shared_ptr<const Patch>, CellHash> patches_;
+};
+
+}  // namespace talus

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "client/view/detail.hpp"
+#include "client/view/terrain_source.hpp"
+
+namespace talus {
+
+/// The meshes of one world's terrain: an octree of blocks (see Rings), each of which is shown only when it is complete
+/// and is removed only when the coarser chunk that it replaced is up to date.
+class TerrainMeshes {
+ public:
+  TerrainMeshes(MeshStore& store, MeshQueue& queue, TerrainSource source, double voxel_size, int levels);
+  ~TerrainMeshes();
+  TerrainMeshes(const TerrainMeshes&) = delete;
+  TerrainMeshes& operator=(const TerrainMeshes&) = delete;
+
+  int levels() const { return static_cast<int>(levels_.size()); }
+  std::size_t block_count() const;
+
+  /// Decides which blocks are wanted. For a `still`, nothing need be presentable until all is done.
+  void choose(const Rings& rings, bool still);
+
+  /// Starts to remesh what differs in `edited`. None of it shows until `commit_change`.
+  void begin_change(std::shared_ptr<const ChunkMap> edited);
+  bool change_is_ready() const;
+  void commit_change();
+
+  /// Takes in finished jobs, shows and removes blocks, and starts more jobs. Returns how many blocks are unfinished.
+  std::size_t stream(const Vec3& look);
+
+  /// Whether a mesh has found no room since the last call. It is made again later unless `give_up` is set.
+  bool take_overflow(bool give_up);
+
+ private:
+  using Chunks = std::uint8_t;  // A bit for each chunk of a block.
+
+  struct Block {
+    std::array<std::optional<MeshStore::MeshId>, 8> meshes;
+    std::shared_ptr<MeshJob> job;
+    Chunks stale = 0xff;  // Out of date, and not in the job.
+    Chunks in_job = 0;
+    Chunks refined = 0;  // Replaced by a finer block that is shown.
+    Chunks to_refine = 0;
+    bool wanted = true;
+    bool built = false;  // A job of its has been taken in.
+    bool shown = false;
+  };
+
+  struct Level {
+    MeshStore::GridId grid = 0;
+    std::unordered_map<IVec3, Block, CellHash> blocks;
+    std::unordered_set<IVec3, CellHash> changing;  // Blocks, present or not, that the uncommitted change touches.
+    std::unordered_set<IVec3, CellHash> to_present;
+  };
+
+  Block* find(const IVec3& position, int lod);
+  Chunks needed(const Block& block) const;
+  void want(const IVec3& position, int lod);
+  void invalidate(const IBox& chunks, int lod);
+  void start_job(const IVec3& position, int lod, Block& block, MeshQueue::Priority priority);
+  void take_in(const IVec3& position, int lod, Block& block);
+  void remove_meshes(Block& block, Chunks chunks);
+  void set_shown(const IVec3& position, int lod, Block& block, bool shown);
+  void remove_unwanted(int lod);
+  void show_complete(int lod);
+  void present(const IVec3& position, int lod);
+  std::size_t start_streaming(const Vec3& look);
+
+  MeshStore& store_;
+  MeshQueue& queue_;
+  TerrainSource source_;
+  std::vector<Level> levels_;
+  Rings rings_;
+  bool still_ = false;
+  bool idle_ = false;
+  bool overflowed_ = false;
+  bool give_up_ = false;
+};
+
+}  // namespace talus

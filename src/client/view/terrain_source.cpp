@@ -1,0 +1,99 @@
+#include "client/view/terrain_source.hpp"
+
+#include <algorithm>
+
+#include "client/view/chunk_quads.hpp"
+
+namespace talus {
+namespace {
+
+// Voxels. The ground of a neighbouring detail level can be a little lower, and uncover a cap.
+constexpr int burial_depth = 4;
+
+// The chunks of one level in and around a few that are being meshed, each fetched at most once.
+class Region {
+ public:
+  Region(const TerrainSource& source, const IBox& box, int lod)
+      : source_(source),
+        box_(box),
+        lod_(lod),
+        cells_(static_cast<std::size_t>(box.size().x) * box.size().y * box.size().z) {
+    for_each_cell(floor_of(box),
+                  [&](const IVec3& at) { columns_.push_back(source.generated->column({at.x, at.z}, lod)); });
+    if (lod == 0) {
+      for_each_cell(box, [&](const IVec3& at) {
+        if (const ChunkRef* chunk = source.edited->find(at)) cell(at).edits.push_back({at, *chunk});
+      });
+    } else {
+      source.edited->for_each([&](const IVec3& at, const ChunkRef& chunk) {
+        if (box.contains(at >> lod)) cell(at >> lod).edits.push_back({at, chunk});
+      });
+    }
+  }
+
+  bool is_buried(const IVec3& position) {
+    bool buried = true;
+    for_each_cell({position - 1, position + 2}, [&](const IVec3& at) {
+      buried = buried && cell(at).edits.empty() && top_of(position) + burial_depth <= column(at).solid_below;
+    });
+    return buried;
+  }
+
+  const Chunk* exact(const IVec3& position) {
+    Cell& found = cell(position);
+    if (found.chunk) return found.chunk.get();
+    if (found.edits.empty()) {
+      if (position.y * chunk_edge >= column(position).air_from) return nullptr;
+      found.chunk = source_.generated->chunk(position, lod_);
+    } else {
+      found.chunk =
+          lod_ == 0 ? found.edits[0].chunk : source_.coarse->apply(*source_.generated, position, lod_, found.edits);
+    }
+    return found.chunk.get();
+  }
+
+  // Right about which voxels are solid, though not about what they are.
+  const Chunk* shape(const IVec3& position) {
+    const bool proved_solid = cell(position).edits.empty() && top_of(position) <= column(position).solid_below;
+    return proved_solid ? any_solid_.get() : exact(position);
+  }
+
+ private:
+  struct Cell {
+    std::vector<ChunkMap::Entry> edits;
+    ChunkRef chunk;
+  };
+
+  static IBox floor_of(const IBox& box) { return {box.min, {box.max.x, box.min.y + 1, box.max.z}}; }
+  static int top_of(const IVec3& position) { return (position.y + 1) * chunk_edge; }
+
+  int column_index(const IVec3& at) const { return (at.z - box_.min.z) * box_.size().x + at.x - box_.min.x; }
+  const HeightBounds& column(const IVec3& at) const { return columns_[column_index(at)]; }
+  Cell& cell(const IVec3& at) { return cells_[(at.y - box_.min.y) * columns_.size() + column_index(at)]; }
+
+  const TerrainSource& source_;
+  IBox box_;
+  int lod_;
+  std::vector<Cell> cells_;
+  std::vector<HeightBounds> columns_;
+  ChunkRef any_solid_ = Chunk::uniform(1);
+};
+
+}  // namespace
+
+std::vector<MeshedChunk> TerrainSource::mesh(std::span<const IVec3> chunks, int lod) const {
+  IBox box;
+  for (const IVec3& position : chunks) box = box.merged({position - 1, position + 2});
+  Region region(*this, box, lod);
+
+  std::vector<MeshedChunk> meshes;
+  for (const IVec3& position : chunks) {
+    if (region.is_buried(position)) continue;
+    const auto lookup = [&](const IVec3& at) { return at == position ? region.exact(at) : region.shape(at); };
+    ChunkQuads quads = mesh_at(position, lookup, Caps::with);
+    if (quads.size() > 0) meshes.push_back({position, std::move(quads)});
+  }
+  return meshes;
+}
+
+}  // namespace talus

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "client/view/detail.hpp"
+#include "talus/host/settings.hpp"
+#include "talus/render/renderer.hpp"
+
+namespace talus {
+
+/// What the settings ask of one frame or picture.
+struct ViewPlan {
+  std::string_view preset;
+  Detail detail;
+  Frame frame;      ///< All but its camera and its overlay.
+  int samples = 1;  ///< Frames to blend for a still.
+};
+
+/// The settings that `plan_view` reads, besides the host's `quality` and `time_of_day`.
+std::vector<Setting> view_settings();
+
+/// `size` is that of the window or the picture.
+ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size);
+
+}  // namespace talus

@@ -1,0 +1,172 @@
+#include "talus/gpu/commands.hpp"
+
+#include <array>
+
+#include "gpu/native.hpp"
+
+namespace talus::gpu {
+namespace {
+
+using Timestamps = std::array<std::uint64_t, std::size_t{2} * Timer::max_passes>;
+
+Handle<WGPUBindGroupImpl> make_group(const Device& device, const Handle<WGPUBindGroupLayoutImpl>& layout,
+                                     Bindings bindings) {
+  std::vector<WGPUBindGroupEntry> entries;
+  entries.reserve(bindings.size());
+  for (const Binding& binding : bindings) {
+    entries.push_back({.binding = static_cast<std::uint32_t>(entries.size()),
+                       .buffer = binding.buffer != nullptr ? binding.buffer->handle() : nullptr,
+                       .size = WGPU_WHOLE_SIZE,
+                       .sampler = binding.sampler != nullptr ? binding.sampler->handle() : nullptr,
+                       .textureView = binding.texture != nullptr ? binding.texture->view() : nullptr});
+  }
+  const WGPUBindGroupDescriptor descriptor{
+      .layout = layout.get(), .entryCount = entries.size(), .entries = entries.data()};
+  return Handle<WGPUBindGroupImpl>(wgpuDeviceCreateBindGroup(device.handle(), &descriptor));
+}
+
+WGPULoadOp load_op(bool clear) { return clear ? WGPULoadOp_Clear : WGPULoadOp_Load; }
+
+}  // namespace
+
+Timer::Timer(Device& device)
+    : period_(device.timestamp_period()),
+      resolved_(device, sizeof(Timestamps), Buffer::queries),
+      result_(device, sizeof(Timestamps)) {
+  if (period_ == 0) return;
+  const WGPUQuerySetDescriptor descriptor{.type = WGPUQueryType_Timestamp, .count = 2 * max_passes};
+  queries_.reset(wgpuDeviceCreateQuerySet(device.handle(), &descriptor));
+}
+
+std::optional<double> Timer::take(std::vector<PassTime>& passes) {
+  Timestamps stamps{};
+  if (!result_.take(std::as_writable_bytes(std::span(stamps)))) return {};
+  const auto ms_between = [&](std::size_t first, std::size_t last) {
+    return stamps[last] > stamps[first] ? static_cast<double>(stamps[last] - stamps[first]) * period_ * 1e-6 : 0.0;
+  };
+  passes.clear();
+  for (std::size_t i = 0; i < names_.size(); ++i) passes.push_back({names_[i], ms_between(2 * i, 2 * i + 1)});
+  return names_.empty() ? 0.0 : ms_between(0, 2 * names_.size() - 1);
+}
+
+RasterPass::~RasterPass() { wgpuRenderPassEncoderEnd(pass_.get()); }
+
+void RasterPass::use(const RasterPipeline& pipeline, Bindings bindings) {
+  wgpuRenderPassEncoderSetPipeline(pass_.get(), pipeline.handle());
+  if (bindings.size() == 0) return;
+  const Handle<WGPUBindGroupLayoutImpl> layout(wgpuRenderPipelineGetBindGroupLayout(pipeline.handle(), 0));
+  wgpuRenderPassEncoderSetBindGroup(pass_.get(), 0, make_group(device_, layout, bindings).get(), 0, nullptr);
+}
+
+void RasterPass::vertices(const Buffer& buffer, std::size_t offset) {
+  wgpuRenderPassEncoderSetVertexBuffer(pass_.get(), 0, buffer.handle(), offset, buffer.size() - offset);
+}
+
+void RasterPass::indices(const Buffer& buffer) {
+  wgpuRenderPassEncoderSetIndexBuffer(pass_.get(), buffer.handle(), WGPUIndexFormat_Uint32, 0, buffer.size());
+}
+
+void RasterPass::viewport(IVec2 origin, IVec2 size) {
+  wgpuRenderPassEncoderSetViewport(pass_.get(), origin.x, origin.y, size.x, size.y, 0, 1);
+  scissor(origin, size);
+}
+
+void RasterPass::scissor(IVec2 origin, IVec2 size) {
+  wgpuRenderPassEncoderSetScissorRect(pass_.get(), origin.x, origin.y, size.x, size.y);
+}
+
+void RasterPass::draw(std::uint32_t vertex_count, std::uint32_t instance_count) {
+  wgpuRenderPassEncoderDraw(pass_.get(), vertex_count, instance_count, 0, 0);
+}
+
+void RasterPass::draw_indexed(std::uint32_t first_index, std::uint32_t index_count, std::uint32_t first_vertex) {
+  wgpuRenderPassEncoderDrawIndexed(pass_.get(), index_count, 1, first_index, static_cast<std::int32_t>(first_vertex),
+                                   0);
+}
+
+void RasterPass::draw_indexed_indirect(const Buffer& arguments, std::size_t offset) {
+  wgpuRenderPassEncoderDrawIndexedIndirect(pass_.get(), arguments.handle(), offset);
+}
+
+Commands::Commands(Device& device, Timer* timer)
+    : device_(device), timer_(timer), encoder_(wgpuDeviceCreateCommandEncoder(device.handle(), nullptr)) {
+  if (timer_ != nullptr) timer_->names_.clear();
+}
+
+std::optional<std::uint32_t> Commands::time(std::string_view name) {
+  if (timer_ == nullptr || !timer_->queries_) return {};
+  TALUS_ASSERT(timer_->names_.size() < Timer::max_passes);
+  timer_->names_.push_back(name);
+  return 2 * (timer_->names_.size() - 1);
+}
+
+void Commands::compute(std::string_view name, const ComputePipeline& pipeline, Bindings bindings, IVec2 groups) {
+  WGPUComputePassTimestampWrites stamps{};
+  if (const auto query = time(name)) stamps = {timer_->queries_.get(), *query, *query + 1};
+  const WGPUComputePassDescriptor descriptor{.label = to_native(name),
+                                             .timestampWrites = stamps.querySet != nullptr ? &stamps : nullptr};
+  const Handle<WGPUComputePassEncoderImpl> pass(wgpuCommandEncoderBeginComputePass(encoder_.get(), &descriptor));
+  const Handle<WGPUBindGroupLayoutImpl> layout(wgpuComputePipelineGetBindGroupLayout(pipeline.handle(), 0));
+  wgpuComputePassEncoderSetPipeline(pass.get(), pipeline.handle());
+  wgpuComputePassEncoderSetBindGroup(pass.get(), 0, make_group(device_, layout, bindings).get(), 0, nullptr);
+  wgpuComputePassEncoderDispatchWorkgroups(pass.get(), groups.x, groups.y, 1);
+  wgpuComputePassEncoderEnd(pass.get());
+}
+
+RasterPass Commands::raster(std::string_view name, const Attachments& attachments) {
+  WGPURenderPassTimestampWrites stamps{};
+  if (const auto query = time(name)) stamps = {timer_->queries_.get(), *query, *query + 1};
+  WGPURenderPassDescriptor descriptor{.label = to_native(name),
+                                      .timestampWrites = stamps.querySet != nullptr ? &stamps : nullptr};
+  WGPURenderPassColorAttachment color{.depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                      .loadOp = load_op(attachments.clear_color),
+                                      .storeOp = WGPUStoreOp_Store};
+  if (attachments.color != nullptr) {
+    color.view = attachments.color->view();
+    descriptor.colorAttachmentCount = 1;
+    descriptor.colorAttachments = &color;
+  }
+  WGPURenderPassDepthStencilAttachment depth{.depthLoadOp = load_op(attachments.clear_depth),
+                                             .depthStoreOp = WGPUStoreOp_Store};
+  if (attachments.depth != nullptr) {
+    depth.view = attachments.depth->view();
+    descriptor.depthStencilAttachment = &depth;
+  }
+  return {device_, wgpuCommandEncoderBeginRenderPass(encoder_.get(), &descriptor)};
+}
+
+void Commands::copy(const Buffer& from, const Buffer& to) {
+  wgpuCommandEncoderCopyBufferToBuffer(encoder_.get(), from.handle(), 0, to.handle(), 0, from.size());
+}
+
+void Commands::copy(const Buffer& from, const Readback& to) {
+  wgpuCommandEncoderCopyBufferToBuffer(encoder_.get(), from.handle(), 0, to.handle(), 0, from.size());
+}
+
+void Commands::copy_rows(const Texture& from, int first_row, int rows, const Readback& to, std::size_t row_bytes) {
+  const WGPUExtent3D extent = to_native(IVec2(from.size().x, rows));
+  const WGPUTexelCopyTextureInfo source{.texture = from.handle(),
+                                        .origin = {0, static_cast<std::uint32_t>(first_row), 0},
+                                        .aspect = WGPUTextureAspect_All};
+  const WGPUTexelCopyBufferInfo destination{{0, static_cast<std::uint32_t>(row_bytes), extent.height}, to.handle()};
+  wgpuCommandEncoderCopyTextureToBuffer(encoder_.get(), &source, &destination, &extent);
+}
+
+Result<> Commands::submit() {
+  if (timer_ != nullptr) {
+    if (!timer_->names_.empty()) {
+      wgpuCommandEncoderResolveQuerySet(encoder_.get(), timer_->queries_.get(), 0, 2 * timer_->names_.size(),
+                                        timer_->resolved_.handle(), 0);
+    }
+    copy(timer_->resolved_, timer_->result_);
+  }
+  const Handle<WGPUCommandBufferImpl> finished(wgpuCommandEncoderFinish(encoder_.get(), nullptr));
+  // wgpu-native aborts the process when it is given invalid commands.
+  TALUS_TRY(device_.check());
+  WGPUCommandBuffer buffer = finished.get();
+  wgpuQueueSubmit(device_.queue(), 1, &buffer);
+  if (timer_ != nullptr) timer_->result_.request();
+  return device_.check();
+}
+
+}  // namespace talus::gpu

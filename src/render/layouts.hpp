@@ -1,0 +1,115 @@
+#pragma once
+
+// What C++ and WGSL share. This file is also embedded, and `layouts_in_wgsl` translates its constants and structs for
+// every shader, asserting that WGSL needs no padding, as C++ does not. So keep to one member a line, of these types.
+
+#include <glm/vec4.hpp>
+
+#include <array>
+#include <cstdint>
+
+#include "talus/core/math.hpp"
+
+namespace talus::layout {
+
+using std::array;
+using f32 = float;
+using u32 = std::uint32_t;
+using vec2f = glm::vec2;
+using vec3f = glm::vec3;
+using vec3i = glm::ivec3;
+using vec4f = glm::vec4;
+using vec4u = glm::uvec4;
+
+static_assert(sizeof(vec3f) == 12 && alignof(vec4f) == 4 && alignof(vec4u) == 4);
+
+constexpr u32 cluster_quads = 32;
+constexpr u32 quad_groups = 12;  // Six faces, then six sides of caps.
+constexpr u32 max_pages = 4;
+constexpr u32 shadow_tiles = 32;      // Along a side of a cascade.
+constexpr u32 pattern_period = 4096;  // Voxels.
+constexpr u32 palette_width = 256;
+constexpr u32 palette_layers = 3;  // Colour and jitter; emission; roughness and metalness.
+constexpr u32 cull_group = 64;
+constexpr u32 pixel_group = 16;
+constexpr f32 near_plane = 0.02;  // Metres. Depth is this over the distance.
+constexpr f32 max_emission = 16.0;
+constexpr f32 cascade_used = 0.94;  // Of its width; the rest is margin for the filter.
+
+// Positions on the GPU are relative to the eye. Whole cells are subtracted as integers, so distance costs no precision.
+struct Grid {
+  vec4f rotation;
+  vec3i eye_cell;
+  f32 voxel_size;
+  vec3f eye_fraction;
+  f32 pattern_scale;  // Pattern cells a metre.
+  vec3f pattern_eye;
+  f32 unused;
+  vec4f motion_rotation;  // With `motion_shift`, takes a point to where it was in the previous frame.
+  vec4f motion_shift;
+};
+
+struct Mesh {
+  vec3i chunk;
+  u32 grid;
+  u32 page;
+  u32 first_quad;
+  u32 shown_groups;
+  u32 bounds;  // The lowest voxel and then the highest, five bits an axis.
+  array<vec4u, 3> group_end;
+};
+
+// A camera or a cascade. Clip x and y, and then w (camera) or depth - 0.5 (cascade), are rows times (point - origin).
+struct CullView {
+  vec4f row_x;
+  vec4f row_y;
+  vec4f row_z;
+  vec3f origin;
+  u32 is_cascade;
+  vec4u first_cluster;  // Of each page.
+  vec3f unused;
+  u32 mesh_count;
+  array<vec4u, 8> tiles;  // A bit for each tile of a cascade that is to be drawn.
+};
+
+// One instance of a draw: up to `cluster_quads` quads, with the view's rows in the voxels of their chunk.
+struct Cluster {
+  vec3f row_x;
+  f32 eye_x;
+  vec3f row_y;
+  f32 eye_y;
+  vec3f row_z;
+  f32 eye_z;
+  u32 first_quad;
+  u32 quad_count;
+  u32 grid;
+  u32 unused;
+};
+
+struct Shading {
+  vec3f right;  // With `up`, scaled to reach the edge of the picture.
+  f32 pixel_angle;
+  vec3f up;
+  f32 view_distance;
+  vec3f look;
+  f32 history_weight;
+  vec2f jitter;  // In clip space.
+  f32 noise_phase;
+  u32 is_still;
+  vec4f previous_x;  // The rows of the previous frame's view, without jitter.
+  vec4f previous_y;
+  vec4f previous_z;
+  vec4f sun;
+  vec4f light;
+  vec4f light_x;
+  vec4f light_y;
+  vec4f direct;
+  vec4f zenith;
+  vec4f horizon;
+  vec4f ambient;
+  array<vec4f, 4> cascades;  // The centre in the light's axes, and half the width.
+};
+
+constexpr f32 shadow_depth = 8192.0;  // Metres along the light that a cascade spans.
+
+}  // namespace talus::layout

@@ -1,0 +1,185 @@
+#include "talus/render/renderer.hpp"
+
+#include <glm/trigonometric.hpp>
+
+#include <cmath>
+#include <list>
+
+#include "render/compositor.hpp"
+#include "render/shading.hpp"
+#include "render/shadows.hpp"
+#include "talus/render/daylight.hpp"
+
+namespace talus {
+namespace {
+
+constexpr float live_history_weight = 0.9F;
+constexpr int live_samples = 16;
+
+// Within a pixel, about its centre: a sequence of which every beginning is evenly spread, and whose first is 0.
+Vec2 sample_offset(int sample) {
+  return glm::fract(Vec2(0.7548777F, 0.5698403F) * static_cast<float>(sample) + 0.5F) - 0.5F;
+}
+
+struct Lens {
+  Mat3 axes{1};
+  Vec2 reach{1};  // From the centre of the picture to its edges, at a distance of 1.
+
+  Lens() = default;
+  explicit Lens(const Frame& frame)
+      : axes(camera_axes(frame.camera.look)),
+        reach(Vec2(frame.render_size) *
+              static_cast<float>(std::tan(glm::radians(frame.field_of_view) / 2) / frame.render_size.y)) {}
+
+  glm::vec4 row(int axis, float shift = 0) const {
+    return {axis == 2 ? axes[2] : axes[axis] / reach[axis] + axes[2] * shift, 0};
+  }
+};
+
+// What comes back from the GPU about one frame.
+struct Receipt {
+  explicit Receipt(gpu::Device& device) : timer(device), draws(device, sizeof(QuadPasses::Draws)) {}
+  gpu::Timer timer;
+  gpu::Readback draws;
+};
+
+}  // namespace
+
+Mat3 camera_axes(const Vec3& look) {
+  const Vec3 level = glm::cross(look, Vec3(0, 1, 0));
+  const Vec3 right = glm::length(level) > 1e-6F ? glm::normalize(level) : Vec3(1, 0, 0);
+  return {right, glm::cross(right, look), look};
+}
+
+struct Renderer::State {
+  State(gpu::Device& gpu, std::size_t pool_quads) : device(gpu), scene(gpu, pool_quads) {}
+
+  void adopt_settings(const Frame& frame);
+  layout::Shading describe(const Frame& frame, const Lens& lens, const Daylight& daylight, bool blends) const;
+  void draw_g_buffer(gpu::Commands& commands, const Lens& lens, const layout::Shading& description);
+
+  gpu::Device& device;
+  Scene scene;
+  QuadPasses quads{device, scene};
+  QuadPasses::View camera_view{device};
+  Shadows shadows{device};
+  ShadingPasses shading{device, scene};
+  Compositor compositor{device};
+
+  std::optional<Effects> effects;
+  Lens previous_lens;
+  int blended_frames = 0;      // How many the history holds.
+  std::list<Receipt> awaited;  // Oldest first.
+  std::list<Receipt> spare;
+  FrameReport report;
+};
+
+void Renderer::State::adopt_settings(const Frame& frame) {
+  if (effects != frame.effects) {
+    effects = frame.effects;
+    shadows.configure(frame.effects);
+    shading.configure(frame.effects);
+  }
+  if (shading.depth().size() != frame.render_size) {
+    shading.resize(frame.render_size);
+    blended_frames = 0;
+  }
+}
+
+layout::Shading Renderer::State::describe(const Frame& frame, const Lens& lens, const Daylight& daylight,
+                                          bool blends) const {
+  const bool still = frame.kind == Frame::Kind::still;
+  const int earlier = still ? frame.sample : blended_frames;
+  const int sample = !blends ? 0 : still ? earlier : earlier % live_samples;
+  const float mean_weight = static_cast<float>(earlier) / static_cast<float>(earlier + 1);
+  return {.right = lens.axes[0] * lens.reach.x,
+          .pixel_angle = 2 * lens.reach.y / static_cast<float>(frame.render_size.y),
+          .up = lens.axes[1] * lens.reach.y,
+          .view_distance = static_cast<float>(frame.view_distance),
+          .look = lens.axes[2],
+          .history_weight = still ? mean_weight : std::min(mean_weight, live_history_weight),
+          .jitter = 2.0F * sample_offset(sample) / Vec2(frame.render_size),
+          .noise_phase = glm::fract(0.618034F * static_cast<float>(sample)),
+          .is_still = still ? 1U : 0U,
+          .previous_x = previous_lens.row(0),
+          .previous_y = previous_lens.row(1),
+          .previous_z = previous_lens.row(2),
+          .sun = {daylight.sun, 0},
+          .direct = {daylight.direct, 0},
+          .zenith = {daylight.zenith, 0},
+          .horizon = {daylight.horizon, 0},
+          .ambient = {daylight.ambient, 0}};
+}
+
+void Renderer::State::draw_g_buffer(gpu::Commands& commands, const Lens& lens, const layout::Shading& description) {
+  const Vec2 jitter = description.jitter;
+  quads.cull(commands, {.row_x = lens.row(0, jitter.x), .row_y = lens.row(1, jitter.y), .row_z = lens.row(2)},
+             camera_view);
+  // The depth alone tells where the sky is, so the surfaces need no clearing.
+  gpu::RasterPass pass =
+      commands.raster("surfaces", {.color = &shading.surfaces(), .depth = &shading.depth(), .clear_depth = true});
+  quads.draw_surfaces(pass, camera_view, description.pixel_angle);
+}
+
+Renderer::Renderer(gpu::Device& device, std::size_t pool_quads) : state_(std::make_unique<State>(device, pool_quads)) {
+  TALUS_ASSERT(pool_quads >= layout::max_pages && pool_quads <= default_pool_quads);
+}
+
+Renderer::~Renderer() = default;
+
+MeshStore& Renderer::meshes() { return state_->scene; }
+OverlayTextures& Renderer::textures() { return state_->compositor; }
+std::size_t Renderer::mesh_count() const { return state_->scene.mesh_count(); }
+std::size_t Renderer::quad_count() const { return state_->scene.quad_count(); }
+const FrameReport& Renderer::report() const { return state_->report; }
+
+Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
+  State& state = *state_;
+  state.adopt_settings(frame);
+  TALUS_TRY(state.device.check());
+  if (state.spare.empty()) state.spare.emplace_back(state.device);
+  Receipt& receipt = state.spare.front();
+  gpu::Commands commands(state.device, &receipt.timer);
+
+  const DVec3 eye = frame.camera.position;
+  const Lens lens(frame);
+  const Daylight daylight = daylight_at(frame.time_of_day);
+  const bool blends = frame.kind != Frame::Kind::coverage && frame.effects.antialiasing;
+  layout::Shading description = state.describe(frame, lens, daylight, blends);
+
+  const std::vector<DBox> changed = state.scene.upload(eye);
+  state.shadows.update(commands, state.quads, eye, daylight.light, changed);
+  state.shadows.describe(eye, description);
+  state.draw_g_buffer(commands, lens, description);
+  const gpu::Texture* picture = frame.kind == Frame::Kind::coverage
+                                    ? &state.shading.coverage(commands)
+                                    : &state.shading.light(commands, description, state.shadows.map());
+  if (blends) picture = &state.shading.blend_with_history(commands);
+  state.compositor.draw(commands, *picture, frame.overlay, target);
+  commands.copy(state.camera_view.draws, receipt.draws);
+  TALUS_TRY(commands.submit());
+
+  receipt.draws.request();
+  state.awaited.splice(state.awaited.end(), state.spare, state.spare.begin());
+  state.previous_lens = lens;
+  state.blended_frames = blends ? state.blended_frames + 1 : 0;
+  return {};
+}
+
+std::size_t Renderer::poll() {
+  State& state = *state_;
+  state.device.poll();
+  while (!state.awaited.empty()) {
+    Receipt& receipt = state.awaited.front();
+    if (receipt.timer.waiting() || receipt.draws.waiting()) break;
+    state.report.gpu_ms = receipt.timer.take(state.report.passes).value_or(0);
+    QuadPasses::Draws draws;
+    receipt.draws.take(std::as_writable_bytes(std::span(draws)));
+    state.report.quads_drawn = 0;
+    for (const QuadPasses::Draw& draw : draws) state.report.quads_drawn += draw.quads;
+    state.spare.splice(state.spare.end(), state.awaited, state.awaited.begin());
+  }
+  return state.awaited.size();
+}
+
+}  // namespace talus

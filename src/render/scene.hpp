@@ -1,0 +1,76 @@
+#pragma once
+
+#include <vector>
+
+#include "render/layouts.hpp"
+#include "render/range_allocator.hpp"
+#include "render/slots.hpp"
+#include "talus/gpu/resources.hpp"
+#include "talus/render/mesh_store.hpp"
+
+namespace talus {
+
+/// The meshes on the GPU: pages of quads, and tables of meshes, grids and looks.
+class Scene final : public MeshStore {
+ public:
+  struct Page {
+    gpu::Buffer quads;
+    RangeAllocator space;
+    std::size_t clusters = 0;  ///< The most that culling can write for it.
+  };
+
+  Scene(gpu::Device& device, std::size_t pool_quads);
+
+  void set_palette(const Palette& palette) override;
+  GridId add_grid(const Placement& placement) override;
+  void move_grid(GridId grid, const Pose& pose) override;
+  void remove_grid(GridId grid) override;
+  std::optional<MeshId> add_mesh(GridId grid, const IVec3& chunk, const ChunkQuads& quads) override;
+  void show_mesh(MeshId mesh, unsigned capped_sides) override;
+  void hide_mesh(MeshId mesh) override;
+  void remove_mesh(MeshId mesh) override;
+  double fullness() const override;
+
+  /// Brings the tables up to date for a frame, and returns the places that look different from the last one.
+  std::vector<DBox> upload(const DVec3& eye);
+
+  const std::vector<Page>& pages() const { return pages_; }
+  const gpu::Buffer& mesh_table() const { return mesh_table_; }
+  const gpu::Buffer& grid_table() const { return grid_table_; }
+  const gpu::Texture& palette() const { return palette_; }
+  std::size_t mesh_slots() const { return meshes_.all().size(); }
+  std::size_t mesh_count() const { return meshes_.count(); }
+  std::size_t quad_count() const { return quad_count_; }
+  std::size_t cluster_count() const { return cluster_count_; }
+
+ private:
+  struct Grid {
+    Placement placement;
+    Pose drawn;   // In the previous frame.
+    IBox voxels;  // Holds all its meshes.
+
+    DBox in_world(const IBox& box) const;
+    layout::Grid record(const DVec3& eye, const DVec3& previous_eye) const;
+  };
+
+  bool allocate(layout::Mesh& mesh, std::uint32_t quads);
+  void set_groups(MeshId mesh, std::uint32_t groups);
+  /// True if the buffer had to be replaced.
+  bool reserve(gpu::Buffer& table, std::size_t bytes);
+
+  gpu::Device& device_;
+  std::uint32_t page_quads_;
+  std::vector<Page> pages_;
+  Slots<Grid> grids_;
+  Slots<layout::Mesh> meshes_;
+  std::vector<MeshId> changed_meshes_;
+  std::vector<DBox> changed_places_;
+  gpu::Buffer mesh_table_;
+  gpu::Buffer grid_table_;
+  gpu::Texture palette_;
+  DVec3 previous_eye_{0};
+  std::size_t quad_count_ = 0;
+  std::size_t cluster_count_ = 0;
+};
+
+}  // namespace talus

@@ -1,0 +1,47 @@
+// Paints the upper half of the sky, once, in a stereographic projection. Red is how much cloud there is, and green how
+// much of that is open to the light from above.
+
+@group(0) @binding(0) var clouds: texture_storage_2d<rgba8unorm, write>;
+
+const steps = 12;
+const thickness = 0.3;  // Of the layer, whose base is at a height of 1.
+
+fn billows(start: vec2f) -> f32 {
+  var at = start;
+  var sum = 0.0;
+  var weight = 0.5;
+  for (var octave = 0; octave < 4; octave++) {
+    sum += weight * value_noise(at, 1024u);
+    at = vec2f(1.7 * at.x + 1.3 * at.y, 1.7 * at.y - 1.3 * at.x) + 17.0;
+    weight *= 0.55;
+  }
+  return sum;
+}
+
+@compute @workgroup_size(pixel_group, pixel_group)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let flat = (vec2f(id.xy) + 0.5) / vec2f(textureDimensions(clouds)) * 2.0 - 1.0;
+  let squared = dot(flat, flat);
+  if squared >= 1.0 {
+    textureStore(clouds, id.xy, vec4f(0.0));
+    return;
+  }
+  let direction = vec3f(2.0 * flat.x, 1.0 - squared, 2.0 * flat.y) / (1.0 + squared);
+  // The layer curves down to meet the horizon.
+  let slope = direction.xz / (direction.y + 0.16);
+  let offset = 0.5 + 0.25 * signed_unit(scramble(scramble(id.x * 0x9e3779b1u) + id.y * 0xc2b2ae3du));
+
+  var clear = 1.0;
+  var bright = 0.0;
+  for (var i = 0; i < steps; i++) {
+    let height = (f32(i) + offset) / f32(steps);
+    let at = slope * (1.0 + thickness * height) + vec2f(41.3, 7.9);
+    // Flat below and heaped above.
+    let mass = 0.62 * value_noise(at * 1.1, 1024u) + 0.42 * billows(at * 3.1 + height * 0.7);
+    let depth = mass - 0.26 - 0.36 * height * height - 0.1 * max(1.0 - 6.0 * height, 0.0);
+    let stopped = clear * saturate(depth * 3.2);
+    bright += stopped * saturate(0.5 + 1.3 * height - 1.7 * depth);
+    clear -= stopped;
+  }
+  textureStore(clouds, id.xy, vec4f(vec2f(1.0 - clear, bright) * smoothstep(0.02, 0.2, direction.y), 0.0, 1.0));
+}

@@ -1,0 +1,40 @@
+// Part of every shader.
+
+const tau = 6.2831853;
+
+fn rotate(q: vec4f, v: vec3f) -> vec3f {
+  return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+fn unrotate(q: vec4f, v: vec3f) -> vec3f {
+  return rotate(vec4f(-q.xyz, q.w), v);
+}
+
+// Three numbers of five bits each.
+fn unpack_cell(bits: u32) -> vec3f {
+  return vec3f(vec3i(vec3u(bits, bits >> 5u, bits >> 10u) & vec3u(31u)));
+}
+
+fn scramble(seed: u32) -> u32 {
+  let mixed = (seed ^ (seed >> 15u)) * 0x85ebca77u;
+  return mixed ^ (mixed >> 13u);
+}
+
+// From -1 to 1.
+fn signed_unit(bits: u32) -> f32 {
+  return f32(bitcast<i32>(bits)) * (1.0 / 2147483648.0);
+}
+
+// Smooth, from -1 to 1. It repeats after `period` cells, a power of two.
+fn value_noise(at: vec2f, period: u32) -> f32 {
+  let corner = floor(at);
+  let t = at - corner;
+  let ease = t * t * (3.0 - 2.0 * t);
+  let low = bitcast<vec2u>(vec2i(corner));
+  let ends = vec4u(low, low + 1u) & vec4u(period - 1u);
+  let keys = ends * vec4u(0x9e3779b1u, 0xc2b2ae3du, 0x9e3779b1u, 0xc2b2ae3du);
+  let values = vec4f(signed_unit(scramble(keys.x + keys.y)), signed_unit(scramble(keys.z + keys.y)),
+                     signed_unit(scramble(keys.x + keys.w)), signed_unit(scramble(keys.z + keys.w)));
+  let rows = mix(values.xz, values.yw, ease.x);
+  return mix(rows.x, rows.y, ease.y);
+}

@@ -1,0 +1,111 @@
+// From the G-buffer to display colours: surface colour, sun, sky, fog and tone mapping.
+
+@group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(6) var palette: texture_2d<f32>;
+
+const ground_color = vec3f(0.2, 0.2, 0.11);  // What bounces light up from below.
+
+fn look_of(entry: u32, layer: u32) -> vec4f {
+  return textureLoad(palette, vec2u(entry % palette_width, entry / palette_width * palette_layers + layer), 0);
+}
+
+// Scales a colour from voxel to voxel and in wider patches. `at` and `footprint`, the size of a pixel, are in voxels.
+// Each scale fades out before it is too fine for the pixels.
+fn variation(at: vec3f, footprint: f32, jitter: f32) -> vec3f {
+  let voxel = floor(at);
+  let cell = bitcast<vec3u>(vec3i(voxel)) & vec3u(pattern_period - 1u);
+  let bits = scramble(scramble(dot(cell, vec3u(0x9e3779b1u, 0xc2b2ae3du, 0x27d4eb2fu))));
+  let sharp = saturate(1.5 - 1.7 * footprint);
+  let grain = vec2f(signed_unit(bits), signed_unit(bits << 12u)) * sharp;
+
+  let spot = mix(at, voxel + 0.5, sharp);
+  let flat = spot.xz + spot.y * vec2f(1.0, -0.5);
+  let mottle = value_noise(flat / 8.0, pattern_period / 16u) * saturate(1.5 - 0.25 * footprint);
+  let drift = value_noise(vec2f(flat.x + flat.y, flat.x - flat.y) / 128.0, pattern_period / 256u) *
+              saturate(1.5 - 0.02 * footprint);
+  let brightness = 1.3 * grain.x + 0.7 * mottle + 0.8 * drift;
+  let warmth = 0.45 * grain.y + 0.3 * mottle + 1.1 * drift;
+  return max(1.0 + jitter * (brightness + warmth * vec3f(1.0, 0.0, -1.0)), vec3f(0.0));
+}
+
+fn reflected(entry: u32, albedo: vec3f, direction: vec3f, normal: vec3f, sun: f32, open: f32) -> vec3f {
+  let finish = look_of(entry, 2u);
+  let gloss = 1.0 - finish.x;
+  let glancing = 1.0 - saturate(-dot(direction, normal));
+  let head_on = mix(vec3f(0.04), albedo, finish.y);
+  let share = mix(head_on, vec3f(gloss), pow(glancing, 5.0) * gloss) * gloss;
+  let sharpness = exp2(2.0 + 9.0 * gloss);
+  let highlight = pow(saturate(dot(normalize(frame.light.xyz - direction), normal)), sharpness) * sharpness / 8.0;
+  return share * (air_color(reflect(direction, normal)) * open + frame.direct.rgb * (highlight * sun));
+}
+
+fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32) -> vec3f {
+  let words = textureLoad(surfaces, pixel, 0).xy;
+  let entry = words.x & 0xffffu;
+  let face = words.x >> 16u;
+  let grid = &grids[words.y >> 8u];
+  let rotation = (*grid).rotation;
+  let pattern_scale = (*grid).pattern_scale;
+  let axis = select(vec3f(0.0), vec3f(1.0), vec3u(face >> 1u) == vec3u(0u, 1u, 2u));
+  let local_normal = select(-axis, axis, (face & 1u) != 0u);
+  let normal = rotate(rotation, local_normal);
+
+  let look = look_of(entry, 0u);
+  let cell = unrotate(rotation, position) * pattern_scale + (*grid).pattern_eye - 0.5 * local_normal;
+  let footprint = range * frame.pixel_angle * pattern_scale * inverseSqrt(abs(dot(direction, normal)) + 0.01);
+  let albedo = look.rgb * look.rgb * variation(cell, footprint, look.a);
+
+  let noise = fract(pixel_noise(pixel) + frame.noise_phase);
+  var sun = saturate(dot(normal, frame.light.xyz));
+  if sun > 0.0 {
+    sun *= sunlight(position, normal, noise);
+  }
+  let corners = f32(i32(words.y & 255u)) / 255.0;
+  let open = (0.3 + 0.7 * corners) * openness(pixel, position, normal, noise);
+
+  let bounce = ground_color * (frame.direct.rgb * saturate(frame.light.y) + frame.ambient.rgb);
+  let ambient = mix(bounce, frame.ambient.rgb, 0.55 + 0.45 * normal.y) *
+                (1.0 + 0.2 * dot(normal.xz, frame.light.xz));
+  let glow = look_of(entry, 1u).rgb;
+  var color = albedo * (frame.direct.rgb * (sun * (0.6 + 0.4 * open)) + ambient * open) + glow * glow * max_emission;
+  if reflections {
+    color += reflected(entry, albedo, direction, normal, sun, open);
+  }
+  return color;
+}
+
+// A soft toe and a long shoulder, then nearly the sRGB curve.
+fn tone_map(color: vec3f) -> vec3f {
+  // Very bright colours bleach, as on film.
+  let x = color + 0.02 * max(color.r + color.g + color.b - 3.0, 0.0);
+  let root = sqrt(saturate(1.04 * x * (x + 0.09) / (x * (x + 0.5) + 0.13)));
+  return root * (1.12 - 0.12 * root);
+}
+
+@compute @workgroup_size(pixel_group, pixel_group)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if any(id.xy >= textureDimensions(picture)) {
+    return;
+  }
+  let pixel = vec2i(id.xy);
+  let ray = pixel_ray(pixel);
+  let ray_length = length(ray);
+  let direction = ray / ray_length;
+  let depth = textureLoad(depths, pixel, 0);
+  let air = air_color(direction);
+
+  var color = air;
+  var sky_share = 1.0;
+  if depth > 0.0 {
+    let range = ray_length * near_plane / depth;
+    let far = range / frame.view_distance;
+    let haze = 1.0 - exp(-(0.45 * far + 0.6 * far * far) * vec3f(0.8, 0.95, 1.15));
+    color = mix(surface_color(pixel, direction * range, direction, range), air, haze);
+    sky_share = smoothstep(0.7, 1.0, far);
+  }
+  if sky_share > 0.0 {
+    color = mix(color, sky_color(direction, air), sky_share);
+  }
+  let dither = (pixel_noise(pixel) - 0.5) / 255.0;
+  textureStore(picture, pixel, vec4f(tone_map(color) + dither, 1.0));
+}
