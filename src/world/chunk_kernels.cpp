@@ -31,6 +31,7 @@ std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
   for (std::size_t first = 0; first < chunk_volume; first += block) {
     auto all_bits = hn::Zero(d);
     auto seen_here = hn::Zero(d);
+    HWY_UNROLL(8)
     for (std::size_t i = first; i < first + block; i += hn::Lanes(d)) {
       const auto values = hn::LoadU(d, indices + i);
       all_bits = hn::Or(all_bits, values);
@@ -48,42 +49,56 @@ std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
   return used;
 }
 
-template <class Translate>
-void scatter_bits(const std::uint8_t* indices, Mask& mask, Translate top_bit_of) {
+// Stores the top bits of a vector of voxels, which starts at `first`.
+HWY_INLINE void store_top_bits(hn::Vec<Bytes> values, Mask& mask, std::size_t first) {
+  const hn::RebindToSigned<Bytes> d;
+  hn::StoreMaskBits(d, hn::IsNegative(hn::BitCast(d, values)),
+                    reinterpret_cast<std::uint8_t*>(mask.rows.data()) + first / 8);
+}
+
+// With at most 16 codes, one shuffle finds all the bits of a voxel, and each doubling brings the next to the top.
+void pack_few_codes(const std::uint8_t* indices, const std::array<std::uint16_t, 256>& codes, Mask* masks,
+                    int mask_count) {
   const Bytes d;
-  const hn::RebindToSigned<Bytes> signed_bytes;
-  auto* bits = reinterpret_cast<std::uint8_t*>(mask.rows.data());
-  for (std::size_t i = 0; i < chunk_volume; i += hn::Lanes(d)) {
-    hn::StoreMaskBits(signed_bytes, hn::IsNegative(hn::BitCast(signed_bytes, top_bit_of(indices + i))), bits + i / 8);
+  std::array<std::uint8_t, 16> table{};
+  for (int i = 0; i < 16; ++i) table[i] = static_cast<std::uint8_t>(codes[i] << (8 - mask_count));
+  const auto lookup = hn::LoadDup128(d, table.data());
+  constexpr std::size_t lanes = hn::MaxLanes(d);
+  std::array<hn::Vec<Bytes>, 8> bits;
+  for (std::size_t first = 0; first < chunk_volume; first += bits.size() * lanes) {
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < bits.size(); ++i)
+      bits[i] = hn::TableLookupBytes(lookup, hn::LoadU(d, indices + first + i * lanes));
+    for (int bit = mask_count - 1; bit >= 0; --bit) {
+      HWY_UNROLL(8)
+      for (std::size_t i = 0; i < bits.size(); ++i) {
+        store_top_bits(bits[i], masks[bit], first + i * lanes);
+        bits[i] = hn::Add(bits[i], bits[i]);
+      }
+    }
   }
 }
 
 void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t, 256>& codes, int table_size,
                      Mask* masks, int mask_count) {
+  if (table_size <= 16) return pack_few_codes(indices, codes, masks, mask_count);
   const Bytes d;
   for (int bit = 0; bit < mask_count; ++bit) {
-    if (table_size <= 16) {
-      std::array<std::uint8_t, 16> table{};
-      for (int i = 0; i < 16; ++i) table[i] = ((codes[i] >> bit) & 1) != 0 ? 0xff : 0;
-      const auto lookup = hn::LoadDup128(d, table.data());
-      scatter_bits(indices, masks[bit], [&](const std::uint8_t* first) HWY_ATTR {
-        return hn::TableLookupBytes(lookup, hn::LoadU(d, first));
-      });
-      continue;
-    }
     // A shuffle looks up only 16 bytes, so the 256 answers are held as the bits of two tables.
     std::array<std::uint8_t, 32> table{};
     for (int i = 0; i < 256; ++i) table[(i & 15) + 16 * (i >> 7)] |= ((codes[i] >> bit) & 1) << ((i >> 4) & 7);
     const auto lower = hn::LoadDup128(d, table.data());
     const auto upper = hn::LoadDup128(d, table.data() + 16);
     const auto bit_of = hn::Dup128VecFromValues(d, 1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128);
-    scatter_bits(indices, masks[bit], [&](const std::uint8_t* first) HWY_ATTR {
-      const auto values = hn::LoadU(d, first);
+    HWY_UNROLL(4)
+    for (std::size_t first = 0; first < chunk_volume; first += hn::Lanes(d)) {
+      const auto values = hn::LoadU(d, indices + first);
       const auto low = hn::And(values, hn::Set(d, 15));
       const auto answers = hn::IfThenElse(hn::TestBit(values, hn::Set(d, 128)), hn::TableLookupBytes(upper, low),
                                           hn::TableLookupBytes(lower, low));
-      return hn::VecFromMask(d, hn::TestBit(answers, hn::TableLookupBytes(bit_of, hn::ShiftRight<4>(values))));
-    });
+      const auto is_set = hn::TestBit(answers, hn::TableLookupBytes(bit_of, hn::ShiftRight<4>(values)));
+      store_top_bits(hn::VecFromMask(d, is_set), masks[bit], first);
+    }
   }
 }
 

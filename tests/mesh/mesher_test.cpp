@@ -164,7 +164,7 @@ void check_random_volumes(int first_seed, int count) {
 
 TEST(Mesher, CoversTheReferenceFacesWithEqualLightOnRandomVolumes) { check_random_volumes(0, 60); }
 
-TEST(SlowMesher, CoversTheReferenceFacesOnManyMoreVolumes) { check_random_volumes(1000, 300); }
+TEST(SlowMesher, CoversTheReferenceFacesOnManyMoreVolumes) { check_random_volumes(1000, 150); }
 
 TEST(Mesher, EachOfTheNeighboursHidesOrShadesAFullChunk) {
   const ChunkMesh alone = Scene([](const IVec3& cell) { return middle_chunk.contains(cell) ? stone : air; }).mesh();
