@@ -1,0 +1,149 @@
+#include "effects.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace talus {
+namespace {
+
+constexpr float fireball_seconds = 0.7F;
+constexpr float beam_seconds = 0.3F;
+constexpr float strongest_shake = 0.02F;  // Radians.
+constexpr float nearest_depth = 0.1F;
+
+Vec3 right_of(const Vec3& look) { return glm::normalize(glm::cross(look, Vec3(0, 1, 0))); }
+
+// Draws soft lights where the camera sees points of the world.
+class Painter {
+ public:
+  Painter(const Frame& frame, OverlayTexture glow)
+      : camera_(frame.camera),
+        right_(right_of(camera_.look)),
+        centre_(Vec2(frame.size) / 2.0F),
+        focal_(centre_.y /
+               static_cast<float>(std::tan(glm::radians(frame.snapshot->settings->number("field_of_view")) / 2))),
+        glow_(glow) {}
+
+  void ball(const DVec3& centre, float radius, const Color& color) {
+    if (const auto seen = project(centre)) {
+      const float pixels = std::min(radius * seen->scale, 2 * centre_.y);
+      add_rectangle(list_, glow_, seen->at - pixels, Vec2(2 * pixels), color);
+    }
+  }
+
+  void streak(const DVec3& from, const DVec3& to, float radius, const Color& color) {
+    const auto a = project(from);
+    const auto b = project(to);
+    if (!a || !b || a->at == b->at) return;
+    const Vec2 across = glm::normalize(Vec2(a->at.y - b->at.y, b->at.x - a->at.x));
+    const Vec2 at_a = across * std::max(radius * a->scale, 1.5F);
+    const Vec2 at_b = across * std::max(radius * b->scale, 1.5F);
+    add_quad(list_, glow_, {a->at - at_a, b->at - at_b, b->at + at_b, a->at + at_a}, color);
+    for (OverlayVertex& vertex : std::span(list_.vertices).last(4)) vertex.uv.x = 0.5F;
+  }
+
+  OverlayList finish() { return std::move(list_); }
+
+ private:
+  struct Seen {
+    Vec2 at;
+    float scale;  // Pixels a metre.
+  };
+
+  std::optional<Seen> project(const DVec3& point) const {
+    const Vec3 offset = point - camera_.position;
+    const float depth = glm::dot(offset, camera_.look);
+    if (depth < nearest_depth) return std::nullopt;
+    const Vec2 sideways(glm::dot(offset, right_), glm::dot(offset, glm::cross(camera_.look, right_)));
+    return Seen{centre_ + sideways * (focal_ / depth), focal_ / depth};
+  }
+
+  Viewpoint camera_;
+  Vec3 right_;
+  Vec2 centre_;
+  float focal_;
+  OverlayTexture glow_;
+  OverlayList list_;
+};
+
+// `life` runs from 0 to 1.
+void paint_fireball(Painter& painter, const Blast& blast, float life) {
+  const auto radius = static_cast<float>(blast.radius);
+  const float spread = 1 - 0.6F * std::exp(-6 * life);
+  const float heat = std::max(0.0F, 1 - 2 * life);
+  Random random(hash_cell(0, voxel_at(blast.at, min_voxel_size)));
+  const auto outward = [&] {
+    return DVec3(random.between(-1, 1), random.between(-0.3F, 1), random.between(-1, 1)) * blast.radius *
+           double{spread};
+  };
+  for (int puff = 0; puff < 7; ++puff) {
+    const Vec3 color = glm::mix(Color::hex(0x8a8078).rgb, Color::hex(0xff7a1f).rgb, heat);
+    painter.ball(blast.at + outward() * 0.8, radius * spread, {color, 0.7F * (1 - life)});
+  }
+  if (heat == 0) return;
+  painter.ball(blast.at, 1.6F * radius * spread, Color::hex(0xffc247, heat));
+  painter.ball(blast.at, radius * spread, Color::hex(0xfffbe8, heat));
+  for (int spark = 0; spark < 14; ++spark) {
+    const DVec3 way = outward();
+    painter.streak(blast.at + way * 1.7, blast.at + way * 2.3, 0.03F * radius, Color::hex(0xffe09a, heat));
+  }
+}
+
+void paint_beam(Painter& painter, const Viewpoint& aim, const Viewpoint& camera, float life) {
+  const Vec3 right = right_of(camera.look);
+  const DVec3 hand =
+      camera.position + DVec3(0.3F * camera.look + 0.16F * right + 0.22F * glm::cross(camera.look, right));
+  const DVec3 far_end = aim.position + DVec3(aim.look * 200.0F);
+  painter.streak(hand, far_end, 0.05F * (1 - life / 2), Color::hex(0xff3048, 0.85F * (1 - life)));
+  painter.streak(hand, far_end, 0.014F * (1 - life), Color::hex(0xffffff, 1 - life));
+  painter.ball(far_end, 14, Color::hex(0xff8a96, 1 - life));
+}
+
+}  // namespace
+
+void BlastInbox::add(const Blast& blast) {
+  const std::scoped_lock lock(mutex_);
+  blasts_.push_back(blast);
+}
+
+std::vector<Blast> BlastInbox::take() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(blasts_, {});
+}
+
+Effects::Effects(OverlayTextures& textures) : glow_(textures) {
+  Canvas canvas(Vec2(64), 1);
+  canvas.rectangle(Vec2(0), Vec2(64)).glow(Color(), Vec2(32), 31);
+  glow_.replace(canvas);
+}
+
+void Effects::add_blast(const Blast& blast) { fireballs_.push_back({blast}); }
+
+void Effects::add_beam(const Viewpoint& aim) { beams_.push_back({aim}); }
+
+void Effects::update(Frame& frame) {
+  std::erase_if(fireballs_, [](const Fireball& fireball) { return fireball.age >= fireball_seconds; });
+  std::erase_if(beams_, [](const Beam& beam) { return beam.age >= beam_seconds; });
+  if (fireballs_.empty() && beams_.empty()) return;
+
+  float shake = 0;
+  for (const auto& [blast, age] : fireballs_) {
+    const double nearness = 3 * blast.radius / (glm::distance(blast.at, frame.camera.position) + blast.radius);
+    shake += static_cast<float>(nearness) * std::exp(-9 * age) * std::cos(45 * age);
+  }
+  frame.camera.look = glm::normalize(frame.camera.look + Vec3(0, std::clamp(shake, -1.0F, 1.0F) * strongest_shake, 0));
+
+  Painter painter(frame, glow_.texture());
+  for (auto& [blast, age] : fireballs_) {
+    paint_fireball(painter, blast, age / fireball_seconds);
+    age += static_cast<float>(frame.elapsed);
+  }
+  for (auto& [aim, age] : beams_) {
+    paint_beam(painter, aim, frame.camera, age / beam_seconds);
+    age += static_cast<float>(frame.elapsed);
+  }
+  frame.overlay.push_back(painter.finish());
+}
+
+}  // namespace talus

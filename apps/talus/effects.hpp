@@ -1,0 +1,51 @@
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "talus/client/client.hpp"
+#include "talus/client/sprite.hpp"
+
+namespace talus {
+
+/// Carries blasts from the host's thread to the window's.
+class BlastInbox {
+ public:
+  void add(const Blast& blast);
+  std::vector<Blast> take();
+
+ private:
+  std::mutex mutex_;
+  std::vector<Blast> blasts_;
+};
+
+/// The flashes of bombs and beams. They are drawn over the picture and never touch the world.
+class Effects {
+ public:
+  /// `textures` must outlive it.
+  explicit Effects(OverlayTextures& textures);
+
+  /// Each starts with the next frame, so that a slow frame rate cannot skip it.
+  void add_blast(const Blast& blast);
+  void add_beam(const Viewpoint& aim);
+
+  /// Draws into the overlay and shakes the camera.
+  void update(Frame& frame);
+
+ private:
+  struct Fireball {
+    Blast blast;
+    float age = 0;  // Seconds.
+  };
+
+  struct Beam {
+    Viewpoint aim;
+    float age = 0;
+  };
+
+  Sprite glow_;
+  std::vector<Fireball> fireballs_;
+  std::vector<Beam> beams_;
+};
+
+}  // namespace talus

@@ -1,0 +1,58 @@
+#include "icons.hpp"
+
+namespace talus::icons {
+namespace {
+
+constexpr Color handle = Color::hex(0xc98f55);
+constexpr Color white = Color::hex(0xffffff);
+
+void spark(Canvas& canvas, Vec2 centre, float radius, const Color& color) {
+  canvas.circle(centre, radius * 1.5F).glow(color.faded(0.8F), centre, radius * 1.5F);
+  const float waist = radius / 4;
+  canvas
+      .polygon({centre + Vec2(0, -radius), centre + Vec2(waist, -waist), centre + Vec2(radius, 0), centre + waist,
+                centre + Vec2(0, radius), centre + Vec2(-waist, waist), centre + Vec2(-radius, 0), centre - waist})
+      .fill(Color::hex(0xfff6d8));
+}
+
+}  // namespace
+
+void pick(Canvas& canvas, const Color& color) {
+  canvas.line({{-13, 14}, {9, -10}}).stroke(handle, 4);
+  canvas.polygon({{-10, -13}, {0, -15.5F}, {10, -11}, {15, -1}, {15, 9}, {11, -0.5F}, {6.5F, -6.5F}, {-0.5F, -11}})
+      .fill(color);
+  canvas.line({{-10, -13}, {0, -15.5F}, {10, -11}, {15, -1}, {15, 9}}).stroke(color.shaded(1.25F), 1.2F);
+}
+
+void shovel(Canvas& canvas, const Color& color) {
+  canvas.line({{-3, 3}, {12, -12}}).line({{8.5F, -15.5F}, {15.5F, -8.5F}}).stroke(handle, 3.6F);
+  canvas.polygon({{-7, -4}, {4, 7}, {-4, 14}, {-15, 15}, {-14, 4}}).fill(color);
+  canvas.polygon({{-1.5F, 1.5F}, {4, 7}, {-4, 14}, {-15, 15}}).fill(color.shaded(0.78F));
+}
+
+void bomb(Canvas& canvas, const Color& color) {
+  canvas.curve({5, -6}, {7, -14}, {13, -11}).stroke(handle, 2);
+  canvas.polygon({{0, -7}, {3, -10.5F}, {9, -5.5F}, {6, -2}}).fill(color.shaded(1.4F));
+  canvas.circle({-3, 4}, 12).fill(color);
+  canvas.circle({-3, 4}, 12).glow(white.faded(0.4F), {-7, 0}, 11);
+  canvas.curve({-11, 3}, {-10.5F, -3}, {-5, -4}).stroke(white.faded(0.7F), 1.6F);
+  spark(canvas, {13.5F, -11.5F}, 5.5F, Color::hex(0xff9a2e));
+}
+
+void laser(Canvas& canvas, const Color& color) {
+  for (const auto& [paint, width] : {std::pair{color.faded(0.25F), 9.0F}, {color, 4.0F}, {white, 1.4F}}) {
+    canvas.line({{-6, 6}, {11, -11}}).stroke(paint, width);
+  }
+  canvas.polygon({{-9, 1}, {-1, 9}, {-9, 16}, {-16, 9}}).fill(Color::hex(0x9aa6b5));
+  canvas.line({{-9.5F, 0.5F}, {-0.5F, 9.5F}}).stroke(Color::hex(0xdfe6ee), 3);
+  spark(canvas, {11, -11}, 6.5F, color);
+}
+
+void cube(Canvas& canvas, const Color& color) {
+  canvas.polygon({{0, -16}, {14, -8}, {14, 8}, {0, 16}, {-14, 8}, {-14, -8}}).stroke(white.faded(0.35F), 1.5F);
+  canvas.polygon({{0, -16}, {14, -8}, {14, 8}, {0, 16}, {-14, 8}, {-14, -8}}).fill(color.shaded(0.82F));
+  canvas.polygon({{0, -16}, {14, -8}, {0, 0}, {-14, -8}}).fill(color);
+  canvas.polygon({{0, 0}, {14, -8}, {14, 8}, {0, 16}}).fill(color.shaded(0.62F));
+}
+
+}  // namespace talus::icons

@@ -1,0 +1,84 @@
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <cstdio>
+
+#include "play.hpp"
+#include "run.hpp"
+
+namespace talus {
+namespace {
+
+enum ExitStatus { success = 0, bad_input = 1, bad_usage = 2 };
+
+// Any 64-bit integer, as in the `world` command: a negative one wraps.
+std::uint64_t parse_seed(const std::string& text) {
+  const auto parses = [&](auto& number) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size();
+  };
+  if (std::uint64_t seed = 0; parses(seed)) return seed;
+  if (std::int64_t seed = 0; parses(seed)) return static_cast<std::uint64_t>(seed);
+  throw CLI::ValidationError("--seed", text + " is not a whole number of at most 64 bits");
+}
+
+CLI::App* add_play(CLI::App& app, PlayOptions& options) {
+  CLI::App* play = app.add_subcommand("play", "Walk into a world and wreck it");
+  play->add_option("LEVEL", options.world.level, "A built-in level or a level file")->capture_default_str();
+  play->add_option("--scale", options.world.voxel_size, "The edge of a voxel, 0.05 to 2")->option_text("METRES [0.1]");
+  play->add_option_function<std::string>(
+          "--seed", [&](const std::string& text) { options.world.seed = parse_seed(text); }, "Picks the landscape")
+      ->option_text("N [0]");
+  play->add_option_function<std::array<double, 3>>(
+          "--extent",
+          [&](const std::array<double, 3>& size) { options.world.extent = DVec3(size[0], size[1], size[2]); },
+          "Bounds the world to this many metres; it is endless otherwise")
+      ->delimiter(',')
+      ->option_text("X,Y,Z");
+  play->add_option("--quality", options.quality, "By default it suits the GPU")
+      ->check(CLI::IsMember({"low", "medium", "high"}))
+      ->option_text("low|medium|high");
+  play->add_option("--materials", options.world.materials, "Adds the materials of every *.toml there")
+      ->option_text("FOLDER");
+  play->add_option("--status", options.status_file,
+                   "Writes a line of JSON on the player and the world ten times a second; - is standard output")
+      ->option_text("FILE");
+  return play;
+}
+
+void add_run(CLI::App& app, RunOptions& options) {
+  CLI::App* run = app.add_subcommand("run", "Run a script of commands with no window");
+  run->add_option("SCRIPT", options.script, "JSON Lines; - is standard input")->required();
+  run->add_option("--threads", options.threads, "1 to 256; one a core by default")
+      ->check(CLI::Range(1, 256))
+      ->option_text("N");
+  run->add_option("--simd", options.simd, "An instruction set, such as AVX2; the best by default")
+      ->option_text("TARGET");
+}
+
+int run_program(int argc, char** argv) {
+  CLI::App app("Talus: endless voxel worlds that break.", "talus");
+  app.set_version_flag("--version", "talus " TALUS_VERSION);
+  app.require_subcommand(0, 1);
+  PlayOptions play_options;
+  RunOptions run_options;
+  const CLI::App* play_command = add_play(app, play_options);
+  add_run(app, run_options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? success : bad_usage;
+  }
+  if (app.get_subcommands().empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return bad_usage;
+  }
+  const Result<> outcome = play_command->parsed() ? play(play_options) : run(run_options);
+  if (!outcome) fmt::print(stderr, "talus: {}\n", outcome.error().message);
+  return outcome ? success : bad_input;
+}
+
+}  // namespace
+}  // namespace talus
+
+int main(int argc, char** argv) { return talus::run_program(argc, argv); }

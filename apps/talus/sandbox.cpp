@@ -1,0 +1,145 @@
+#include "sandbox.hpp"
+
+#include <cctype>
+
+namespace talus {
+namespace {
+
+constexpr float walk_speed = 4.3F;  // m/s.
+constexpr float fly_speed = 12;
+constexpr float boost = 5;
+
+Toolbelt toolbelt_for(const Snapshot& world) { return {*world.palette, world.voxel_size}; }
+
+std::string as_sentence(std::string text) {
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+}  // namespace
+
+Message Start::command() const {
+  return Message::command("player").add("at", eye.position - DVec3(0, player_eye_height, 0)).add("fly", flying);
+}
+
+Sandbox::Sandbox(Client& client, BlastInbox& blasts, const Start& start, const std::string& level)
+    : client_(client),
+      blasts_(blasts),
+      start_(start),
+      camera_(start.eye),
+      toolbelt_(toolbelt_for(*client.host().latest().snapshot)),
+      effects_(client.textures()),
+      hud_(client.textures()),
+      loading_(client.textures(), "Talus", level),
+      flying_(start.flying),
+      posted_{.flying = start.flying} {
+  define_controls();
+}
+
+void Sandbox::define_controls() {
+  using enum Button;
+  actions_.define("forward", {w});
+  actions_.define("back", {s});
+  actions_.define("left", {a});
+  actions_.define("right", {d});
+  actions_.define("up", {space}, [this] {
+    if (!flying_) post(Message::command("player").add("jump", true));
+  });
+  actions_.define("down", {left_shift, right_shift});
+  actions_.define("boost", {left_control, right_control});
+  actions_.define("fly", {f}, [this] { flying_ = !flying_; });
+
+  for (int slot = 0; slot < std::ssize(Toolbelt::tools()); ++slot) {
+    actions_.define(Toolbelt::tools()[slot].command, {button_after(digit1, slot)},
+                    [this, slot] { toolbelt_.select(slot); });
+  }
+  actions_.define("smaller", {left_bracket}, [this] { toolbelt_.resize(-1); });
+  actions_.define("larger", {right_bracket}, [this] { toolbelt_.resize(1); });
+  actions_.define("use", {mouse_left}, [this] { captured() ? use_tool() : client_.window().capture_mouse(true); });
+  actions_.define("build", {mouse_right}, [this] {
+    captured() ? post(toolbelt_.build(camera_.view())) : client_.window().capture_mouse(true);
+  });
+  actions_.define("crate", {b}, [this] { post(aimed("crate", camera_.view())); });
+  actions_.define("clear", {x}, [this] { post(Message::command("clear_debris")); });
+  actions_.define("leave", {escape}, [this] { captured() ? client_.window().capture_mouse(false) : client_.quit(); });
+}
+
+bool Sandbox::handle(const InputEvent& event) {
+  if (const auto* pointer = std::get_if<PointerEvent>(&event)) {
+    if (captured()) camera_.turn(pointer->motion);
+  } else if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
+    toolbelt_.scroll(wheel->steps);
+  } else {
+    actions_.handle(event);
+    steer();
+  }
+  return true;
+}
+
+void Sandbox::use_tool() {
+  post(toolbelt_.use(camera_.view()));
+  if (toolbelt_.tool().beam) effects_.add_beam(camera_.view());
+}
+
+void Sandbox::steer() {
+  Vec3 way = camera_.ahead() * actions_.axis("forward", "back") + camera_.right() * actions_.axis("right", "left");
+  if (flying_) way.y = actions_.axis("up", "down");
+  const float speed = flying_ ? fly_speed * (actions_.held("boost") ? boost : 1) : walk_speed;
+  const Motion motion{way == Vec3(0) ? way : glm::normalize(way) * speed, flying_};
+  if (std::exchange(posted_, motion) == motion) return;
+  const Vec3& velocity = motion.velocity;
+  post(
+      Message::command("player").add("fly", flying_).add("walk", Vec2(velocity.x, velocity.z)).add("rise", velocity.y));
+}
+
+void Sandbox::watch_player(const PlayerState& player, const Frame& frame) {
+  camera_.follow(player, frame.fraction, frame.elapsed);
+  if (flying_) return;
+  if (player.grounded && actions_.held("up")) post(Message::command("player").add("jump", true));
+  if (player.position.y < start_.lowest) {
+    post(start_.command());
+    posted_.flying = flying_ = start_.flying;
+    hud_.notify("You fell out of the world", frame.time);
+  }
+}
+
+void Sandbox::update(Frame& frame) {
+  steer();
+  if (frame.snapshot->player) watch_player(*frame.snapshot->player, frame);
+  frame.camera = camera_.view();
+  for (const Blast& blast : blasts_.take()) effects_.add_blast(blast);
+  effects_.update(frame);
+  for (const Error& error : client_.host().take_errors()) hud_.notify(as_sentence(error.message), frame.time);
+  frame.overlay.push_back(hud_.draw(hud_content(), frame.size, frame.time));
+  loading_.update(frame);
+}
+
+HudContent Sandbox::hud_content() const {
+  HudContent content{toolbelt_.hotbar(), {{"WASD", "move"}}, captured() ? "" : "Click to play"};
+  const auto hint = [&](std::initializer_list<KeyHint> hints) { content.help.insert(content.help.end(), hints); };
+  if (flying_) {
+    hint({{"Space/Shift", "up/down"}, {"Ctrl", "fast"}, {"F", "walk"}});
+  } else {
+    hint({{"Space", "jump"}, {"F", "fly"}});
+  }
+  hint({{"Click", "use"}, {"Right click", "build"}, {"Wheel", toolbelt_.tool().sized ? "radius" : "material"}});
+  hint({{"B", "crate"}, {"X", "clear debris"}});
+#ifdef TALUS_HAS_EDITOR
+  hint({{"F3", "stats"}});
+#endif
+  hint({{"Esc", captured() ? "free mouse" : "quit"}});
+  return content;
+}
+
+Message Sandbox::status() const {
+  return Message()
+      .add("loading", !loading_.finished())
+      .add("captured", captured())
+      .add("look", camera_.view().look)
+      .add("tool", toolbelt_.tool().command)
+      .add("radius", toolbelt_.radius())
+      .add("material", toolbelt_.material())
+      .add("notice", hud_.notice());
+}
+
+}  // namespace talus

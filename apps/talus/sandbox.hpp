@@ -1,0 +1,62 @@
+#pragma once
+
+#include "effects.hpp"
+#include "talus/client/first_person_camera.hpp"
+#include "talus/client/input_actions.hpp"
+#include "talus/client/loading_screen.hpp"
+#include "toolbelt.hpp"
+
+namespace talus {
+
+/// Where and how the player enters a world.
+struct Start {
+  Viewpoint eye;
+  bool flying = false;
+  double lowest = -world_limit;  ///< Whoever falls below this height is brought back.
+
+  /// The `player` command that puts the player here.
+  Message command() const;
+};
+
+/// The first-person sandbox: it turns input into commands for the host, and shows the HUD.
+class Sandbox final : public Layer {
+ public:
+  /// `client` and `blasts` must outlive it.
+  Sandbox(Client& client, BlastInbox& blasts, const Start& start, const std::string& level);
+
+  bool handle(const InputEvent& event) override;
+  void update(Frame& frame) override;
+
+  /// What the player has chosen and is being told, as fields of a status line.
+  Message status() const;
+
+ private:
+  struct Motion {
+    Vec3 velocity{0};
+    bool flying = false;
+
+    bool operator==(const Motion&) const = default;
+  };
+
+  void define_controls();
+  void use_tool();
+  void steer();
+  void watch_player(const PlayerState& player, const Frame& frame);
+  HudContent hud_content() const;
+  void post(const Message& command) { client_.host().post(command); }
+  bool captured() const { return client_.window().mouse_captured(); }
+
+  Client& client_;
+  BlastInbox& blasts_;
+  Start start_;
+  InputActions actions_;
+  FirstPersonCamera camera_;
+  Toolbelt toolbelt_;
+  Effects effects_;
+  Hud hud_;
+  LoadingScreen loading_;
+  bool flying_;
+  Motion posted_;
+};
+
+}  // namespace talus

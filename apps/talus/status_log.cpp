@@ -1,0 +1,79 @@
+#include "status_log.hpp"
+
+#include <algorithm>
+
+namespace talus {
+namespace {
+
+constexpr double interval_seconds = 0.1;
+
+std::int64_t voxels_in(const BodySnapshot& body) {
+  std::int64_t voxels = 0;
+  body.volume.chunks->for_each([&](const IVec3&, const ChunkRef& chunk) { voxels += chunk->count(); });
+  return voxels;
+}
+
+Message describe(const PlayerState& player) {
+  return Message()
+      .add("position", player.position)
+      .add("velocity", player.velocity)
+      .add("grounded", player.grounded)
+      .add("flying", player.flying);
+}
+
+Message describe(const BodySnapshot& body) {
+  return Message()
+      .add("id", body.volume.id)
+      .add("voxels", voxels_in(body))
+      .add("position", body.volume.pose.to_world(body.local_centre))
+      .add("up", body.volume.pose.basis()[1])
+      .add("asleep", body.asleep);
+}
+
+Message describe(const Settings& settings) {
+  Message all;
+  for (const Settings::Entry& entry : settings.all()) {
+    std::visit([&](const auto& value) { all.add(entry.definition.name, value); }, entry.value);
+  }
+  return all;
+}
+
+}  // namespace
+
+void StatusLog::update(Frame& frame) {
+  ++frames_;
+  if (frame.time < written_at_ + interval_seconds) return;
+  const Snapshot& world = *frame.snapshot;
+  count_terrain_changes(world);
+  const double period = frame.time - std::exchange(written_at_, frame.time);
+  Message line;
+  line.add("time", static_cast<float>(frame.time))
+      .add("fps", static_cast<float>(std::exchange(frames_, 0) / period))
+      .add("gpu_ms", static_cast<float>(frame.stats.gpu_ms))
+      .add("tick", world.tick)
+      .add("tick_ms", static_cast<float>(world.tick_ms))
+      .add("window", frame.size)
+      .add("pending", frame.stats.pending_jobs)
+      .append(more_());
+  if (world.player) line.append(describe(*world.player));
+  line.add("terrain_change", terrain_change_)
+      .add("bodies", world.bodies.size())
+      .add("awake", std::ranges::count(world.bodies, false, &BodySnapshot::asleep));
+  if (!world.bodies.empty()) line.add("largest", describe(*std::ranges::max_element(world.bodies, {}, voxels_in)));
+  line.add("settings", describe(*world.settings));
+  std::fputs((line.json() + '\n').c_str(), &file_);
+  std::fflush(&file_);
+}
+
+void StatusLog::count_terrain_changes(const Snapshot& world) {
+  world.edited->for_each_difference(counted_, [&](const IVec3& position) {
+    const auto count_in = [&](const ChunkMap& edits) {
+      const ChunkRef* edited = edits.find(position);
+      return (edited != nullptr ? *edited : world.generated->chunk(position))->count();
+    };
+    terrain_change_ += count_in(*world.edited) - count_in(counted_);
+  });
+  counted_ = *world.edited;
+}
+
+}  // namespace talus

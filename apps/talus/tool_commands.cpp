@@ -1,0 +1,131 @@
+#include "tool_commands.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "talus/sim/simulation.hpp"
+
+namespace talus {
+namespace {
+
+constexpr double crate_edge = 0.8;
+constexpr double crate_toss_speed = 2;
+
+struct Ray {
+  DVec3 from;
+  DVec3 direction;
+};
+
+Ray read_ray(Fields& fields) { return {fields.position("from"), fields.direction("direction")}; }
+
+Result<RayHit> aim(const Simulation& simulation, const Ray& ray) {
+  if (const auto hit = simulation.raycast(ray.from, ray.direction, tool_range)) return *hit;
+  return fail("nothing there within {} m", tool_range);
+}
+
+// A ball about the middle of the voxel that was hit holds that voxel, however large voxels are.
+DVec3 middle_of(const World& world, const RayHit& hit) {
+  const DVec3 local = (DVec3(hit.cell) + 0.5) * world.voxel_size();
+  return hit.volume == terrain_id ? local : world.volumes().at(hit.volume).pose.to_world(local);
+}
+
+Result<Sphere> aimed_ball(const Simulation& simulation, Fields& fields) {
+  const Ray ray = read_ray(fields);
+  const double radius = fields.number("radius", min_tool_radius, max_tool_radius, Blast().radius);
+  TALUS_TRY(fields.check());
+  return aim(simulation, ray).transform([&](const RayHit& hit) {
+    return Sphere{middle_of(simulation.world(), hit), radius};
+  });
+}
+
+Message describe(const Destruction& done) {
+  return Message()
+      .add("removed", done.removed)
+      .add("detached", done.detached)
+      .add("dust", done.dust)
+      .add("bodies", done.bodies);
+}
+
+// A cube of `edge` voxels that stands on the face that was hit, as nearly centred on it as the grid allows.
+IBox block_on(const RayHit& hit, int edge) {
+  IVec3 corner = hit.cell - (edge - 1) / 2;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (hit.face[axis] != 0) corner[axis] = hit.cell[axis] + (hit.face[axis] > 0 ? 1 : -edge);
+  }
+  return {corner, corner + edge};
+}
+
+bool buries(const DBox& block, const std::optional<PlayerState>& player) {
+  if (!player) return false;
+  constexpr double half = player_width / 2;
+  constexpr double touching = 1e-3;
+  return DBox{{-half, 0, -half}, {half, player_height, half}}.moved(player->position).grown(-touching).overlaps(block);
+}
+
+Result<Message> build(Host& host, Fields& fields) {
+  const Ray ray = read_ray(fields);
+  const std::string material = fields.text("material");
+  const double size = fields.number("size", 0, max_tool_radius, 0);
+  TALUS_TRY(fields.check());
+  Simulation& simulation = host.simulation();
+  const Result<Voxel> voxel = simulation.world().palette().plain(material);
+  TALUS_TRY(voxel);
+  const Result<RayHit> hit = aim(simulation, ray);
+  TALUS_TRY(hit);
+  if (hit->volume != terrain_id) return fail("cannot build on something loose");
+  if (hit->face == IVec3(0)) return fail("cannot build from inside something solid");
+  const double voxel_size = simulation.world().voxel_size();
+  const DBox block =
+      in_metres(block_on(*hit, std::max(1, static_cast<int>(std::lround(size / voxel_size)))), voxel_size);
+  if (buries(block, host.snapshot()->player)) return fail("too close to build: step back");
+  return simulation.fill(block, *voxel).transform([](std::int64_t changed) {
+    return Message().add("changed", changed);
+  });
+}
+
+Result<Message> toss_crate(Simulation& simulation, Fields& fields) {
+  const Ray ray = read_ray(fields);
+  TALUS_TRY(fields.check());
+  const Result<Voxel> wood = simulation.world().palette().plain("wood");
+  TALUS_TRY(wood);
+  const double voxel_size = simulation.world().voxel_size();
+  const double edge = std::max(1.0, std::round(crate_edge / voxel_size)) * voxel_size;
+  // Never steeply up or down, where it would land on whoever threw it.
+  const DVec2 level(ray.direction.x, ray.direction.z);
+  const DVec2 ahead = glm::length(level) > 1e-6 ? glm::normalize(level) : DVec2(0, -1);
+  const DVec3 way = glm::normalize(DVec3(ahead.x, std::clamp(ray.direction.y, -0.2, 0.5), ahead.y));
+  const double nearest = (player_width + edge) * 0.75;
+  double distance = nearest + 1.5;
+  if (const auto hit = simulation.raycast(ray.from, way, distance + edge)) distance = hit->distance - edge;
+  if (distance < nearest) return fail("no room for a crate there");
+  BodyOptions crate{.boxes = {{DVec3(0), DVec3(edge)}}, .voxel = *wood, .velocity = way * crate_toss_speed};
+  crate.pose.rotation = glm::quat_cast(Mat3({ahead.y, 0, -ahead.x}, {0, 1, 0}, {ahead.x, 0, ahead.y}));
+  crate.pose.position = ray.from + way * distance - crate.pose.basis() * DVec3(edge / 2);
+  return simulation.add_body(crate).transform([](VolumeId id) { return Message().add("id", id); });
+}
+
+}  // namespace
+
+void add_tool_commands(Host& host, std::function<void(const Blast&)> on_blast) {
+  const auto scoop = [&host](Fields& fields) {
+    const auto carve = [&](const Sphere& ball) { return host.simulation().carve(ball); };
+    return aimed_ball(host.simulation(), fields).and_then(carve).transform(describe);
+  };
+  const auto bomb = [&host, on_blast = std::move(on_blast)](Fields& fields) -> Result<Message> {
+    const Result<Sphere> ball = aimed_ball(host.simulation(), fields);
+    TALUS_TRY(ball);
+    const Blast blast{ball->centre, ball->radius};
+    const Result<Destruction> done = host.simulation().blast(blast);
+    if (done && on_blast) on_blast(blast);
+    return done.transform(describe);
+  };
+  CommandRegistry& commands = host.commands();
+  commands.add({"scoop", {"from", "direction", "radius"}, scoop});
+  commands.add({"bomb", {"from", "direction", "radius"}, bomb});
+  commands.add(
+      {"build", {"from", "direction", "material", "size"}, [&host](Fields& fields) { return build(host, fields); }});
+  commands.add(
+      {"crate", {"from", "direction"}, [&host](Fields& fields) { return toss_crate(host.simulation(), fields); }});
+}
+
+}  // namespace talus

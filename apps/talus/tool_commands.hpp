@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "talus/host/host.hpp"
+
+namespace talus {
+
+/// How far the sandbox's tools reach, in metres. The laser goes further.
+inline constexpr double tool_range = 100;
+inline constexpr double min_tool_radius = 0.5;
+inline constexpr double max_tool_radius = 4;
+
+/// Adds `scoop`, `bomb`, `build` and `crate`. They aim along a ray when they run, so they hit what is there at that
+/// tick. `on_blast` is told of each bomb, on the host's thread.
+void add_tool_commands(Host& host, std::function<void(const Blast&)> on_blast = {});
+
+}  // namespace talus

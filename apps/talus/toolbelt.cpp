@@ -1,0 +1,77 @@
+#include "toolbelt.hpp"
+
+#include <algorithm>
+
+#include "icons.hpp"
+#include "tool_commands.hpp"
+
+namespace talus {
+namespace {
+
+constexpr double radius_step = 0.25;
+constexpr double laser_range = 1000;
+constexpr double laser_radius = 0.75;  // At least a voxel, where they are larger.
+
+constexpr Color steel = Color::hex(0xc4ced9);
+constexpr std::array<Tool, 4> all_tools{{
+    {"Dig", "dig", icons::pick, steel, false, false},
+    {"Scoop", "scoop", icons::shovel, steel, true, false},
+    {"Bomb", "bomb", icons::bomb, Color::hex(0x59636f), true, false},
+    {"Laser", "laser", icons::laser, Color::hex(0xff4d5e), false, true},
+}};
+
+}  // namespace
+
+Message aimed(std::string_view command, const Viewpoint& aim) {
+  return Message::command(command).add("from", aim.position).add("direction", aim.look);
+}
+
+Toolbelt::Toolbelt(const Palette& palette, double voxel_size) : voxel_size_(voxel_size) {
+  for (const Material& material : palette.materials().all().subspan(1)) {
+    if (!material.solid) continue;
+    if (material.name == "brick") material_ = static_cast<int>(materials_.size());
+    materials_.push_back(material);
+  }
+  if (materials_.empty()) materials_.push_back(palette.materials()[1]);
+}
+
+std::span<const Tool> Toolbelt::tools() { return all_tools; }
+
+void Toolbelt::resize(int steps) {
+  radius_ = std::clamp(radius_ + steps * radius_step, min_tool_radius, max_tool_radius);
+}
+
+void Toolbelt::scroll(int steps) {
+  if (tool().sized) return resize(steps);
+  const int count = static_cast<int>(materials_.size());
+  material_ = (material_ + steps % count + count) % count;
+}
+
+Message Toolbelt::use(const Viewpoint& aim) const {
+  Message command = aimed(tool().command, aim);
+  if (tool().sized) return command.add("radius", radius_);
+  if (tool().beam) return command.add("radius", std::max(laser_radius, voxel_size_)).add("range", laser_range);
+  return command.add("range", tool_range);
+}
+
+Message Toolbelt::build(const Viewpoint& aim) const {
+  return aimed("build", aim).add("material", material()).add("size", tool().sized ? radius_ : 0);
+}
+
+std::vector<HotbarSlot> Toolbelt::hotbar() const {
+  const std::string radius = format_text("{} m", radius_);
+  std::vector<HotbarSlot> slots;
+  for (const Tool& each : tools()) {
+    const std::string detail = each.sized ? radius : each.beam ? format_text("{} km", laser_range / 1000) : "1 voxel";
+    slots.push_back({std::to_string(slots.size() + 1), each.name, detail, each.icon, each.color, &each == &tool()});
+  }
+  slots.push_back({.key = "RMB",
+                   .name = material(),
+                   .detail = tool().sized ? radius + " cube" : "1 voxel",
+                   .icon = icons::cube,
+                   .color = Color::from_linear(materials_[material_].look.color),
+                   .apart = true});
+  return slots;
+}
+
+}  // namespace talus

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "talus/client/display.hpp"
+#include "talus/host/host_thread.hpp"
+#include "talus/platform/window.hpp"
+
+namespace talus {
+
+/// What one frame shows. The layers fill in `camera` and `overlay`.
+struct Frame {
+  std::shared_ptr<const Snapshot> snapshot;
+  double fraction = 1;  ///< How far the moment shown is from the previous tick (0) to the snapshot's (1).
+  double time = 0;      ///< Seconds since the client opened.
+  double elapsed = 0;   ///< Seconds since the previous frame.
+  IVec2 size{0};        ///< Pixels.
+  float density = 1;    ///< Pixels for each unit of the desktop.
+  FrameStats stats;     ///< Of the previous frame.
+
+  Viewpoint camera;
+  std::vector<OverlayList> overlay;
+};
+
+/// One part of what a window shows and does: a game, a menu, a panel.
+class Layer {
+ public:
+  virtual ~Layer() = default;
+  /// Layers are offered each event from the top down, until one returns true.
+  virtual bool handle(const InputEvent& event) = 0;
+  /// Called before each frame is drawn, from the bottom up.
+  virtual void update(Frame& frame) = 0;
+};
+
+/// Joins a host, running on its own thread, to a window. Only the main thread may use it.
+class Client {
+ public:
+  /// `host` must have been given to `add_picture_commands`. It is the client's until that is destroyed.
+  static Result<std::unique_ptr<Client>> open(Host& host, std::unique_ptr<Window> window);
+
+  /// Hands input to `layers`, bottom one first in the list, and draws a frame if the GPU is ready for one. It never
+  /// waits. Returns whether it drew.
+  Result<bool> advance(std::span<Layer* const> layers);
+  /// Advances until `quit` is called or the window is closed.
+  Result<> run(std::span<Layer* const> layers);
+  void quit() { quitting_ = true; }
+
+  Window& window() { return *window_; }
+  HostThread& host() { return host_; }
+  OverlayTextures& textures() { return display_->textures(); }
+
+  /// Prefer `open`.
+  Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Display> display);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void dispatch_events(std::span<Layer* const> layers);
+  Frame begin_frame();
+
+  std::unique_ptr<Window> window_;
+  std::unique_ptr<Display> display_;
+  HostThread host_;
+  IVec2 size_;
+  Clock::time_point opened_ = Clock::now();
+  Clock::time_point last_frame_ = opened_;
+  bool quitting_ = false;
+};
+
+}  // namespace talus

@@ -1,0 +1,68 @@
+#include "talus/client/client.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace talus {
+namespace {
+
+NativeWindow native_window(const WindowHandles& handles) {
+  return {static_cast<NativeWindow::System>(handles.system), handles.connection, handles.surface, handles.x11_id};
+}
+
+double seconds(std::chrono::duration<double> duration) { return duration.count(); }
+
+}  // namespace
+
+Result<std::unique_ptr<Client>> Client::open(Host& host, std::unique_ptr<Window> window) {
+  auto display = Display::open(native_window(window->handles()), window->size(), host.jobs());
+  TALUS_TRY(display);
+  return std::make_unique<Client>(host, std::move(window), std::move(*display));
+}
+
+Client::Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Display> display)
+    : window_(std::move(window)), display_(std::move(display)), host_(host), size_(window_->size()) {}
+
+Result<bool> Client::advance(std::span<Layer* const> layers) {
+  dispatch_events(layers);
+  if (const IVec2 size = window_->size(); size != size_) display_->resize(size_ = size);
+  if (quitting_ || size_.x == 0 || size_.y == 0 || !display_->ready()) return false;
+
+  Frame frame = begin_frame();
+  for (Layer* layer : layers) layer->update(frame);
+  host_.post(Message::command("camera").add("at", frame.camera.position).add("look", frame.camera.look));
+  TALUS_TRY(display_->draw(frame.snapshot, frame.camera, frame.fraction, frame.overlay));
+  return true;
+}
+
+Result<> Client::run(std::span<Layer* const> layers) {
+  while (!quitting_) {
+    const Result<bool> drew = advance(layers);
+    TALUS_TRY(drew);
+    if (!*drew) std::this_thread::sleep_for(std::chrono::milliseconds(size_.x == 0 ? 50 : 1));
+  }
+  return {};
+}
+
+void Client::dispatch_events(std::span<Layer* const> layers) {
+  while (const std::optional<InputEvent> event = window_->next_event()) {
+    if (std::holds_alternative<CloseEvent>(*event)) quit();
+    for (auto layer = layers.rbegin(); layer != layers.rend() && !(*layer)->handle(*event);) ++layer;
+  }
+}
+
+Frame Client::begin_frame() {
+  HostThread::Latest latest = host_.latest();
+  const Clock::time_point now = Clock::now();
+  const Viewpoint camera = latest.snapshot->camera;
+  return {.snapshot = std::move(latest.snapshot),
+          .fraction = std::clamp(seconds(now - latest.ticked) / tick_seconds, 0.0, 1.0),
+          .time = seconds(now - opened_),
+          .elapsed = seconds(now - std::exchange(last_frame_, now)),
+          .size = size_,
+          .density = window_->density(),
+          .stats = display_->stats(),
+          .camera = camera};
+}
+
+}  // namespace talus

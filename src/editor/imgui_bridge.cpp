@@ -1,0 +1,159 @@
+#include "editor/imgui_bridge.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+
+#include "talus/canvas/canvas.hpp"
+
+namespace talus {
+namespace {
+
+ImGuiKey imgui_key(Button button) {
+  if (button >= Button::a && button <= Button::z) {
+    return static_cast<ImGuiKey>(ImGuiKey_A + static_cast<int>(button) - static_cast<int>(Button::a));
+  }
+  static constexpr std::pair<Button, ImGuiKey> others[] = {
+      {Button::enter, ImGuiKey_Enter},
+      {Button::escape, ImGuiKey_Escape},
+      {Button::tab, ImGuiKey_Tab},
+      {Button::backspace, ImGuiKey_Backspace},
+      {Button::erase, ImGuiKey_Delete},
+      {Button::home, ImGuiKey_Home},
+      {Button::end, ImGuiKey_End},
+      {Button::left, ImGuiKey_LeftArrow},
+      {Button::right, ImGuiKey_RightArrow},
+      {Button::left_shift, ImGuiMod_Shift},
+      {Button::right_shift, ImGuiMod_Shift},
+      {Button::left_control, ImGuiMod_Ctrl},
+      {Button::right_control, ImGuiMod_Ctrl},
+  };
+  const auto* found = std::ranges::find(others, button, &std::pair<Button, ImGuiKey>::first);
+  return found == std::end(others) ? ImGuiKey_None : found->second;
+}
+
+void set_style() {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowRounding = 9;
+  style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
+  style.WindowPadding = {12, 10};
+  style.WindowBorderSize = 0;
+  style.SeparatorTextBorderSize = 1;
+  style.SeparatorTextPadding = {0, 3};
+  const auto paint = [&](const Color& color, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = {color.rgb.r, color.rgb.g, color.rgb.b, color.alpha};
+  };
+  paint(Color::hex(0x11161d, 0.86F), {ImGuiCol_WindowBg});
+  paint(Color::hex(0xa9b1bc), {ImGuiCol_TextDisabled});
+  paint(Color::hex(0xffffff, 0.1F), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_CheckboxSelectedBg});
+  paint(Color::hex(0xffffff, 0.2F), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                                     ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_Separator});
+  paint(Color::hex(0xffc15e), {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
+  paint(Color::hex(0xffc15e, 0.5F), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+}
+
+OverlayList triangles_of(const ImDrawList& drawn, float density) {
+  OverlayList list;
+  for (const ImDrawVert& vertex : drawn.VtxBuffer) {
+    list.vertices.push_back({Vec2(vertex.pos.x, vertex.pos.y) * density, {vertex.uv.x, vertex.uv.y}, vertex.col});
+  }
+  list.indices.assign(drawn.IdxBuffer.begin(), drawn.IdxBuffer.end());
+  for (const ImDrawCmd& command : drawn.CmdBuffer) {
+    if (command.ElemCount == 0) continue;
+    const ImVec4 clip = command.ClipRect;
+    list.batches.push_back({static_cast<OverlayTexture>(command.GetTexID()), command.IdxOffset, command.ElemCount,
+                            command.VtxOffset, Vec2(clip.x, clip.y) * density, Vec2(clip.z, clip.w) * density});
+  }
+  return list;
+}
+
+}  // namespace
+
+ImguiBridge::ImguiBridge(Window& window, OverlayTextures& textures)
+    : window_(window), textures_(textures), context_(ImGui::CreateContext()) {
+  ImGui::SetCurrentContext(context_);
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  const std::string_view font = canvas_font(false).contents;
+  io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), 15, &config);
+  set_style();
+}
+
+ImguiBridge::~ImguiBridge() {
+  ImGui::SetCurrentContext(context_);
+  for (const ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
+    if (texture->TexID != ImTextureID_Invalid) textures_.destroy(texture->TexID);
+  }
+  ImGui::DestroyContext(context_);
+}
+
+bool ImguiBridge::handle(const InputEvent& event) {
+  ImGui::SetCurrentContext(context_);
+  ImGuiIO& io = ImGui::GetIO();
+  if (const auto* pointer = std::get_if<PointerEvent>(&event)) {
+    io.AddMousePosEvent(pointer->position.x / density_, pointer->position.y / density_);
+  } else if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
+    io.AddMouseWheelEvent(0, static_cast<float>(wheel->steps));
+    return io.WantCaptureMouse;
+  } else if (const auto* text = std::get_if<TextEvent>(&event)) {
+    io.AddInputCharactersUTF8(text->utf8.c_str());
+  } else if (const auto* change = std::get_if<ButtonEvent>(&event)) {
+    if (change->button <= Button::mouse_middle) {
+      io.AddMouseButtonEvent(static_cast<int>(change->button), change->down);
+      return change->down && io.WantCaptureMouse;
+    }
+    if (const ImGuiKey key = imgui_key(change->button); key != ImGuiKey_None) io.AddKeyEvent(key, change->down);
+    return change->down && io.WantTextInput;
+  }
+  return false;
+}
+
+void ImguiBridge::release() {
+  ImGui::SetCurrentContext(context_);
+  ImGuiIO& io = ImGui::GetIO();
+  io.ClearEventsQueue();
+  io.ClearInputKeys();
+  io.ClearInputMouse();
+  window_.accept_text(false);
+}
+
+void ImguiBridge::begin(const Frame& frame) {
+  ImGui::SetCurrentContext(context_);
+  density_ = frame.density;
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplaySize = {static_cast<float>(frame.size.x) / density_, static_cast<float>(frame.size.y) / density_};
+  io.DisplayFramebufferScale = {density_, density_};
+  io.DeltaTime = std::max(static_cast<float>(frame.elapsed), 1e-4F);
+  ImGui::NewFrame();
+}
+
+void ImguiBridge::end(Frame& frame) {
+  ImGui::Render();
+  update_textures();
+  window_.accept_text(ImGui::GetIO().WantTextInput);
+  for (const ImDrawList* drawn : ImGui::GetDrawData()->CmdLists)
+    frame.overlay.push_back(triangles_of(*drawn, density_));
+}
+
+void ImguiBridge::update_textures() {
+  for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
+    const IVec2 size{texture->Width, texture->Height};
+    const std::span<const std::uint8_t> pixels(texture->Pixels, texture->GetSizeInBytes());
+    if (texture->Status == ImTextureStatus_WantCreate) {
+      texture->SetTexID(textures_.create(size, pixels, OverlayTextures::Alpha::straight));
+      texture->SetStatus(ImTextureStatus_OK);
+    } else if (texture->Status == ImTextureStatus_WantUpdates) {
+      textures_.update(texture->TexID, IVec2(0), size, pixels);
+      texture->SetStatus(ImTextureStatus_OK);
+    } else if (texture->Status == ImTextureStatus_WantDestroy && texture->UnusedFrames > 0) {
+      textures_.destroy(texture->TexID);
+      texture->SetTexID(ImTextureID_Invalid);
+      texture->SetStatus(ImTextureStatus_Destroyed);
+    }
+  }
+}
+
+}  // namespace talus

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "talus/client/client.hpp"
+
+struct ImGuiContext;
+
+namespace talus {
+
+/// Owns a Dear ImGui context, feeds it a window's events and turns what it draws into overlay triangles.
+class ImguiBridge {
+ public:
+  /// Both must outlive it.
+  ImguiBridge(Window& window, OverlayTextures& textures);
+  ~ImguiBridge();
+  ImguiBridge(const ImguiBridge&) = delete;
+  ImguiBridge& operator=(const ImguiBridge&) = delete;
+
+  /// Returns whether a widget takes the event. Releases are never taken, so nothing below is left held.
+  bool handle(const InputEvent& event);
+  /// Forgets the pointer and held buttons, when events are about to stop coming.
+  void release();
+
+  /// ImGui may be called between these two.
+  void begin(const Frame& frame);
+  void end(Frame& frame);
+
+ private:
+  void update_textures();
+
+  Window& window_;
+  OverlayTextures& textures_;
+  ImGuiContext* context_;
+  float density_ = 1;
+};
+
+}  // namespace talus
