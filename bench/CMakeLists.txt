@@ -22,3 +22,17 @@ if(STB_INCLUDE_DIR)
     target_compile_definitions(talus_bench PRIVATE TALUS_HAS_STB)
   endif()
 endif()
+
+find_package(Jolt QUIET)
+if(Jolt_FOUND)
+  # Jolt's target picks definitions by this build's configuration, but they must match the library that was installed,
+  # which is the distribution one: no profiler and no debug renderer.
+  get_target_property(jolt_definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  string(GENEX_STRIP "${jolt_definitions}" jolt_definitions)
+  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions};NDEBUG")
+  add_library(jolt_peer STATIC peers/jolt_engine.cpp)
+  talus_configure(jolt_peer)
+  target_link_libraries(jolt_peer PRIVATE Jolt::Jolt Talus::core)
+  target_link_libraries(talus_bench PRIVATE jolt_peer)
+  target_compile_definitions(talus_bench PRIVATE TALUS_HAS_JOLT)
+endif()

@@ -13,7 +13,8 @@ std::vector<Benchmark> all_benchmarks() {
 
   // noise
 
-  // physics
+  add_physics_benchmarks(benchmarks);
+  add_world_benchmarks(benchmarks);
   return benchmarks;
 }
 

@@ -37,6 +37,7 @@ void NarrowPhase::update(ContactState& state, const Frame& a, const Collider& sh
                          .b = shape_b,
                          .rotation = RelativeRotation(pose.basis),
                          .translation = (pose.centre + a.grid_centre - pose.basis * b.grid_centre) / voxel_size_,
+                         .motion = velocity * (tick / voxel_size_),
                          .margin = (contact_distance + travel) / voxel_size_,
                          .escape = escape_direction(a, pose, a_is_terrain)},
                         contacts_);

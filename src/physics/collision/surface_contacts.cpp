@@ -31,7 +31,7 @@ bool faces_inwards(const Collider& collider, const Box& box, const Vec3& point, 
 class PairSearch {
  public:
   PairSearch(const ColliderPair& pair, std::vector<SurfaceContact>& contacts)
-      : pair_(pair), contacts_(contacts), seams_in_a_(!pair.a.is_one_box()), seams_in_b_(!pair.b.is_one_box()) {}
+      : pair_(pair), contacts_(contacts), seams_in_a_(pair.a.has_seams()), seams_in_b_(pair.b.has_seams()) {}
 
   void find() {
     search_pairs(pair_.a.tree(), pair_.b.tree(), near_test(pair_.translation),
@@ -66,9 +66,16 @@ class PairSearch {
 
   void collide(const Box& a, const Box& b) {
     const Mat3& basis = pair_.rotation.basis;
-    const Vec3 between = basis * b.centre + pair_.translation - a.centre;
+    Vec3 between = basis * b.centre + pair_.translation - a.centre;
     BoxContact contact;
-    if (!collide_boxes(a.half, b.half, between, pair_.rotation, pair_.margin, contact) || contact.count == 0) return;
+    if (!collide_boxes(a.half, b.half, between, pair_.rotation, pair_.margin, contact)) return;
+    // Boxes that close corner first show each other no face until they meet, so they are looked at there.
+    Vec3 ahead(0);
+    if (contact.count == 0) {
+      if (!fast_ || !advance_to_meeting(a.half, b.half, between, contact, ahead)) return;
+      between += ahead;
+    }
+    const float closed = -glm::dot(ahead, contact.normal);
 
     Vec3 middle(0);
     for (int i = 0; i < contact.count; ++i) middle += contact.points[i].on_a;
@@ -83,9 +90,23 @@ class PairSearch {
         const Vec3 on_b = (on_a + contact.normal * separation - between) * basis;
         if (faces_inwards(pair_.b, b, on_b, on_b + inset * basis, normal_in_b)) continue;
       }
-      contacts_.push_back({a.centre + on_a, contact.normal, separation});
+      contacts_.push_back({a.centre + on_a - (ahead + contact.normal * closed), contact.normal, separation + closed});
     }
-    if (contact.separation < 0) note_overlap(a.centre + middle, contact, contacts_.size() > found_before);
+    if (contact.separation + closed < 0) note_overlap(a.centre + middle, contact, contacts_.size() > found_before);
+  }
+
+  // Each step moves B up to the plane that separates the boxes, and a little past it.
+  bool advance_to_meeting(const Vec3& half_a, const Vec3& half_b, const Vec3& between, BoxContact& contact,
+                          Vec3& ahead) const {
+    float time = 0;
+    for (int step = 0; step < 4 && contact.count == 0; ++step) {
+      const float closing = -glm::dot(pair_.motion, contact.normal);
+      if (closing <= 0 || contact.separation + on_face > closing * (1 - time)) return false;
+      time += (contact.separation + on_face) / closing;
+      ahead = pair_.motion * time;
+      if (!collide_boxes(half_a, half_b, between + ahead, pair_.rotation, pair_.margin, contact)) return false;
+    }
+    return contact.count > 0;
   }
 
   void note_overlap(const Vec3& where, const BoxContact& contact, bool on_surface) {
@@ -116,6 +137,7 @@ class PairSearch {
   std::vector<SurfaceContact>& contacts_;
   bool seams_in_a_;
   bool seams_in_b_;
+  bool fast_ = glm::length(pair_.motion) > deep / 2;
 
   float deepest_ = 0;
   float total_depth_ = 0;

@@ -19,6 +19,7 @@ struct ColliderPair {
   const Collider& b;
   RelativeRotation rotation;
   Vec3 translation;  ///< B's origin in A's grid.
+  Vec3 motion;       ///< Of B's centre in the coming tick.
   float margin;      ///< Points further apart than this are left out.
   Vec3 escape;       ///< The unit direction in which B should go when it is too deep in A to tell.
 };

@@ -60,12 +60,11 @@ void ContactFinder::update_ground(Body& body) {
   ground.reach = needed + ground_slack;
 
   chunks_.clear();
-  const IBox occupied = world_.occupied_bounds();
+
   for (const Collider::Part& part : body.shape.collider().parts()) {
     const DBox reach =
         body.bounds_of(part.shape->boxes.root().box.moved(part.origin()), voxel_size).grown(ground.reach);
-    for_each_cell(chunks_of(voxels_touching(reach, voxel_size).intersection(occupied)),
-                  [&](const IVec3& chunk) { chunks_.push_back(chunk); });
+    for_each_cell(chunks_of(voxels_touching(reach, voxel_size)), [&](const IVec3& chunk) { chunks_.push_back(chunk); });
   }
   std::ranges::sort(chunks_, CellOrder());
   chunks_.erase(std::unique(chunks_.begin(), chunks_.end()), chunks_.end());

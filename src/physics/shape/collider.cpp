@@ -41,6 +41,7 @@ Collider::Collider(std::vector<Part> parts) : parts_(std::move(parts)) {
         IBox{IVec3(box.centre - box.half), IVec3(box.centre + box.half)}.moved(chunk_origin(part.position)));
   }
   tree_ = BoxTree(bounds);
+  has_seams_ = parts_.size() != 1 || !parts_[0].shape->boxes.root().is_leaf();
 }
 
 const Collider::Part* Collider::find(const IVec3& chunk) const {
@@ -50,7 +51,8 @@ const Collider::Part* Collider::find(const IVec3& chunk) const {
 
 bool Collider::solid_at(const IVec3& voxel) const {
   const Part* part = find(chunk_of(voxel));
-  return part != nullptr && part->shape->chunk->solid().test(within_chunk(voxel));
+  if (part != nullptr) return part->shape->chunk->solid().test(within_chunk(voxel));
+  return open_chunks_ && !std::ranges::binary_search(*open_chunks_, chunk_of(voxel), CellOrder());
 }
 
 }  // namespace talus

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "physics/shape/box_tree.hpp"
@@ -35,7 +36,8 @@ class Collider {
   explicit Collider(std::vector<Part> parts);
 
   bool empty() const { return parts_.empty(); }
-  bool is_one_box() const { return parts_.size() == 1 && parts_[0].shape->boxes.root().is_leaf(); }
+  /// Whether any face of a box may be covered by another.
+  bool has_seams() const { return has_seams_ || open_chunks_; }
   /// In CellOrder.
   const std::vector<Part>& parts() const { return parts_; }
   /// Its items are indices of parts.
@@ -43,6 +45,8 @@ class Collider {
 
   const Part* find(const IVec3& chunk) const;
   bool solid_at(const IVec3& voxel) const;
+  /// For a part of something larger: every chunk that is neither a part nor one of `open` (sorted) counts as solid.
+  void enclose(std::vector<IVec3> open) { open_chunks_ = std::move(open); }
 
   /// Calls `visit(box)` for the boxes that pass `near(box)`.
   template <class Near, class Visit>
@@ -57,6 +61,8 @@ class Collider {
  private:
   std::vector<Part> parts_;
   BoxTree tree_;
+  bool has_seams_ = false;
+  std::optional<std::vector<IVec3>> open_chunks_;
 };
 
 }  // namespace talus

@@ -4,17 +4,23 @@ namespace talus {
 
 bool TerrainColliders::update(TerrainPatch& patch, std::span<const IVec3> chunks) {
   std::vector<Collider::Part> parts;
-  IVec3 origin(0);
+  std::vector<IVec3> open;
   for (const IVec3& position : chunks) {
-    auto shape = collider_of(position);
-    if (!shape) continue;
-    if (parts.empty()) origin = position;
-    parts.push_back({position - origin, std::move(shape)});
+    if (auto shape = collider_of(position)) {
+      parts.push_back({position, std::move(shape)});
+    } else {
+      open.push_back(position);
+    }
   }
+  const IVec3 origin = parts.empty() ? IVec3(0) : parts[0].position;
+  for (Collider::Part& part : parts) part.position -= origin;
+  for (IVec3& position : open) position -= origin;
   // A chunk that was forgotten and generated again counts as the same: its collider is, so streaming has no effect.
-  if (origin == patch.origin && parts == patch.collider.parts()) return false;
-  patch = {origin, Collider(std::move(parts))};
-  return true;
+  const bool changed = origin != patch.origin || parts != patch.collider.parts();
+  if (changed) patch = {origin, Collider(std::move(parts))};
+  // The far side of a chunk that a body is buried in must not look like a way out.
+  patch.collider.enclose(std::move(open));
+  return changed;
 }
 
 std::shared_ptr<const ChunkCollider> TerrainColliders::collider_of(const IVec3& position) {

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# The checks behind `./dev lint`, which puts their tools on PATH. Usage: lint.sh BUILD_FOLDER JOBS [--fix]
+set -euo pipefail
+build=$1
+jobs=$2
+cd "$(dirname "$0")/.."
+
+mapfile -t code < <(find include src apps tests bench -name '*.cpp' -o -name '*.hpp' | sort)
+mapfile -t scripts < <(echo dev && echo .ci/run && find scripts tests bench -name '*.sh' | sort)
+
+echo "clang-format: ${#code[@]} files"
+if [[ ${3:-} == --fix ]]; then clang-format -i "${code[@]}"; fi
+clang-format --dry-run --Werror "${code[@]}"
+
+echo "shellcheck: ${#scripts[@]} files"
+shellcheck "${scripts[@]}"
+
+echo "layers"
+scripts/check-layers.sh .
+
+# A benchmark's peer that is not installed has no compile command.
+sources=()
+for file in "${code[@]}"; do
+  if [[ $file == *.cpp ]] && grep -qF "/$file\"" "$build/compile_commands.json"; then sources+=("$file"); fi
+done
+echo "clang-tidy: ${#sources[@]} files"
+# Clang must read the standard library of the compiler that builds, and needs to see only one SIMD target.
+sysroot=$(c++ -print-sysroot)
+gcc_folder=$(dirname "$(c++ -print-libgcc-file-name)")
+printf '%s\n' "${sources[@]}" | xargs -P "$jobs" -n 4 clang-tidy -p "$build" --quiet \
+  --extra-arg="--sysroot=$sysroot" --extra-arg="--gcc-install-dir=$gcc_folder" \
+  --extra-arg="-isystem$(dirname "$(command -v c++)")/../include" \
+  --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option
+echo "lint passed"
