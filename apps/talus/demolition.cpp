@@ -25,11 +25,10 @@ struct Plan {
 Viewpoint looking_at(const DVec3& from, const DVec3& target) { return {from, glm::normalize(target - from)}; }
 
 std::optional<Plan> topple_tower(const Simulation& simulation) {
-  const DVec3& near_leg = valley_tower::left_legs[0];
-  Plan plan{looking_at(near_leg + DVec3(1, 1.5, 14), near_leg + DVec3(-2, 0.3 * valley_tower::height, 0)), {}, 80};
-  for (const DVec3& leg : valley_tower::left_legs) {
-    if (!simulation.raycast(leg, {0, 1, 0}, valley_tower::height)) return std::nullopt;  // Beyond the world's extent.
-    plan.blasts.push_back({.at = leg});
+  Plan plan{looking_at({-1.5, 3.2, 1}, {-2.5, 3.8, -14}), {}, 120};
+  for (const Blast& charge : valley_tower::charges) {
+    if (!simulation.raycast(charge.at, {0, 1, 0}, valley_tower::height)) return std::nullopt;  // Beyond the extent.
+    plan.blasts.push_back({charge.at, std::max(charge.radius, simulation.world().voxel_size())});
   }
   return plan;
 }

@@ -28,7 +28,7 @@ Sandbox::Sandbox(Client& client, BlastInbox& blasts, const Start& start, const s
       start_(start),
       camera_(start.eye),
       toolbelt_(toolbelt_for(*client.host().latest().snapshot)),
-      effects_(client.textures()),
+      flashes_(client.textures()),
       hud_(client.textures()),
       loading_(client.textures(), "Talus", level),
       flying_(start.flying),
@@ -78,7 +78,7 @@ bool Sandbox::handle(const InputEvent& event) {
 
 void Sandbox::use_tool() {
   post(toolbelt_.use(camera_.view()));
-  if (toolbelt_.tool().beam) effects_.add_beam(camera_.view());
+  if (toolbelt_.tool().beam) flashes_.add_beam(camera_.view());
 }
 
 void Sandbox::steer() {
@@ -92,7 +92,7 @@ void Sandbox::steer() {
       Message::command("player").add("fly", flying_).add("walk", Vec2(velocity.x, velocity.z)).add("rise", velocity.y));
 }
 
-void Sandbox::watch_player(const PlayerState& player, const Frame& frame) {
+void Sandbox::watch_player(const PlayerState& player, const ClientFrame& frame) {
   camera_.follow(player, frame.fraction, frame.elapsed);
   if (flying_) return;
   if (player.grounded && actions_.held("up")) post(Message::command("player").add("jump", true));
@@ -103,12 +103,12 @@ void Sandbox::watch_player(const PlayerState& player, const Frame& frame) {
   }
 }
 
-void Sandbox::update(Frame& frame) {
+void Sandbox::update(ClientFrame& frame) {
   steer();
   if (frame.snapshot->player) watch_player(*frame.snapshot->player, frame);
   frame.camera = camera_.view();
-  for (const Blast& blast : blasts_.take()) effects_.add_blast(blast);
-  effects_.update(frame);
+  for (const Blast& blast : blasts_.take()) flashes_.add_blast(blast);
+  flashes_.update(frame);
   for (const Error& error : client_.host().take_errors()) hud_.notify(as_sentence(error.message), frame.time);
   frame.overlay.push_back(hud_.draw(hud_content(), frame.size, frame.time));
   loading_.update(frame);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "effects.hpp"
+#include "flashes.hpp"
 #include "talus/client/first_person_camera.hpp"
 #include "talus/client/input_actions.hpp"
 #include "talus/client/loading_screen.hpp"
@@ -25,7 +25,7 @@ class Sandbox final : public Layer {
   Sandbox(Client& client, BlastInbox& blasts, const Start& start, const std::string& level);
 
   bool handle(const InputEvent& event) override;
-  void update(Frame& frame) override;
+  void update(ClientFrame& frame) override;
 
   /// What the player has chosen and is being told, as fields of a status line.
   Message status() const;
@@ -41,7 +41,7 @@ class Sandbox final : public Layer {
   void define_controls();
   void use_tool();
   void steer();
-  void watch_player(const PlayerState& player, const Frame& frame);
+  void watch_player(const PlayerState& player, const ClientFrame& frame);
   HudContent hud_content() const;
   void post(const Message& command) { client_.host().post(command); }
   bool captured() const { return client_.window().mouse_captured(); }
@@ -52,7 +52,7 @@ class Sandbox final : public Layer {
   InputActions actions_;
   FirstPersonCamera camera_;
   Toolbelt toolbelt_;
-  Effects effects_;
+  Flashes flashes_;
   Hud hud_;
   LoadingScreen loading_;
   bool flying_;

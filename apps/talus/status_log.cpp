@@ -40,7 +40,7 @@ Message describe(const Settings& settings) {
 
 }  // namespace
 
-void StatusLog::update(Frame& frame) {
+void StatusLog::update(ClientFrame& frame) {
   ++frames_;
   if (frame.time < written_at_ + interval_seconds) return;
   const Snapshot& world = *frame.snapshot;

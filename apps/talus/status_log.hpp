@@ -14,7 +14,7 @@ class StatusLog final : public Layer {
   StatusLog(std::FILE& file, std::function<Message()> more) : file_(file), more_(std::move(more)) {}
 
   bool handle(const InputEvent&) override { return false; }
-  void update(Frame& frame) override;
+  void update(ClientFrame& frame) override;
 
  private:
   void count_terrain_changes(const Snapshot& world);

@@ -28,7 +28,7 @@ Result<bool> Client::advance(std::span<Layer* const> layers) {
   if (const IVec2 size = window_->size(); size != size_) display_->resize(size_ = size);
   if (quitting_ || size_.x == 0 || size_.y == 0 || !display_->ready()) return false;
 
-  Frame frame = begin_frame();
+  ClientFrame frame = begin_frame();
   for (Layer* layer : layers) layer->update(frame);
   host_.post(Message::command("camera").add("at", frame.camera.position).add("look", frame.camera.look));
   TALUS_TRY(display_->draw(frame.snapshot, frame.camera, frame.fraction, frame.overlay));
@@ -51,7 +51,7 @@ void Client::dispatch_events(std::span<Layer* const> layers) {
   }
 }
 
-Frame Client::begin_frame() {
+ClientFrame Client::begin_frame() {
   HostThread::Latest latest = host_.latest();
   const Clock::time_point now = Clock::now();
   const Viewpoint camera = latest.snapshot->camera;

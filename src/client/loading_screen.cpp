@@ -15,7 +15,7 @@ constexpr double fade_seconds = 0.3;
 LoadingScreen::LoadingScreen(OverlayTextures& textures, std::string title, std::string caption)
     : words_(textures), title_(std::move(title)), caption_(std::move(caption)) {}
 
-void LoadingScreen::update(Frame& frame) {
+void LoadingScreen::update(ClientFrame& frame) {
   using namespace hud_style;
   const bool has_statistics = drawn_size_ != IVec2(0);  // They describe the previous frame.
   const std::size_t pending = frame.stats.pending_jobs;

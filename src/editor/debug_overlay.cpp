@@ -16,8 +16,11 @@ constexpr float label_width = 150;
 // The durations of something in the latest frames, in milliseconds.
 class Timings {
  public:
-  void record(double milliseconds) {
-    if (samples_.size() == kept) samples_.erase(samples_.begin());
+  void record(double time, double milliseconds) {
+    const auto stale = std::ranges::lower_bound(times_, time - kept_seconds) - times_.begin();
+    times_.erase(times_.begin(), times_.begin() + stale);
+    samples_.erase(samples_.begin(), samples_.begin() + stale);
+    times_.push_back(time);
     samples_.push_back(static_cast<float>(milliseconds));
   }
 
@@ -32,8 +35,9 @@ class Timings {
   }
 
  private:
-  static constexpr std::size_t kept = 90;
+  static constexpr double kept_seconds = 2;
 
+  std::vector<double> times_;
   std::vector<float> samples_;
 };
 
@@ -47,7 +51,7 @@ void row(const char* name, const std::string& value) {
   ImGui::TextWrapped("%s", value.c_str());
 }
 
-void show_counts(const Frame& frame) {
+void show_counts(const ClientFrame& frame) {
   const Snapshot& world = *frame.snapshot;
   const FrameStats& stats = frame.stats;
   const DVec3& eye = frame.camera.position;
@@ -123,18 +127,18 @@ bool DebugOverlay::handle(const InputEvent& event) {
   return state_->visible && !state_->client.window().mouse_captured() && state_->imgui.handle(event);
 }
 
-void DebugOverlay::update(Frame& frame) {
+void DebugOverlay::update(ClientFrame& frame) {
   State& state = *state_;
-  state.frames.record(frame.elapsed * 1000);
-  state.gpu.record(frame.stats.gpu_ms);
-  state.ticks.record(frame.snapshot->tick_ms);
+  state.frames.record(frame.time, frame.elapsed * 1000);
+  state.gpu.record(frame.time, frame.stats.gpu_ms);
+  state.ticks.record(frame.time, frame.snapshot->tick_ms);
   const bool captured = state.client.window().mouse_captured();
   if (captured || !state.visible) state.imgui.release();
   if (!state.visible) return;
 
   state.imgui.begin(frame);
   ImGui::SetNextWindowPos({8, 8});
-  ImGui::SetNextWindowSizeConstraints({panel_width, 0}, {panel_width, ImGui::GetIO().DisplaySize.y - 16});
+  ImGui::SetNextWindowSizeConstraints({panel_width, 0}, {panel_width, ImGui::GetIO().DisplaySize.y - 48});
   ImGui::Begin("Debug", nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   row("frames a second", format_text("{:.1f}", 1000 / state.frames.mean()));

@@ -120,7 +120,7 @@ void ImguiBridge::release() {
   window_.accept_text(false);
 }
 
-void ImguiBridge::begin(const Frame& frame) {
+void ImguiBridge::begin(const ClientFrame& frame) {
   ImGui::SetCurrentContext(context_);
   density_ = frame.density;
   ImGuiIO& io = ImGui::GetIO();
@@ -130,7 +130,7 @@ void ImguiBridge::begin(const Frame& frame) {
   ImGui::NewFrame();
 }
 
-void ImguiBridge::end(Frame& frame) {
+void ImguiBridge::end(ClientFrame& frame) {
   ImGui::Render();
   update_textures();
   window_.accept_text(ImGui::GetIO().WantTextInput);

@@ -21,8 +21,8 @@ class ImguiBridge {
   void release();
 
   /// ImGui may be called between these two.
-  void begin(const Frame& frame);
-  void end(Frame& frame);
+  void begin(const ClientFrame& frame);
+  void end(ClientFrame& frame);
 
  private:
   void update_textures();

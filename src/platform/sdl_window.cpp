@@ -56,11 +56,12 @@ std::optional<InputEvent> button_event(std::optional<Button> button, bool down) 
 
 // Each success must be matched by `stop_video`.
 Result<> start_video() {
-  // Left to itself, SDL falls back to drivers whose windows nobody can see.
-  SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "wayland,x11,windows,cocoa", SDL_HINT_DEFAULT);
+  // Left to itself, SDL falls back to drivers whose windows nobody can see, and probing for Wayland is noisy.
+  const char* drivers = SDL_getenv("WAYLAND_DISPLAY") != nullptr ? "wayland,x11" : "x11,windows,cocoa";
+  SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, drivers, SDL_HINT_DEFAULT);
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) return fail("no display ({})", SDL_GetError());
+  if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) return fail("no display could be opened");
   return {};
 }
 

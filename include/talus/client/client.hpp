@@ -11,7 +11,7 @@
 namespace talus {
 
 /// What one frame shows. The layers fill in `camera` and `overlay`.
-struct Frame {
+struct ClientFrame {
   std::shared_ptr<const Snapshot> snapshot;
   double fraction = 1;  ///< How far the moment shown is from the previous tick (0) to the snapshot's (1).
   double time = 0;      ///< Seconds since the client opened.
@@ -31,7 +31,7 @@ class Layer {
   /// Layers are offered each event from the top down, until one returns true.
   virtual bool handle(const InputEvent& event) = 0;
   /// Called before each frame is drawn, from the bottom up.
-  virtual void update(Frame& frame) = 0;
+  virtual void update(ClientFrame& frame) = 0;
 };
 
 /// Joins a host, running on its own thread, to a window. Only the main thread may use it.
@@ -58,7 +58,7 @@ class Client {
   using Clock = std::chrono::steady_clock;
 
   void dispatch_events(std::span<Layer* const> layers);
-  Frame begin_frame();
+  ClientFrame begin_frame();
 
   std::unique_ptr<Window> window_;
   std::unique_ptr<Display> display_;

@@ -15,7 +15,7 @@ class LoadingScreen {
   LoadingScreen(OverlayTextures& textures, std::string title, std::string caption);
 
   /// Adds to the frame's overlay.
-  void update(Frame& frame);
+  void update(ClientFrame& frame);
   bool finished() const { return finished_at_.has_value(); }
 
  private:

@@ -15,7 +15,7 @@ class DebugOverlay final : public Layer {
   ~DebugOverlay() override;
 
   bool handle(const InputEvent& event) override;
-  void update(Frame& frame) override;
+  void update(ClientFrame& frame) override;
   bool visible() const;
 
  private:

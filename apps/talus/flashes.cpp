@@ -1,4 +1,4 @@
-#include "effects.hpp"
+#include "flashes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +17,7 @@ Vec3 right_of(const Vec3& look) { return glm::normalize(glm::cross(look, Vec3(0,
 // Draws soft lights where the camera sees points of the world.
 class Painter {
  public:
-  Painter(const Frame& frame, OverlayTexture glow)
+  Painter(const ClientFrame& frame, OverlayTexture glow)
       : camera_(frame.camera),
         right_(right_of(camera_.look)),
         centre_(Vec2(frame.size) / 2.0F),
@@ -112,17 +112,17 @@ std::vector<Blast> BlastInbox::take() {
   return std::exchange(blasts_, {});
 }
 
-Effects::Effects(OverlayTextures& textures) : glow_(textures) {
+Flashes::Flashes(OverlayTextures& textures) : glow_(textures) {
   Canvas canvas(Vec2(64), 1);
   canvas.rectangle(Vec2(0), Vec2(64)).glow(Color(), Vec2(32), 31);
   glow_.replace(canvas);
 }
 
-void Effects::add_blast(const Blast& blast) { fireballs_.push_back({blast}); }
+void Flashes::add_blast(const Blast& blast) { fireballs_.push_back({blast}); }
 
-void Effects::add_beam(const Viewpoint& aim) { beams_.push_back({aim}); }
+void Flashes::add_beam(const Viewpoint& aim) { beams_.push_back({aim}); }
 
-void Effects::update(Frame& frame) {
+void Flashes::update(ClientFrame& frame) {
   std::erase_if(fireballs_, [](const Fireball& fireball) { return fireball.age >= fireball_seconds; });
   std::erase_if(beams_, [](const Beam& beam) { return beam.age >= beam_seconds; });
   if (fireballs_.empty() && beams_.empty()) return;

@@ -20,17 +20,17 @@ class BlastInbox {
 };
 
 /// The flashes of bombs and beams. They are drawn over the picture and never touch the world.
-class Effects {
+class Flashes {
  public:
   /// `textures` must outlive it.
-  explicit Effects(OverlayTextures& textures);
+  explicit Flashes(OverlayTextures& textures);
 
   /// Each starts with the next frame, so that a slow frame rate cannot skip it.
   void add_blast(const Blast& blast);
   void add_beam(const Viewpoint& aim);
 
   /// Draws into the overlay and shakes the camera.
-  void update(Frame& frame);
+  void update(ClientFrame& frame);
 
  private:
   struct Fireball {
