@@ -1,0 +1,110 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "talus/sim/simulation.hpp"
+#include "tool_commands.hpp"
+#include "toolbelt.hpp"
+#include "valley_tower.hpp"
+
+namespace talus {
+namespace {
+
+const Viewpoint at_the_ground{{0, player_eye_height, 0}, glm::normalize(Vec3(0, -0.4F, -1))};
+const Viewpoint at_the_feet{{0.01, player_eye_height, 0.01}, {0, -1, 0}};
+const Viewpoint at_the_sky{{0, player_eye_height, 0}, {0, 1, 0}};
+
+// The parameter is the voxel size.
+class Tools : public testing::TestWithParam<double> {
+ protected:
+  void SetUp() override {
+    add_tool_commands(host, [this](const Blast& blast) { blasts.push_back(blast); });
+    ASSERT_TRUE(host.open_world({.level = "flat", .voxel_size = GetParam()}));
+    ASSERT_EQ(error_of(Message::command("player").add("at", DVec3(0))), "");
+  }
+
+  std::string error_of(const Message& command) { return host.execute(command).error.value_or(Error{}).message; }
+  std::string hash() { return host.execute(Message::command("hash")).json; }
+  Toolbelt toolbelt() { return {host.simulation().world().palette(), GetParam()}; }
+  double distance_along(const Viewpoint& aim) {
+    return host.simulation().raycast(aim.position, aim.look, 100)->distance;
+  }
+
+  std::vector<Blast> blasts;
+  Host host{1};
+};
+
+TEST_P(Tools, EveryToolRemovesWhatItIsAimedAtEvenAtItsSmallest) {
+  Toolbelt belt = toolbelt();
+  belt.resize(-100);
+  EXPECT_EQ(belt.radius(), min_tool_radius);
+  for (std::size_t tool = 0; tool < Toolbelt::tools().size(); ++tool) {
+    belt.select(tool);
+    const double before = distance_along(at_the_ground);
+    ASSERT_EQ(error_of(belt.use(at_the_ground)), "");
+    const auto hit = host.simulation().raycast(at_the_ground.position, at_the_ground.look, 100);
+    EXPECT_TRUE(!hit || hit->distance > before || hit->volume != terrain_id) << belt.tool().name;
+  }
+  EXPECT_EQ(blasts.size(), 1U);
+}
+
+TEST_P(Tools, ABlockStandsOnTheFaceThatWasHit) {
+  const Viewpoint far_off{{0, player_eye_height, 0}, glm::normalize(Vec3(0, -0.2F, -1))};
+  const DVec3 spot = host.simulation().raycast(far_off.position, far_off.look, 100)->at;
+  ASSERT_EQ(error_of(aimed("build", far_off).add("material", "metal").add("size", 2)), "");
+  const auto top = host.simulation().raycast(spot + DVec3(0, 10, 0), {0, -1, 0}, 20);
+  EXPECT_NEAR(top->at.y, 2, 1e-6);
+  EXPECT_EQ(host.simulation().world().palette().material(top->voxel).name, "metal");
+}
+
+TEST_P(Tools, RefusalsNameTheCauseAndChangeNothing) {
+  const std::string before = hash();
+  EXPECT_TRUE(error_of(toolbelt().build(at_the_feet)).contains("too close"));
+  EXPECT_TRUE(error_of(toolbelt().build(at_the_sky)).contains("nothing there"));
+  EXPECT_TRUE(error_of(toolbelt().build({{9, -3, 9}, {0, 1, 0}})).contains("inside"));
+  EXPECT_TRUE(error_of(aimed("build", at_the_ground).add("material", "brik")).contains("brick"));
+  EXPECT_TRUE(error_of(aimed("bomb", at_the_sky)).contains("nothing there"));
+  EXPECT_TRUE(error_of(aimed("scoop", at_the_ground).add("radius", -1)).contains("radius"));
+  EXPECT_TRUE(error_of(aimed("crate", {{9, -3, 9}, {1, 0, 0}})).contains("no room"));
+  EXPECT_EQ(hash(), before);
+  EXPECT_TRUE(blasts.empty());
+}
+
+TEST_P(Tools, ACrateLandsAheadEvenWhenThrownAtTheFeet) {
+  ASSERT_EQ(error_of(aimed("crate", at_the_feet)), "");
+  for (int tick = 0; tick < 240; ++tick) host.step();
+  const BodySnapshot crate = host.snapshot()->bodies.at(0);
+  const DVec3 centre = crate.volume.pose.to_world(crate.local_centre);
+  EXPECT_TRUE(crate.asleep);
+  EXPECT_LT(centre.z, -1.5);
+  EXPECT_TRUE(error_of(toolbelt().build({centre + DVec3(0, 5, 0), {0, -1, 0}})).contains("loose"));
+}
+
+TEST_P(Tools, TheWheelVisitsEverySolidMaterialOnceInEitherDirection) {
+  Toolbelt belt = toolbelt();
+  const MaterialTable& materials = host.simulation().world().palette().materials();
+  const std::string first = belt.material();
+  int visited = 0;
+  do {
+    EXPECT_TRUE(materials[*materials.find(belt.material())].solid);
+    belt.scroll(-1);
+  } while (++visited < 1000 && belt.material() != first);
+  EXPECT_EQ(visited, std::ranges::count(materials.all().subspan(1), true, &Material::solid));
+}
+
+TEST_P(Tools, TheValleysTowerStandsWhereTheDemolitionExpectsIt) {
+  for (const std::uint64_t seed : {0, 42}) {
+    ASSERT_TRUE(host.open_world({.voxel_size = GetParam(), .seed = seed}));
+    const World& world = host.simulation().world();
+    for (const Blast& charge : valley_tower::charges) {
+      const DVec3& leg = charge.at;
+      EXPECT_EQ(world.palette().material(world.voxel(voxel_at(leg, GetParam()))).name, "wood");
+      EXPECT_GT(host.simulation().raycast(leg + DVec3(0, 20, 0), {0, -1, 0}, 30)->at.y, 0.6 * valley_tower::height);
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(VoxelSizes, Tools, testing::Values(0.1, 1.0));
+
+}  // namespace
+}  // namespace talus

@@ -1,0 +1,215 @@
+// Plays the real program on an X server of its own, with real key and mouse events, and watches its status lines.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numbers>
+
+#include "process.hpp"
+#include "talus/client/first_person_camera.hpp"
+#include "valley_tower.hpp"
+
+namespace talus {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Reads status lines until `condition` holds, and otherwise ends the test.
+#define AWAIT(condition) \
+  ASSERT_TRUE(await([&] { return (condition); })) << "never saw " #condition "\n" << status.dump()
+
+class Sandbox : public testing::Test {
+ protected:
+  void SetUp() override {
+    for (const char* tool : {"Xvfb", "xdotool"}) {
+      if (!is_installed(tool)) GTEST_SKIP() << tool << " is not installed";
+    }
+    server.emplace(
+        Process::Options{{"Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"}});
+    const std::optional<std::string> number = server->read_line();
+    ASSERT_TRUE(number) << "Xvfb did not start";
+    display = ':' + *number;
+  }
+
+  void start(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {TALUS_PROGRAM, "play", "--status", "-"});
+    game.emplace(Process::Options{arguments, display});
+    AWAIT(!flag("loading") && flag("grounded"));
+    ASSERT_FALSE(flag("captured"));
+    send({"mousemove", "500", "200", "click", "1"});
+    AWAIT(flag("captured"));
+  }
+
+  void send(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "xdotool");
+    EXPECT_EQ(Process({arguments, display}).finish().status, 0);
+  }
+
+  bool await(const std::function<bool()>& condition) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (std::chrono::steady_clock::now() < deadline) {
+      std::optional<std::string> line = game->read_line();
+      if (!line) return false;
+      // Only the newest line says what is true now.
+      while (auto newer = game->read_line(std::chrono::milliseconds(0))) line = std::move(newer);
+      status = Json::parse(*line);
+      if (condition()) return true;
+    }
+    return false;
+  }
+
+  // Each takes a path into the latest status line, such as "largest/voxels".
+  const Json& field(const std::string& path) const { return status.at(Json::json_pointer('/' + path)); }
+  bool flag(const std::string& path) const { return field(path).get<bool>(); }
+  double number(const std::string& path) const { return field(path).get<double>(); }
+  std::string text(const std::string& path) const { return field(path).get<std::string>(); }
+  DVec3 vector(const std::string& path) const {
+    return {number(path + "/0"), number(path + "/1"), number(path + "/2")};
+  }
+
+  bool moves_at(const DVec3& velocity) const { return glm::distance(vector("velocity"), velocity) < 0.05; }
+
+  void look_along(const DVec3& direction) {
+    const auto angles = [](const DVec3& way) { return DVec2(std::atan2(way.x, -way.z), -std::asin(way.y)); };
+    const DVec3 wanted = glm::normalize(direction);
+    const IVec2 counts =
+        glm::round((angles(wanted) - angles(vector("look"))) / double{FirstPersonCamera::radians_per_count});
+    send({"mousemove_relative", "--", std::to_string(counts.x), std::to_string(counts.y)});
+    AWAIT(glm::distance(vector("look"), wanted) < 0.003);
+  }
+
+  void aim_at(const DVec3& target) { look_along(target - vector("position") - DVec3(0, player_eye_height, 0)); }
+
+  std::optional<Process> server;
+  std::string display;
+  std::optional<Process> game;
+  Json status;
+};
+
+TEST_F(Sandbox, WalkUpAndBombTheTowersLegsAndItTopplesAndSleeps) {
+  ASSERT_NO_FATAL_FAILURE(start({}));
+  EXPECT_EQ(number("bodies"), 0);
+  send({"keydown", "w"});
+  AWAIT(vector("position").z < -1);
+  send({"keyup", "w", "key", "3"});
+  AWAIT(moves_at(DVec3(0)) && text("tool") == "bomb");
+
+  for (const Blast& charge : valley_tower::charges) {
+    const double notches = (charge.radius - number("radius")) / 0.25;
+    for (int notch = 0; notch < std::abs(notches); ++notch) send({"click", notches > 0 ? "4" : "5"});
+    AWAIT(number("radius") == charge.radius && number("awake") == 0);
+    ASSERT_NO_FATAL_FAILURE(aim_at(charge.at));
+    const double standing = number("terrain_change");
+    send({"click", "1"});
+    AWAIT(number("terrain_change") < standing);
+  }
+  AWAIT(status.contains("largest") && number("largest/voxels") > 5000);
+  AWAIT(flag("largest/asleep") && number("awake") == 0);
+  EXPECT_LT(vector("largest/up").y, 0.5) << "it still stands";
+  EXPECT_LT(vector("largest/position").y, 0.3 * valley_tower::height);
+  EXPECT_GT(vector("largest/position").y, -1);
+
+  const DVec3 resting_place = vector("largest/position");
+  const double a_second_later = number("tick") + ticks_per_second;
+  AWAIT(number("tick") > a_second_later);
+  EXPECT_EQ(vector("largest/position"), resting_place);
+}
+
+TEST_F(Sandbox, KeysWalkJumpAndFly) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat"}));
+  ASSERT_NO_FATAL_FAILURE(look_along({1, -0.3, 0}));
+  for (const auto& [key, way] :
+       {std::pair{"w", DVec3(1, 0, 0)}, {"s", {-1, 0, 0}}, {"a", {0, 0, -1}}, {"d", {0, 0, 1}}}) {
+    send({"keydown", key});
+    AWAIT(moves_at(way * 4.3));
+    send({"keyup", key});
+  }
+  send({"keydown", "space"});
+  AWAIT(vector("position").y > 0.5);
+  send({"keyup", "space"});
+  AWAIT(flag("grounded") && moves_at(DVec3(0)));
+
+  send({"key", "f", "keydown", "Shift_L"});
+  AWAIT(flag("flying") && moves_at({0, -12, 0}) && vector("position").y < -2);
+  send({"keyup", "Shift_L", "keydown", "space"});
+  AWAIT(moves_at({0, 12, 0}) && vector("position").y > 1);
+  send({"keyup", "space", "keydown", "Control_L", "keydown", "w"});
+  AWAIT(std::abs(glm::length(vector("velocity")) - 60) < 0.1);
+  send({"keyup", "w", "keyup", "Control_L", "key", "f"});
+  AWAIT(!flag("flying") && flag("grounded"));
+}
+
+TEST_F(Sandbox, TheHotbarDigsBuildsAndCuts) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--extent", "64,32,64"}));
+  EXPECT_EQ(number("terrain_change"), 0) << "the click that captured the mouse also dug";
+  ASSERT_NO_FATAL_FAILURE(aim_at({0, 0, -5}));
+  send({"click", "1"});
+  AWAIT(number("terrain_change") == -1);
+  const std::string first_material = text("material");
+  send({"click", "4", "click", "3"});
+  AWAIT(number("terrain_change") == 0 && text("material") != first_material);
+  send({"click", "5"});
+  AWAIT(text("material") == first_material && number("radius") == 1.5);
+
+  send({"key", "2", "key", "bracketright", "click", "4"});
+  AWAIT(text("tool") == "scoop" && number("radius") == 2 && text("material") == first_material);
+  send({"key", "bracketleft", "key", "bracketleft", "click", "5", "click", "5", "click", "1"});
+  AWAIT(number("radius") == 1 && number("terrain_change") < 0);
+  const double scooped = -number("terrain_change");
+  EXPECT_NEAR(scooped, 2 * std::numbers::pi / 3 * 1000, 250) << "half a ball of 1 m";
+  EXPECT_EQ(number("bodies"), 0);
+
+  ASSERT_NO_FATAL_FAILURE(look_along({0, -10, -1}));
+  send({"click", "3"});
+  AWAIT(text("notice").contains("too close"));
+  EXPECT_EQ(number("terrain_change"), -scooped);
+
+  ASSERT_NO_FATAL_FAILURE(look_along({1, -0.2, 0}));
+  send({"key", "4", "click", "1"});
+  AWAIT(text("tool") == "laser" && number("terrain_change") < -scooped - 30'000);
+}
+
+TEST_F(Sandbox, CratesSleepAndAreCleared) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat"}));
+  send({"key", "b"});
+  AWAIT(number("bodies") == 1 && number("awake") == 0);
+  EXPECT_EQ(number("largest/voxels"), 512);
+  send({"key", "x"});
+  AWAIT(number("bodies") == 0);
+}
+
+TEST_F(Sandbox, TheWindowResizesAndEscFreesTheMouseThenQuits) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--scale", "1", "--seed", "-3", "--quality", "medium"}));
+  EXPECT_EQ(text("settings/quality"), "medium");
+  send({"key", "Escape"});
+  AWAIT(!flag("captured"));
+  const DVec3 look = vector("look");
+  send({"mousemove_relative", "30", "30", "search", "--name", "^Talus$", "windowsize", "500", "333"});
+  AWAIT(number("window/0") == 500 && number("window/1") == 333);
+  EXPECT_EQ(vector("look"), look) << "a free mouse turned the view";
+  send({"key", "Escape"});
+  EXPECT_EQ(game->finish().status, 0);
+}
+
+#ifdef TALUS_HAS_EDITOR
+TEST_F(Sandbox, F3ShowsSettingsThatTheMouseChanges) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat"}));
+  const Json before = field("settings");
+  send({"key", "F3", "key", "Escape"});
+  AWAIT(flag("overlay") && !flag("captured"));
+  // Down the column of sliders until one is hit.
+  for (int y = 300; y < 460 && field("settings") == before; y += 9) {
+    for (const auto& step : {std::vector<std::string>{"mousemove", "300", std::to_string(y)}, {"click", "1"}}) {
+      send(step);
+      for (int line = 0; line < 3; ++line) AWAIT(true);
+    }
+  }
+  EXPECT_NE(field("settings"), before);
+  EXPECT_FALSE(flag("captured")) << "a click on the panel went through it";
+  send({"key", "F3"});
+  AWAIT(!flag("overlay"));
+}
+#endif
+
+}  // namespace
+}  // namespace talus
