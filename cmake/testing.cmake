@@ -14,6 +14,7 @@ function(talus_tests folder)
   # Test code is not what is hot, and optimising it fully doubles the time to build it.
   target_compile_options(test_${folder} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   target_include_directories(test_${folder} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_definitions(test_${folder} PRIVATE "TALUS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
   target_link_libraries(test_${folder} PRIVATE ${ARGN} GTest::gtest GTest::gtest_main "${RAPIDCHECK_LIBRARY}")
   set_target_properties(test_${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_PREFIX "${folder}/"

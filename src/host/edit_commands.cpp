@@ -9,14 +9,6 @@ namespace {
 
 constexpr double any_size = 1e30;  // The simulation has the real limit, and a better message.
 
-Message describe(const Destruction& destruction) {
-  return Message()
-      .add("removed", destruction.removed)
-      .add("detached", destruction.detached)
-      .add("dust", destruction.dust)
-      .add("bodies", destruction.bodies);
-}
-
 Result<Message> fill(Simulation& simulation, Fields& fields) {
   const Shape shape = fields.shape();
   const std::string material = fields.text("material");
@@ -101,6 +93,14 @@ Result<Message> player(Simulation& simulation, Fields& fields) {
 }
 
 }  // namespace
+
+Message describe(const Destruction& destruction) {
+  return Message()
+      .add("removed", destruction.removed)
+      .add("detached", destruction.detached)
+      .add("dust", destruction.dust)
+      .add("bodies", destruction.bodies);
+}
 
 void add_edit_commands(Host& host) {
   add_command(host, "fill", {"box", "sphere", "capsule", "material"}, fill);

@@ -32,7 +32,7 @@ Settings built_in_settings() {
   return settings;
 }
 
-Result<WorldDescription> describe(const WorldOptions& options) {
+Result<WorldDescription> load_world(const WorldOptions& options) {
   if (!(options.voxel_size >= min_voxel_size && options.voxel_size <= max_voxel_size)) {
     return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, options.voxel_size);
   }
@@ -73,7 +73,7 @@ struct Host::State {
   // The default world costs nothing to a script that starts with its own.
   OpenWorld& open() {
     if (!world) {
-      auto description = describe({});
+      auto description = load_world({});
       TALUS_ASSERT(description.has_value());
       world = std::make_unique<OpenWorld>(std::move(*description), jobs);
     }
@@ -96,7 +96,7 @@ Host::Host(int threads) : state_(std::make_unique<State>(threads)) {
 Host::~Host() = default;
 
 Result<> Host::open_world(const WorldOptions& options) {
-  auto description = describe(options);
+  auto description = load_world(options);
   TALUS_TRY(description);
   state_->world = std::make_unique<OpenWorld>(std::move(*description), state_->jobs);
   Settings defaults = settings();

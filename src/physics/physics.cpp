@@ -153,7 +153,7 @@ std::size_t Physics::remove_sleeping_bodies() { return remove_sleepers(parts_->b
 void Physics::apply_impulse(VolumeId body, const DVec3& point, const Vec3& impulse) {
   Body* pushed = parts_->bodies.find(body);
   if (pushed == nullptr) return;
-  const Frame& frame = pushed->frame;
+  const BodyFrame& frame = pushed->frame;
   parts_->bodies.set_motion(
       *pushed, frame.velocity + impulse / pushed->mass,
       frame.spin + pushed->world_inverse_inertia() * glm::cross(Vec3(point - frame.centre), impulse));
@@ -178,8 +178,8 @@ std::vector<BodyState> Physics::bodies() const {
 double Physics::deepest_penetration() const {
   float deepest = 0;
   for_each_contact(parts_->bodies, [&](const Contact& contact) {
-    const Frame& a = contact.frame_a();
-    const Frame& b = contact.b->frame;
+    const BodyFrame& a = contact.frame_a();
+    const BodyFrame& b = contact.b->frame;
     for (const Manifold& manifold : contact.state.manifolds) {
       for (const Manifold::Point& point : std::span(manifold.points).first(manifold.count)) {
         const Vec3 on_b = (Vec3(b.centre - a.centre) + b.basis * point.on_b) * a.basis;

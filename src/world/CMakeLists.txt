@@ -1,1 +1,1 @@
-talus_module(world PUBLIC Talus::core PRIVATE hwy::hwy)
+talus_module(world PUBLIC Talus::core PRIVATE hwy::hwy TEST Talus::gen)

@@ -2,20 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include <string>
-
+#include "support/levels.hpp"
 #include "talus/core/jobs.hpp"
-#include "talus/gen/level.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/world/queries.hpp"
 
 namespace talus::test {
-
-inline WorldDescription describe_level(const std::string& level, double voxel_size = 0.1) {
-  auto palette = std::make_shared<Palette>(MaterialTable::built_in());
-  auto generator = open_level(level, *palette, voxel_size, 0).value();
-  return {palette, generator, voxel_size};
-}
 
 inline DBox cube(double edge) { return DBox().grown(edge / 2); }
 

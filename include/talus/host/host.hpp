@@ -61,6 +61,9 @@ class Host {
   std::unique_ptr<State> state_;
 };
 
+/// The reply of `carve`, for a game's own destructive commands.
+Message describe(const Destruction& destruction);
+
 /// Runs JSON Lines, skipping blank lines and those that start with '#'. Each reply is flushed to `replies`, and each
 /// failure is also told on `errors` as "NAME:LINE: cause". Returns the number of commands that failed.
 int run_script(Host& host, std::istream& script, std::string_view name, std::ostream& replies, std::ostream& errors);

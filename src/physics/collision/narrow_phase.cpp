@@ -9,7 +9,7 @@ namespace {
 constexpr float reuse_distance = 0.005F;  // Metres that a pair may move before its manifolds are found again.
 constexpr float tick = static_cast<float>(tick_seconds);
 
-Vec3 escape_direction(const Frame& a, const RelativePose& pose, bool a_is_terrain) {
+Vec3 escape_direction(const BodyFrame& a, const RelativePose& pose, bool a_is_terrain) {
   const float distance = glm::length(pose.centre);
   return a_is_terrain || distance < 1e-3F ? Vec3(0, 1, 0) * a.basis : pose.centre / distance;
 }
@@ -22,7 +22,7 @@ float distance_moved(const RelativePose& from, const RelativePose& to, float rad
   return glm::distance(from.centre, to.centre) + std::sqrt(turn_squared / 2) * radius;
 }
 
-void NarrowPhase::update(ContactState& state, const Frame& a, const Collider& shape_a, const Frame& b,
+void NarrowPhase::update(ContactState& state, const BodyFrame& a, const Collider& shape_a, const BodyFrame& b,
                          const Collider& shape_b, bool a_is_terrain) {
   const Vec3 between(b.centre - a.centre);
   const RelativePose pose{between * a.basis, glm::transpose(a.basis) * b.basis};

@@ -10,7 +10,7 @@
 namespace talus {
 
 /// Where a body, or a patch of terrain, is and how it moves.
-struct Frame {
+struct BodyFrame {
   DVec3 centre{0};  ///< Of mass; a patch's origin.
   Mat3 basis{1};
   Vec3 velocity{0};
@@ -46,8 +46,8 @@ class NarrowPhase {
   explicit NarrowPhase(float voxel_size) : voxel_size_(voxel_size) {}
 
   /// Brings `state` up to date, keeping its manifolds while the pair has barely moved. `a` should be the larger.
-  void update(ContactState& state, const Frame& a, const Collider& shape_a, const Frame& b, const Collider& shape_b,
-              bool a_is_terrain);
+  void update(ContactState& state, const BodyFrame& a, const Collider& shape_a, const BodyFrame& b,
+              const Collider& shape_b, bool a_is_terrain);
 
  private:
   float voxel_size_;

@@ -92,7 +92,10 @@ class PairSearch {
       }
       contacts_.push_back({a.centre + on_a - (ahead + contact.normal * closed), contact.normal, separation + closed});
     }
-    if (contact.separation + closed < 0) note_overlap(a.centre + middle, contact, contacts_.size() > found_before);
+    if (contact.separation + closed >= 0) return;
+    const Vec3 reach = pair_.rotation.absolute * b.half;
+    const Vec3 overlap_centre = (glm::max(-a.half, between - reach) + glm::min(a.half, between + reach)) / 2.0F;
+    note_overlap(a.centre + overlap_centre, contact, contacts_.size() > found_before);
   }
 
   // Each step moves B up to the plane that separates the boxes, and a little past it.
@@ -130,7 +133,7 @@ class PairSearch {
     if (agreed && !buried_) return;
     const Vec3 way_out = agreed ? weighted_normal_ / agreement : pair_.escape;
     std::erase_if(contacts_, [&](const SurfaceContact& contact) { return glm::dot(contact.normal, way_out) < 0.3F; });
-    contacts_.push_back({weighted_place_ / total_depth_, way_out, -deepest_});
+    contacts_.push_back({weighted_place_ / total_depth_ + way_out * deepest_, way_out, -deepest_});
   }
 
   const ColliderPair& pair_;

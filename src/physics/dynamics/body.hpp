@@ -19,15 +19,15 @@ struct Contact {
   ContactState state;
   std::uint64_t updated_tick = 0;
 
-  const Frame& frame_a() const;
+  const BodyFrame& frame_a() const;
 };
 
 /// The terrain that a body can reach for now.
 struct Ground {
   TerrainPatch patch;
-  Frame frame;
-  Frame body_frame;  ///< Where the body was when the patch was chosen.
-  float reach = 0;   ///< Metres around the body there that the patch covers.
+  BodyFrame frame;
+  BodyFrame body_frame;  ///< Where the body was when the patch was chosen.
+  float reach = 0;       ///< Metres around the body there that the patch covers.
   std::uint64_t revision = 0;
   Contact contact;
 };
@@ -40,7 +40,7 @@ struct Body {
   };
 
   VolumeId id = 0;
-  Frame frame;
+  BodyFrame frame;
   Quat rotation{1, 0, 0, 0};
   float mass = 0;
   float solver_mass = 0;    ///< At least `mass`: see load_scaling.hpp.
@@ -74,6 +74,6 @@ struct Body {
   void advance(const Vec3& translation, const Vec3& turn);
 };
 
-inline const Frame& Contact::frame_a() const { return a != nullptr ? a->frame : b->ground.frame; }
+inline const BodyFrame& Contact::frame_a() const { return a != nullptr ? a->frame : b->ground.frame; }
 
 }  // namespace talus

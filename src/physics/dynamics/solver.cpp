@@ -10,7 +10,7 @@ namespace {
 
 constexpr float contact_hertz = 60;  // A quarter of the substep rate, the stiffest that stays stable.
 constexpr float contact_damping_ratio = 10;
-constexpr float max_push = 1.5F;  // m/s.
+constexpr float max_push = 1;  // m/s.
 
 constexpr float air_damping = 0.05F;  // Of spin, 1/s.
 // Friction has no leverage on a chip that spins about its one contact, so small bodies also feel rolling resistance.
@@ -42,8 +42,8 @@ Vec3 get(const Lanes3& lanes, std::size_t lane) { return {lanes[0][lane], lanes[
 
 void load_points(const Contact& contact, const Manifold& manifold, std::size_t lane, ContactBatch& batch,
                  BatchGeometry& geometry) {
-  const Frame& a = contact.frame_a();
-  const Frame& b = contact.b->frame;
+  const BodyFrame& a = contact.frame_a();
+  const BodyFrame& b = contact.b->frame;
   const Vec3 normal = a.basis * manifold.normal;
   const Vec3 b_to_a(a.centre - b.centre);
   put(batch.normal, lane, normal);
