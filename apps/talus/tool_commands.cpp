@@ -38,14 +38,6 @@ Result<Sphere> aimed_ball(const Simulation& simulation, Fields& fields) {
   });
 }
 
-Message describe(const Destruction& done) {
-  return Message()
-      .add("removed", done.removed)
-      .add("detached", done.detached)
-      .add("dust", done.dust)
-      .add("bodies", done.bodies);
-}
-
 // A cube of `edge` voxels that stands on the face that was hit, as nearly centred on it as the grid allows.
 IBox block_on(const RayHit& hit, int edge) {
   IVec3 corner = hit.cell - (edge - 1) / 2;
