@@ -45,6 +45,10 @@ HWY_INLINE void update(Values values, Change change) {
   }
 }
 
+void fill(Values values, float value) {
+  update(values, [&](Reals, std::size_t) HWY_ATTR { return all(value); });
+}
+
 void add_scaled(Values out, const float* base, const float* source, float factor) {
   update(out, [&](Reals, std::size_t i)
                   HWY_ATTR { return hn::Add(load(base + i), hn::Mul(load(source + i), all(factor))); });
@@ -120,15 +124,19 @@ void measure_slopes(Values up, float* exposed, const float* levels, int stride) 
   });
 }
 
-void cover_thickness(std::span<std::uint8_t> out, const float* weights, const float* up, const float* exposed,
-                     Range up_range, float voxels) {
+int cover_thickness(std::span<std::uint8_t> out, const float* weights, const float* up, const float* exposed,
+                    Range up_range, float voxels) {
+  Reals greatest = all(0);
   for (std::size_t i = 0; i < out.size(); i += hn::Lanes(reals)) {
     const auto level_enough =
         hn::And(hn::Ge(load(up + i), all(up_range.low)), hn::Le(load(up + i), all(up_range.high)));
     const auto covered = hn::And(level_enough, hn::Ge(load(weights + i), all(0.5F)));
     // 255 is left for depths beyond a byte's range.
-    store_bytes(hn::IfThenElseZero(covered, hn::Min(hn::Max(load(exposed + i), all(voxels)), all(254))), &out[i]);
+    const Reals thickness = hn::IfThenElseZero(covered, hn::Min(hn::Max(load(exposed + i), all(voxels)), all(254)));
+    greatest = hn::Max(greatest, thickness);
+    store_bytes(thickness, &out[i]);
   }
+  return static_cast<int>(hn::ReduceMax(reals, greatest));
 }
 
 void layer_depths(std::uint8_t* depths, const float* levels, float y) {
@@ -176,7 +184,8 @@ void resolve_layer(std::uint8_t* materials, const float* distances) {
 }  // namespace
 
 const Kernels* kernel_table() {
-  static constexpr Kernels table{.add_scaled = add_scaled,
+  static constexpr Kernels table{.fill = fill,
+                                 .add_scaled = add_scaled,
                                  .scale_and_shift = scale_and_shift,
                                  .smooth_step = smooth_step,
                                  .window = window,

@@ -17,6 +17,7 @@ struct Range {
 };
 
 struct Kernels {
+  void (*fill)(Values values, float value);
   /// out ← base + source · factor.
   void (*add_scaled)(Values out, const float* base, const float* source, float factor);
   /// values ← values · factor + term.
@@ -38,8 +39,9 @@ struct Kernels {
   /// sides: the y of the ground's normal, and how many voxels of each column are open to the air.
   void (*measure_slopes)(Values up, float* exposed, const float* levels, int stride);
   /// Where the weight is at least a half and `up` is in range, the greater of `voxels` and `exposed`; elsewhere 0.
-  void (*cover_thickness)(std::span<std::uint8_t> out, const float* weights, const float* up, const float* exposed,
-                          Range up_range, float voxels);
+  /// Returns the greatest thickness.
+  int (*cover_thickness)(std::span<std::uint8_t> out, const float* weights, const float* up, const float* exposed,
+                         Range up_range, float voxels);
 
   /// How deep layer `y` is in each column: 0 in the air, 1 for the top voxel, at most 255.
   void (*layer_depths)(std::uint8_t* depths, const float* levels, float y);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "gen/groves.hpp"
 #include "gen/raster.hpp"
@@ -19,6 +20,22 @@ struct ColumnPlan {
   HeightBounds bounds;
 };
 
+// The ops of each model that exist at one voxel size. Far from the camera, that is few of them.
+using OpSelection = std::unordered_map<const Model*, std::vector<const Op*>>;
+
+OpSelection select_ops(const Level& level, double voxel_size) {
+  OpSelection selection;
+  for (const Prefab& prefab : level.prefabs) {
+    for (const Model& model : prefab.variants) {
+      std::vector<const Op*>& ops = selection[&model];
+      for (const Op& op : model.ops) {
+        if (op.sizes.contains(voxel_size)) ops.push_back(&op);
+      }
+    }
+  }
+  return selection;
+}
+
 class LevelGenerator final : public Generator {
  public:
   LevelGenerator(std::unique_ptr<const Level> level, double voxel_size)
@@ -27,6 +44,9 @@ class LevelGenerator final : public Generator {
       if (level_->program.materials[id] && !is_solid(level_->voxels[id + 1])) solid_terrain_ = false;
     }
     everywhere_ = bound_everything();
+    for (int lod = 0; std::ldexp(voxel_size, lod) * chunk_edge <= max_op_chunk_edge; ++lod) {
+      ops_by_lod_.push_back(select_ops(*level_, std::ldexp(voxel_size, lod)));
+    }
   }
 
   ChunkRef generate(const IVec3& chunk, int lod) const override {
@@ -83,15 +103,16 @@ class LevelGenerator final : public Generator {
   }
 
   std::shared_ptr<const ColumnPlan> plan_for(const IVec2& chunk_xz, int lod) const {
-    return plans_.get({chunk_xz.x, lod, chunk_xz.y}, [&] { return make_plan(chunk_xz, std::ldexp(voxel_size_, lod)); });
+    return plans_.get({chunk_xz.x, lod, chunk_xz.y}, [&] { return make_plan(chunk_xz, lod); });
   }
 
-  ColumnPlan make_plan(const IVec2& chunk_xz, double size) const {
+  ColumnPlan make_plan(const IVec2& chunk_xz, int lod) const {
+    const double size = std::ldexp(voxel_size_, lod);
     ColumnPlan plan{TerrainColumn(level_->program, chunk_xz, size)};
     plan.bounds = with_materials(plan.terrain.bounds());
-    const double edge = size * chunk_edge;
-    if (edge > max_op_chunk_edge) return plan;
+    if (lod >= std::ssize(ops_by_lod_)) return plan;
 
+    const double edge = size * chunk_edge;
     const DVec2 low = DVec2(chunk_xz) * edge;
     const DVec2 high = low + edge;
     std::vector<Instance> instances = groves_.near(low, high, size);
@@ -102,11 +123,10 @@ class LevelGenerator final : public Generator {
     column.min.y = -HeightBounds::endless;
     column.max.y = HeightBounds::endless;
     for (const auto& [model, transform] : instances) {
-      for (const Op& op : model->ops) {
-        if (!op.sizes.contains(size)) continue;
-        const VoxelOp placed(op.transformed(transform), size);
+      for (const Op* op : ops_by_lod_[lod].at(model)) {
+        const VoxelOp placed(op->transformed(transform), size);
         if (!placed.bounds().overlaps(column)) continue;
-        loosen(plan.bounds, op.mode, op.material, placed.bounds().min.y, placed.bounds().max.y);
+        loosen(plan.bounds, op->mode, op->material, placed.bounds().min.y, placed.bounds().max.y);
         plan.ops.push_back(placed);
       }
     }
@@ -118,6 +138,7 @@ class LevelGenerator final : public Generator {
   double voxel_size_;
   bool solid_terrain_ = true;
   HeightBounds everywhere_;
+  std::vector<OpSelection> ops_by_lod_;
   Groves groves_;
   SlotCache<ColumnPlan> plans_;
 };

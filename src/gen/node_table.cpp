@@ -133,7 +133,7 @@ void mask_near(std::span<const Segment> segments, Range radius, Columns& columns
     const DVec2 least = glm::min(a, b);
     const DVec2 most = glm::max(a, b);
     if (most.x < low.x || most.y < low.y || least.x > high.x || least.y > high.y) continue;
-    if (!std::exchange(touched, true)) std::ranges::fill(mask, 4 * radius.high * radius.high);
+    if (!std::exchange(touched, true)) kernels().fill(mask, 4 * radius.high * radius.high);
     kernels().near_segment(mask, columns.scratch[1].data(), columns.scratch[2].data(), Vec2(a - columns.origin),
                            Vec2(b - columns.origin));
   }
@@ -181,7 +181,7 @@ Result<> fbm3(const Node& node, Program& program) {
   program.layer_steps.emplace_back([=, y_scale = noise.scale * node.number("y_ratio"),
                                     threshold = node.number("threshold"),
                                     width = node.number("width")](const Layer& layer) {
-    std::array<float, chunk_rows> values;  // The kernel fills it.
+    alignas(64) std::array<float, chunk_rows> values;  // The kernel fills it.
     fbm_3d_layer(noise, y_scale, layer.origin + offset, layer.voxel_size, values);
     if (carve) {
       kernels().cut_solid(layer.distances, values.data(), threshold, width);

@@ -35,10 +35,15 @@ class Columns {
  private:
   static constexpr int fixed_arrays = 8;
 
-  Values array(int index) { return {&storage_[index * padded_], padded_}; }
+  // Aligned, so that no vector straddles two cache lines.
+  struct alignas(sizeof(float) * lane_block) Block {
+    std::array<float, lane_block> values;
+  };
 
-  std::size_t padded_;
-  std::vector<float> storage_;
+  Values array(int index) { return {reinterpret_cast<float*>(&storage_[index * blocks_]), blocks_ * lane_block}; }
+
+  std::size_t blocks_;  // In each array.
+  std::vector<Block> storage_;
 };
 
 using LayerBytes = std::array<std::uint8_t, chunk_rows>;

@@ -17,7 +17,7 @@ int floor_to_int(double value) {
   return truncated - static_cast<int>(value < truncated);
 }
 
-IVec3 voxel_holding(const DVec3& point) {
+inline IVec3 voxel_holding(const DVec3& point) {
   return {floor_to_int(point.x + tie_margin), floor_to_int(point.y + tie_margin), floor_to_int(point.z + tie_margin)};
 }
 

@@ -32,9 +32,7 @@ HeightBounds proved_bounds(const Program& program, int lowest_top, int highest_t
 }  // namespace
 
 Columns::Columns(const DVec2& near, std::size_t count, int masks)
-    : origin(near),
-      padded_((count + lane_block - 1) / lane_block * lane_block),
-      storage_(padded_ * (fixed_arrays + masks)) {
+    : origin(near), blocks_((count + lane_block - 1) / lane_block), storage_(blocks_ * (fixed_arrays + masks)) {
   x = array(0);
   z = array(1);
   warp_x = array(2);
@@ -44,7 +42,7 @@ Columns::Columns(const DVec2& near, std::size_t count, int masks)
 }
 
 Values Columns::weights(const Coverage& coverage) {
-  std::ranges::fill(scratch[0], 1.0F);
+  kernels().fill(scratch[0], 1);
   for (const int index : coverage.where) kernels().weigh(scratch[0], mask(index).data(), false);
   for (const int index : coverage.except) kernels().weigh(scratch[0], mask(index).data(), true);
   return scratch[0];
@@ -92,13 +90,10 @@ void TerrainColumn::lay_covers(Columns& columns) {
     const Cover& cover = program_.covers[index];
     const float voxels = std::max(1.0F, std::floor(cover.depth / static_cast<float>(voxel_size_) + 0.5F));
     std::array<std::uint8_t, inner_run> run;  // The kernel fills it.
-    kernels().cover_thickness(run, &columns.weights(cover.coverage)[first_inner], up.data(), exposed, cover.up, voxels);
-    CoverPatch patch{.cover = index};
-    drop_border(run.data(), patch.thickness.data());
-    std::uint8_t thickest = 0;
-    for (const std::uint8_t thickness : patch.thickness) thickest = std::max(thickest, thickness);
-    patch.from_y = lowest_top_ - thickest;
-    if (thickest > 0) patches_.push_back(patch);
+    const int thickest = kernels().cover_thickness(run, &columns.weights(cover.coverage)[first_inner], up.data(),
+                                                   exposed, cover.up, voxels);
+    if (thickest > 0)
+      drop_border(run.data(), patches_.emplace_back(CoverPatch{index, lowest_top_ - thickest}).thickness.data());
   }
   patches_.shrink_to_fit();
 }
@@ -121,7 +116,7 @@ void TerrainColumn::fill(int chunk_y, Indices& indices) const {
       covered |= reached;
     }
     if (covered) kernels().layer_depths(depths.data(), levels_.data(), static_cast<float>(y));
-    distances.fill(far_distance);
+    kernels().fill(distances, far_distance);
     std::fill_n(materials, chunk_rows, first_material);
     const Layer layer{.origin = {origin_.x, (y + 0.5) * voxel_size_, origin_.y},
                       .y = static_cast<float>(y),

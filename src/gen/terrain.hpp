@@ -39,7 +39,7 @@ class TerrainColumn {
   int lowest_top_ = 0;
   int highest_top_ = 0;
   HeightBounds bounds_;
-  std::array<float, chunk_rows> levels_{};
+  alignas(64) std::array<float, chunk_rows> levels_{};
   std::vector<CoverPatch> patches_;
 };
 
