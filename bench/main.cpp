@@ -11,7 +11,7 @@ std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> benchmarks;
   add_mesh_benchmarks(benchmarks);
 
-  // noise
+  add_noise_benchmarks(benchmarks);
 
   add_physics_benchmarks(benchmarks);
   add_world_benchmarks(benchmarks);
