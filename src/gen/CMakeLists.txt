@@ -2,3 +2,8 @@ talus_module(gen PUBLIC Talus::world PRIVATE hwy::hwy nlohmann_json::nlohmann_js
 
 file(GLOB levels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/levels/*.json")
 talus_embed(talus_gen level_files ${levels})
+
+if(TARGET test_gen)
+  target_link_libraries(test_gen PRIVATE nlohmann_json::nlohmann_json)
+  target_compile_definitions(test_gen PRIVATE TALUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
