@@ -1,5 +1,6 @@
 #include "talus/gpu/commands.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "gpu/native.hpp"
@@ -45,7 +46,11 @@ std::optional<double> Timer::take(std::vector<PassTime>& passes) {
     return stamps[last] > stamps[first] ? static_cast<double>(stamps[last] - stamps[first]) * period_ * 1e-6 : 0.0;
   };
   passes.clear();
-  for (std::size_t i = 0; i < names_.size(); ++i) passes.push_back({names_[i], ms_between(2 * i, 2 * i + 1)});
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    auto pass = std::ranges::find(passes, names_[i], &PassTime::name);
+    if (pass == passes.end()) pass = passes.insert(pass, {names_[i]});
+    pass->ms += ms_between(2 * i, 2 * i + 1);
+  }
   return names_.empty() ? 0.0 : ms_between(0, 2 * names_.size() - 1);
 }
 
@@ -58,17 +63,12 @@ void RasterPass::use(const RasterPipeline& pipeline, Bindings bindings) {
   wgpuRenderPassEncoderSetBindGroup(pass_.get(), 0, make_group(device_, layout, bindings).get(), 0, nullptr);
 }
 
-void RasterPass::vertices(const Buffer& buffer, std::size_t offset) {
-  wgpuRenderPassEncoderSetVertexBuffer(pass_.get(), 0, buffer.handle(), offset, buffer.size() - offset);
+void RasterPass::vertices(const Buffer& buffer) {
+  wgpuRenderPassEncoderSetVertexBuffer(pass_.get(), 0, buffer.handle(), 0, buffer.size());
 }
 
 void RasterPass::indices(const Buffer& buffer) {
   wgpuRenderPassEncoderSetIndexBuffer(pass_.get(), buffer.handle(), WGPUIndexFormat_Uint32, 0, buffer.size());
-}
-
-void RasterPass::viewport(IVec2 origin, IVec2 size) {
-  wgpuRenderPassEncoderSetViewport(pass_.get(), origin.x, origin.y, size.x, size.y, 0, 1);
-  scissor(origin, size);
 }
 
 void RasterPass::scissor(IVec2 origin, IVec2 size) {
@@ -84,8 +84,8 @@ void RasterPass::draw_indexed(std::uint32_t first_index, std::uint32_t index_cou
                                    0);
 }
 
-void RasterPass::draw_indexed_indirect(const Buffer& arguments, std::size_t offset) {
-  wgpuRenderPassEncoderDrawIndexedIndirect(pass_.get(), arguments.handle(), offset);
+void RasterPass::draw_indexed_indirect(const Buffer& arguments) {
+  wgpuRenderPassEncoderDrawIndexedIndirect(pass_.get(), arguments.handle(), 0);
 }
 
 Commands::Commands(Device& device, Timer* timer)
@@ -128,19 +128,17 @@ RasterPass Commands::raster(std::string_view name, const Attachments& attachment
   }
   WGPURenderPassDepthStencilAttachment depth{.depthLoadOp = load_op(attachments.clear_depth),
                                              .depthStoreOp = WGPUStoreOp_Store};
+  Handle<WGPUTextureViewImpl> layer;
   if (attachments.depth != nullptr) {
-    depth.view = attachments.depth->view();
+    layer = create_view(*attachments.depth, WGPUTextureViewDimension_2D, attachments.depth_layer, 1);
+    depth.view = layer.get();
     descriptor.depthStencilAttachment = &depth;
   }
   return {device_, wgpuCommandEncoderBeginRenderPass(encoder_.get(), &descriptor)};
 }
 
-void Commands::copy(const Buffer& from, const Buffer& to) {
-  wgpuCommandEncoderCopyBufferToBuffer(encoder_.get(), from.handle(), 0, to.handle(), 0, from.size());
-}
-
-void Commands::copy(const Buffer& from, const Readback& to) {
-  wgpuCommandEncoderCopyBufferToBuffer(encoder_.get(), from.handle(), 0, to.handle(), 0, from.size());
+void Commands::copy(const Buffer& from, std::size_t bytes, const Readback& to, std::size_t offset) {
+  wgpuCommandEncoderCopyBufferToBuffer(encoder_.get(), from.handle(), 0, to.handle(), offset, bytes);
 }
 
 void Commands::copy_rows(const Texture& from, int first_row, int rows, const Readback& to, std::size_t row_bytes) {
@@ -158,7 +156,7 @@ Result<> Commands::submit() {
       wgpuCommandEncoderResolveQuerySet(encoder_.get(), timer_->queries_.get(), 0, 2 * timer_->names_.size(),
                                         timer_->resolved_.handle(), 0);
     }
-    copy(timer_->resolved_, timer_->result_);
+    copy(timer_->resolved_, sizeof(Timestamps), timer_->result_);
   }
   const Handle<WGPUCommandBufferImpl> finished(wgpuCommandEncoderFinish(encoder_.get(), nullptr));
   // wgpu-native aborts the process when it is given invalid commands.

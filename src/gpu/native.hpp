@@ -22,6 +22,8 @@ inline WGPUExtent3D to_native(IVec2 size) {
 
 WGPUTextureFormat to_native(Format format);
 
+Handle<WGPUTextureViewImpl> create_view(const Texture& texture, WGPUTextureViewDimension dimension,
+                                        std::uint32_t first_layer, std::uint32_t layers);
 WGPUSurface create_surface(WGPUInstance instance, const NativeWindow& window);
 
 }  // namespace talus::gpu

@@ -13,10 +13,8 @@ struct AttributeLayout {
 };
 
 // In the order of Attribute.
-constexpr std::array<AttributeLayout, 4> attribute_layouts{{{WGPUVertexFormat_Float32x2, 8},
-                                                            {WGPUVertexFormat_Float32x4, 16},
-                                                            {WGPUVertexFormat_Uint32x2, 8},
-                                                            {WGPUVertexFormat_Unorm8x4, 4}}};
+constexpr std::array<AttributeLayout, 2> attribute_layouts{
+    {{WGPUVertexFormat_Float32x2, 8}, {WGPUVertexFormat_Unorm8x4, 4}}};
 
 }  // namespace
 
@@ -40,8 +38,7 @@ RasterPipeline::RasterPipeline(Device& device, const Shader& shader, const Raste
     attributes.push_back({layout.format, stride, static_cast<std::uint32_t>(attributes.size())});
     stride += layout.bytes;
   }
-  const WGPUVertexBufferLayout vertices{options.per_instance ? WGPUVertexStepMode_Instance : WGPUVertexStepMode_Vertex,
-                                        stride, attributes.size(), attributes.data()};
+  const WGPUVertexBufferLayout vertices{WGPUVertexStepMode_Vertex, stride, attributes.size(), attributes.data()};
 
   const WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                         WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};

@@ -37,6 +37,16 @@ WGPUTextureFormat to_native(Format format) {
   return WGPUTextureFormat_Undefined;
 }
 
+Handle<WGPUTextureViewImpl> create_view(const Texture& texture, WGPUTextureViewDimension dimension,
+                                        std::uint32_t first_layer, std::uint32_t layers) {
+  const WGPUTextureViewDescriptor descriptor{.dimension = dimension,
+                                             .mipLevelCount = 1,
+                                             .baseArrayLayer = first_layer,
+                                             .arrayLayerCount = layers,
+                                             .aspect = WGPUTextureAspect_All};
+  return Handle<WGPUTextureViewImpl>(wgpuTextureCreateView(texture.handle(), &descriptor));
+}
+
 Buffer::Buffer(Device& device, std::size_t bytes, unsigned uses) : device_(&device), size_(bytes) {
   const WGPUBufferUsage usage =
       WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst | flag_if(uses & uniform, WGPUBufferUsage_Uniform) |
@@ -50,20 +60,22 @@ void Buffer::write_bytes(std::size_t offset, std::span<const std::byte> bytes) {
   if (!bytes.empty()) wgpuQueueWriteBuffer(device_->queue(), handle(), offset, bytes.data(), bytes.size());
 }
 
-Texture::Texture(Device& device, IVec2 size, Format format, unsigned uses)
+Texture::Texture(Device& device, IVec2 size, Format format, unsigned uses, int layers)
     : device_(&device), size_(size), format_(format) {
   const WGPUTextureUsage usage = WGPUTextureUsage_TextureBinding |
                                  flag_if(uses & attachment, WGPUTextureUsage_RenderAttachment) |
                                  flag_if(uses & storage, WGPUTextureUsage_StorageBinding) |
                                  flag_if(uses & copy, WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst);
-  const WGPUTextureDescriptor descriptor{.usage = usage,
-                                         .dimension = WGPUTextureDimension_2D,
-                                         .size = to_native(size),
-                                         .format = to_native(format),
-                                         .mipLevelCount = 1,
-                                         .sampleCount = 1};
+  WGPUTextureDescriptor descriptor{.usage = usage,
+                                   .dimension = WGPUTextureDimension_2D,
+                                   .size = to_native(size),
+                                   .format = to_native(format),
+                                   .mipLevelCount = 1,
+                                   .sampleCount = 1};
+  descriptor.size.depthOrArrayLayers = std::max(layers, 1);
   texture_.reset(wgpuDeviceCreateTexture(device.handle(), &descriptor));
-  view_.reset(wgpuTextureCreateView(handle(), nullptr));
+  view_ = create_view(*this, layers > 0 ? WGPUTextureViewDimension_2DArray : WGPUTextureViewDimension_2D, 0,
+                      std::max(layers, 1));
 }
 
 void Texture::write(IVec2 origin, IVec2 size, std::span<const std::uint8_t> pixels) {
@@ -102,10 +114,11 @@ Result<> Texture::read(std::span<std::uint8_t> pixels) const {
 }
 
 Sampler::Sampler(Device& device, Kind kind) {
+  const WGPUAddressMode beyond = kind == Kind::at_least ? WGPUAddressMode_Repeat : WGPUAddressMode_ClampToEdge;
   const WGPUSamplerDescriptor descriptor{
-      .addressModeU = WGPUAddressMode_ClampToEdge,
-      .addressModeV = WGPUAddressMode_ClampToEdge,
-      .addressModeW = WGPUAddressMode_ClampToEdge,
+      .addressModeU = beyond,
+      .addressModeV = beyond,
+      .addressModeW = beyond,
       .magFilter = WGPUFilterMode_Linear,
       .minFilter = WGPUFilterMode_Linear,
       .mipmapFilter = WGPUMipmapFilterMode_Nearest,

@@ -24,7 +24,9 @@ using vec4u = glm::uvec4;
 static_assert(sizeof(vec3f) == 12 && alignof(vec4f) == 4 && alignof(vec4u) == 4);
 
 constexpr u32 cluster_quads = 32;
-constexpr u32 quad_groups = 12;  // Six faces, then six sides of caps.
+constexpr u32 batch_quads = 256;   // In one instance of a draw.
+constexpr u32 pyramid_levels = 5;  // Of the depths that hide quads, with texels of 2 to 32 pixels.
+constexpr u32 quad_groups = 12;    // Six faces, then six sides of caps.
 constexpr u32 max_pages = 4;
 constexpr u32 shadow_tiles = 32;      // Along a side of a cascade.
 constexpr u32 pattern_period = 4096;  // Voxels.
@@ -67,12 +69,13 @@ struct CullView {
   vec3f origin;
   u32 is_cascade;
   vec4u first_cluster;  // Of each page.
-  vec3f unused;
+  vec2f pixels;
+  f32 pixel_angle;
   u32 mesh_count;
   array<vec4u, 8> tiles;  // A bit for each tile of a cascade that is to be drawn.
 };
 
-// One instance of a draw: up to `cluster_quads` quads, with the view's rows in the voxels of their chunk.
+// Up to `cluster_quads` quads, with the view's rows in the voxels of their chunk.
 struct Cluster {
   vec3f row_x;
   f32 eye_x;
@@ -86,6 +89,16 @@ struct Cluster {
   u32 unused;
 };
 
+// A quad that is to be drawn: clip x, y and the view's third row at each corner, in drawing order.
+struct Sifted {
+  vec3f corner_0;
+  u32 look;  // The palette entry; from bit 16 the face; from bit 24 the ambient light at the corners.
+  vec3f corner_1;
+  u32 grid;
+  vec4f corner_2;
+  vec4f corner_3;
+};
+
 struct Shading {
   vec3f right;  // With `up`, scaled to reach the edge of the picture.
   f32 pixel_angle;
@@ -96,6 +109,8 @@ struct Shading {
   vec2f jitter;  // In clip space.
   f32 noise_phase;
   u32 is_still;
+  vec2f pixels;
+  vec2f pixel_size;  // In clip space.
   vec4f previous_x;  // The rows of the previous frame's view, without jitter.
   vec4f previous_y;
   vec4f previous_z;
@@ -107,7 +122,8 @@ struct Shading {
   vec4f zenith;
   vec4f horizon;
   vec4f ambient;
-  array<vec4f, 4> cascades;  // The centre in the light's axes, and half the width.
+  array<vec4f, 4> cascades;      // The centre in the light's axes, and half the width.
+  array<vec4f, 4> cascade_eyes;  // Where the eye is in the texture: u, v and depth; and the width.
 };
 
 constexpr f32 shadow_depth = 8192.0;  // Metres along the light that a cascade spans.

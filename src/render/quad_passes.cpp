@@ -1,31 +1,34 @@
 #include "render/quad_passes.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "render/shaders.hpp"
 
 namespace talus {
+namespace {
 
-using gpu::Attribute;
 using gpu::Buffer;
 
-QuadPasses::View::View(gpu::Device& device)
-    : uniforms(device, sizeof(layout::CullView), Buffer::uniform),
-      draws(device, sizeof(Draws), Buffer::storage | Buffer::indirect) {}
+constexpr std::size_t small_buffer_bytes = 256;
+constexpr std::size_t max_binding_bytes = std::size_t{128} << 20;
+constexpr int pyramid_tile = 1 << layout::pyramid_levels;  // Pixels.
+
+}  // namespace
 
 QuadPasses::QuadPasses(gpu::Device& device, const Scene& scene)
     : device_(device),
       scene_(scene),
-      cull_(device, load_shader(device, {"cull.wgsl"})),
-      indices_(device, Draw().index_count * sizeof(std::uint32_t), Buffer::index),
-      pixel_angle_(device, sizeof(float), Buffer::uniform) {
+      cull_(device, load_shader(device, {"view.wgsl", "cull.wgsl"})),
+      reduce_depth_(device, load_shader(device, {"view.wgsl", "pyramid.wgsl"})),
+      clear_tiles_(device, load_shader(device, {"view.wgsl", "shadow_tiles.wgsl"}),
+                   {.vertex = "tile_vertex", .depth = gpu::Depth::always}),
+      indices_(device, Draw().index_count * sizeof(std::uint32_t), Buffer::index) {
+  for (const int stage : {seen_before, unhidden, casters}) {
+    sift_[stage] = {device, load_shader(device, {"view.wgsl", "sift.wgsl"}, format_text("const stage = {};\n", stage))};
+  }
   const gpu::Shader shader = load_shader(device, {"quads.wgsl"});
-  gpu::RasterOptions options{
-      .vertex = "depth_vertex",
-      .attributes = {Attribute::float4, Attribute::float4, Attribute::float4, Attribute::uint2, Attribute::uint2},
-      .per_instance = true,
-      .depth = gpu::Depth::nearer,
-      .cull_clockwise = true};
+  gpu::RasterOptions options{.vertex = "depth_vertex", .depth = gpu::Depth::nearer, .cull_clockwise = true};
   depth_ = {device, shader, options};
   options.vertex = "surface_vertex";
   options.fragment = "surface_fragment";
@@ -33,52 +36,97 @@ QuadPasses::QuadPasses(gpu::Device& device, const Scene& scene)
   surfaces_ = {device, shader, options};
 
   std::vector<std::uint32_t> indices;
-  for (std::uint32_t quad = 0; quad < layout::cluster_quads; ++quad) {
+  for (std::uint32_t quad = 0; quad < layout::batch_quads; ++quad) {
     for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3}) indices.push_back(4 * quad + corner);
   }
   indices_.write(indices);
 }
 
-void QuadPasses::cull(gpu::Commands& commands, layout::CullView description, View& view) {
-  const std::size_t bytes = std::bit_ceil(scene_.cluster_count() | 1023) * sizeof(layout::Cluster);
-  if (clusters_.size() < bytes) clusters_ = {device_, bytes, Buffer::storage | Buffer::vertex};
+template <class Value>
+const Buffer& QuadPasses::lend(const Value& value) {
+  static_assert(sizeof value <= small_buffer_bytes);
+  if (lent_ == small_buffers_.size()) {
+    small_buffers_.emplace_back(device_, small_buffer_bytes, Buffer::uniform | Buffer::storage | Buffer::indirect);
+  }
+  small_buffers_[lent_].set(value);
+  return small_buffers_[lent_++];
+}
 
+void QuadPasses::reserve(Buffer& buffer, std::size_t bytes) {
+  const std::size_t size = std::clamp<std::size_t>(std::bit_ceil(bytes), 1 << 16, max_binding_bytes);
+  if (buffer.size() < size) buffer = {device_, size, Buffer::storage};
+}
+
+void QuadPasses::begin_frame() {
+  lent_ = 0;
+  reserve(clusters_, scene_.cluster_count() * sizeof(layout::Cluster));
+  reserve(sifted_, scene_.quad_count() * sizeof(layout::Sifted));
+  reserve(pyramid_, 0);
+}
+
+QuadPasses::Culled QuadPasses::cull(gpu::Commands& commands, layout::CullView view) {
   std::size_t first = 0;
   for (std::size_t page = 0; page < scene_.pages().size(); ++page) {
-    description.first_cluster[page] = first;
+    view.first_cluster[page] = first;
     first += scene_.pages()[page].clusters;
   }
-  description.mesh_count = scene_.mesh_slots();
-  view.uniforms.set(description);
-  view.draws.set(Draws());
-  commands.compute(description.is_cascade != 0 ? "shadow cull" : "cull", cull_,
-                   {view.uniforms, scene_.mesh_table(), scene_.grid_table(), view.draws, clusters_},
-                   {description.mesh_count / layout::cull_group + 1, 1});
+  view.mesh_count = scene_.mesh_slots();
+  const Culled culled{lend(view), lend(layout::vec4u(0))};
+  commands.compute(view.is_cascade != 0 ? "shadow sift" : "cull", cull_,
+                   {culled.view, scene_.mesh_table(), scene_.grid_table(), culled.cluster_counts, clusters_},
+                   {view.mesh_count / layout::cull_group + 1, 1});
+  return culled;
 }
 
-template <class Bind>
-void QuadPasses::draw_pages(gpu::RasterPass& pass, const View& view, Bind bind) const {
-  pass.indices(indices_);
-  std::size_t first_cluster = 0;
-  std::size_t draw_offset = 0;
-  for (const Scene::Page& page : scene_.pages()) {
-    if (page.clusters > 0) {
-      bind(page.quads);
-      pass.vertices(clusters_, first_cluster * sizeof(layout::Cluster));
-      pass.draw_indexed_indirect(view.draws, draw_offset);
-    }
-    first_cluster += page.clusters;
-    draw_offset += sizeof(Draw);
+const Buffer& QuadPasses::sift(gpu::Commands& commands, const Culled& culled, Stage stage) {
+  // Each workgroup takes every so-manyth cluster.
+  const std::size_t most_groups = device_.software() ? 16 : 4096;
+  const Buffer& arguments = lend(Draw());
+  for (std::uint32_t index = 0; index < scene_.pages().size(); ++index) {
+    const Scene::Page& page = scene_.pages()[index];
+    if (page.clusters == 0) continue;
+    commands.compute(
+        stage == casters ? "shadow sift" : "sift", sift_[stage],
+        {culled.view, lend(index), culled.cluster_counts, clusters_, page.quads, pyramid_, arguments, sifted_},
+        {std::min(page.clusters, most_groups), 1});
   }
+  return arguments;
 }
 
-void QuadPasses::draw_surfaces(gpu::RasterPass& pass, const View& view, float pixel_angle) {
-  pixel_angle_.set(pixel_angle);
-  draw_pages(pass, view, [&](const Buffer& quads) { pass.use(surfaces_, {quads, pixel_angle_}); });
+void QuadPasses::draw(gpu::RasterPass& pass, const gpu::RasterPipeline& pipeline, const Buffer& arguments) const {
+  pass.use(pipeline, {sifted_, arguments});
+  pass.indices(indices_);
+  pass.draw_indexed_indirect(arguments);
 }
 
-void QuadPasses::draw_depth(gpu::RasterPass& pass, const View& view) const {
-  draw_pages(pass, view, [&](const Buffer& quads) { pass.use(depth_, {quads}); });
+void QuadPasses::draw_camera(gpu::Commands& commands, const layout::CullView& view, const gpu::Texture& surfaces,
+                             const gpu::Texture& depth, const gpu::Readback& statistics) {
+  const Culled culled = cull(commands, view);
+  const auto draw_stage = [&](Stage stage) {
+    const Buffer& arguments = sift(commands, culled, stage);
+    commands.copy(arguments, sizeof(Draw), statistics, stage * sizeof(Draw));
+    // The depth alone tells where the sky is, so the surfaces need no clearing.
+    gpu::RasterPass pass =
+        commands.raster("surfaces", {.color = &surfaces, .depth = &depth, .clear_depth = stage == seen_before});
+    draw(pass, surfaces_, arguments);
+  };
+
+  draw_stage(seen_before);
+  const IVec2 tiles = (depth.size() + pyramid_tile - 1) / pyramid_tile;
+  reserve(pyramid_, sizeof(float) * tiles.x * tiles.y * pyramid_tile * pyramid_tile / 2);
+  commands.compute("depth pyramid", reduce_depth_, {culled.view, depth, pyramid_}, tiles);
+  draw_stage(unhidden);
+}
+
+void QuadPasses::draw_shadows(gpu::Commands& commands, const layout::CullView& view, const ShadowArea& area) {
+  const Culled culled = cull(commands, view);
+  const Buffer& arguments = sift(commands, culled, casters);
+  gpu::RasterPass pass = commands.raster("shadows", {.depth = &area.map, .depth_layer = area.layer});
+  pass.scissor(area.origin, area.size);
+  pass.use(clear_tiles_, {culled.view});
+  pass.draw(6 * layout::shadow_tiles * layout::shadow_tiles);
+  // A quad that reaches beyond the cleared tiles writes the depths that are there already.
+  draw(pass, depth_, arguments);
 }
 
 }  // namespace talus

@@ -1,49 +1,73 @@
 #pragma once
 
+#include <deque>
+
 #include "render/scene.hpp"
 #include "talus/gpu/commands.hpp"
 
 namespace talus {
 
-/// Culls the scene for a view and draws what is left, with one indirect draw a page.
+/// Draws the scene for a camera or a shadow cascade. Compute passes cull meshes, then sift their quads one by one and
+/// project those that can be seen; one indirect draw rasterises them.
 class QuadPasses {
  public:
-  /// The arguments of a page's indirect draw, and a count for statistics.
+  /// The arguments of an indirect draw, and how many quads it holds.
   struct Draw {
-    std::uint32_t index_count = 6 * layout::cluster_quads;
-    std::uint32_t clusters = 0;
+    std::uint32_t index_count = 6 * layout::batch_quads;
+    std::uint32_t batches = 0;
     std::array<std::uint32_t, 3> zero_offsets{};
     std::uint32_t quads = 0;
   };
-  using Draws = std::array<Draw, layout::max_pages>;
+  using CameraDraws = std::array<Draw, 2>;
 
-  /// The buffers of one view. Each view of a frame needs its own.
-  struct View {
-    explicit View(gpu::Device& device);
-    gpu::Buffer uniforms;
-    gpu::Buffer draws;
+  /// Part of one layer of a shadow map.
+  struct ShadowArea {
+    const gpu::Texture& map;
+    int layer;
+    IVec2 origin;
+    IVec2 size;
   };
 
   QuadPasses(gpu::Device& device, const Scene& scene);
 
-  /// Fills in the counts of `description`. The view must be drawn before another is culled.
-  void cull(gpu::Commands& commands, layout::CullView description, View& view);
-  /// Into the G-buffer. `pixel_angle` is in radians.
-  void draw_surfaces(gpu::RasterPass& pass, const View& view, float pixel_angle);
-  void draw_depth(gpu::RasterPass& pass, const View& view) const;
+  void begin_frame();
+  /// Fills the G-buffer, and copies the CameraDraws into `statistics`.
+  void draw_camera(gpu::Commands& commands, const layout::CullView& view, const gpu::Texture& surfaces,
+                   const gpu::Texture& depth, const gpu::Readback& statistics);
+  /// Clears and redraws the view's tiles.
+  void draw_shadows(gpu::Commands& commands, const layout::CullView& view, const ShadowArea& area);
 
  private:
-  template <class Bind>
-  void draw_pages(gpu::RasterPass& pass, const View& view, Bind bind) const;
+  enum Stage { seen_before, unhidden, casters };
+
+  struct Culled {
+    const gpu::Buffer& view;
+    const gpu::Buffer& cluster_counts;
+  };
+
+  /// A small buffer that holds `value` for this frame.
+  template <class Value>
+  const gpu::Buffer& lend(const Value& value);
+  void reserve(gpu::Buffer& buffer, std::size_t bytes);
+  Culled cull(gpu::Commands& commands, layout::CullView view);
+  /// Returns the Draw.
+  const gpu::Buffer& sift(gpu::Commands& commands, const Culled& culled, Stage stage);
+  void draw(gpu::RasterPass& pass, const gpu::RasterPipeline& pipeline, const gpu::Buffer& arguments) const;
 
   gpu::Device& device_;
   const Scene& scene_;
   gpu::ComputePipeline cull_;
+  std::array<gpu::ComputePipeline, 3> sift_;
+  gpu::ComputePipeline reduce_depth_;
   gpu::RasterPipeline surfaces_;
   gpu::RasterPipeline depth_;
+  gpu::RasterPipeline clear_tiles_;
   gpu::Buffer indices_;
   gpu::Buffer clusters_;
-  gpu::Buffer pixel_angle_;
+  gpu::Buffer sifted_;
+  gpu::Buffer pyramid_;
+  std::deque<gpu::Buffer> small_buffers_;
+  std::size_t lent_ = 0;
 };
 
 }  // namespace talus

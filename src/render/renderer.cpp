@@ -38,7 +38,7 @@ struct Lens {
 
 // What comes back from the GPU about one frame.
 struct Receipt {
-  explicit Receipt(gpu::Device& device) : timer(device), draws(device, sizeof(QuadPasses::Draws)) {}
+  explicit Receipt(gpu::Device& device) : timer(device), draws(device, sizeof(QuadPasses::CameraDraws)) {}
   gpu::Timer timer;
   gpu::Readback draws;
 };
@@ -56,13 +56,11 @@ struct Renderer::State {
 
   void adopt_settings(const Frame& frame);
   layout::Shading describe(const Frame& frame, const Lens& lens, const Daylight& daylight, bool blends) const;
-  void draw_g_buffer(gpu::Commands& commands, const Lens& lens, const layout::Shading& description);
 
   gpu::Device& device;
   Scene scene;
   QuadPasses quads{device, scene};
-  QuadPasses::View camera_view{device};
-  Shadows shadows{device};
+  Shadows shadows{device, quads};
   ShadingPasses shading{device, scene};
   Compositor compositor{device};
 
@@ -101,6 +99,8 @@ layout::Shading Renderer::State::describe(const Frame& frame, const Lens& lens, 
           .jitter = 2.0F * sample_offset(sample) / Vec2(frame.render_size),
           .noise_phase = glm::fract(0.618034F * static_cast<float>(sample)),
           .is_still = still ? 1U : 0U,
+          .pixels = frame.render_size,
+          .pixel_size = 2.0F / Vec2(frame.render_size),
           .previous_x = previous_lens.row(0),
           .previous_y = previous_lens.row(1),
           .previous_z = previous_lens.row(2),
@@ -109,16 +109,6 @@ layout::Shading Renderer::State::describe(const Frame& frame, const Lens& lens, 
           .zenith = {daylight.zenith, 0},
           .horizon = {daylight.horizon, 0},
           .ambient = {daylight.ambient, 0}};
-}
-
-void Renderer::State::draw_g_buffer(gpu::Commands& commands, const Lens& lens, const layout::Shading& description) {
-  const Vec2 jitter = description.jitter;
-  quads.cull(commands, {.row_x = lens.row(0, jitter.x), .row_y = lens.row(1, jitter.y), .row_z = lens.row(2)},
-             camera_view);
-  // The depth alone tells where the sky is, so the surfaces need no clearing.
-  gpu::RasterPass pass =
-      commands.raster("surfaces", {.color = &shading.surfaces(), .depth = &shading.depth(), .clear_depth = true});
-  quads.draw_surfaces(pass, camera_view, description.pixel_angle);
 }
 
 Renderer::Renderer(gpu::Device& device, std::size_t pool_quads) : state_(std::make_unique<State>(device, pool_quads)) {
@@ -148,15 +138,20 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   layout::Shading description = state.describe(frame, lens, daylight, blends);
 
   const std::vector<DBox> changed = state.scene.upload(eye);
-  state.shadows.update(commands, state.quads, eye, daylight.light, changed);
+  state.quads.begin_frame();
+  state.shadows.update(commands, eye, daylight.light, changed);
   state.shadows.describe(eye, description);
-  state.draw_g_buffer(commands, lens, description);
+  const layout::CullView view{.row_x = lens.row(0, description.jitter.x),
+                              .row_y = lens.row(1, description.jitter.y),
+                              .row_z = lens.row(2),
+                              .pixels = frame.render_size,
+                              .pixel_angle = description.pixel_angle};
+  state.quads.draw_camera(commands, view, state.shading.surfaces(), state.shading.depth(), receipt.draws);
   const gpu::Texture* picture = frame.kind == Frame::Kind::coverage
                                     ? &state.shading.coverage(commands)
                                     : &state.shading.light(commands, description, state.shadows.map());
   if (blends) picture = &state.shading.blend_with_history(commands);
   state.compositor.draw(commands, *picture, frame.overlay, target);
-  commands.copy(state.camera_view.draws, receipt.draws);
   TALUS_TRY(commands.submit());
 
   receipt.draws.request();
@@ -173,7 +168,7 @@ std::size_t Renderer::poll() {
     Receipt& receipt = state.awaited.front();
     if (receipt.timer.waiting() || receipt.draws.waiting()) break;
     state.report.gpu_ms = receipt.timer.take(state.report.passes).value_or(0);
-    QuadPasses::Draws draws;
+    QuadPasses::CameraDraws draws;
     receipt.draws.take(std::as_writable_bytes(std::span(draws)));
     state.report.quads_drawn = 0;
     for (const QuadPasses::Draw& draw : draws) state.report.quads_drawn += draw.quads;

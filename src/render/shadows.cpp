@@ -6,69 +6,72 @@
 #include <bit>
 #include <cmath>
 
-#include "render/shaders.hpp"
-
 namespace talus {
 namespace {
 
 constexpr int tile_count = layout::shadow_tiles;
-constexpr double tiles_per_step = 4;
-// In steps. More than half, so that pacing about one place moves nothing.
-constexpr double slack = 0.75;
+static_assert(tile_count == 32, "a row of tiles is a word, and wraps by rotation");
+// In tiles. More than half, so that pacing about one place moves nothing.
+constexpr double slack = 0.9;
 // The share of a cascade that is so far within the part in use that no filter of a coarser one reaches it.
 constexpr double cascade_core = 0.86;
-constexpr double depth_step = layout::shadow_depth / 16;
+constexpr double depth_step = layout::shadow_depth / 4;
 
 }  // namespace
 
-void Shadows::Cascade::follow(const DVec3& eye, bool restart) {
-  const double across = tiles_per_step * 2 * half_width / tile_count;
-  const DVec3 step(across, across, depth_step);
-  if (!restart && max_component(glm::abs(eye - centre) / step) < slack) return;
-  centre = glm::round(eye / step) * step;
-  stale.fill(~0U);
+Shadows::Tiles Shadows::Cascade::tiles(IVec2 low, IVec2 high) const {
+  low = glm::clamp(low, first, first + tile_count);
+  high = glm::clamp(high, low, first + tile_count);
+  Tiles chosen{};
+  for (int y = low.y; y < high.y; ++y) chosen[y & (tile_count - 1)] = std::rotl(row_bits(0, high.x - low.x), low.x);
+  return chosen;
 }
 
-DVec2 Shadows::Cascade::in_tiles(const DVec2& position) const {
-  return glm::clamp(((position - DVec2(centre)) / half_width + 1.0) * (tile_count / 2.0), 0.0, double{tile_count});
+void Shadows::Cascade::follow(const DVec3& eye, bool restart) {
+  if (restart || std::abs(eye.z - depth) > 0.6 * depth_step) {
+    depth = std::round(eye.z / depth_step) * depth_step;
+    stale.fill(~0U);
+  }
+  const DVec2 drift = glm::abs(DVec2(eye) - centre()) / tile_width();
+  if (!restart && std::max(drift.x, drift.y) < slack) return;
+  const IVec2 earlier = std::exchange(first, IVec2(glm::round(DVec2(eye) / tile_width())) - tile_count / 2);
+  const Tiles kept = tiles(earlier, earlier + tile_count);
+  for (int y = 0; y < tile_count; ++y) stale[y] |= ~kept[y];
 }
 
 void Shadows::Cascade::mark(const DBox& place) {
-  const IVec2 low = glm::floor(in_tiles(place.min));
-  const IVec2 high = glm::ceil(in_tiles(place.max));
-  for (int y = low.y; y < high.y; ++y) stale[y] |= row_bits(low.x, high.x);
+  const Tiles touched = tiles(glm::floor(DVec2(place.min) / tile_width()), glm::ceil(DVec2(place.max) / tile_width()));
+  for (int y = 0; y < tile_count; ++y) stale[y] |= touched[y];
 }
 
 Shadows::Tiles Shadows::Cascade::take_stale(const Cascade* finer) {
-  Tiles taken = stale;
+  Tiles covered{};
   if (finer != nullptr) {
-    const IVec2 low = glm::ceil(in_tiles(DVec2(finer->centre) - finer->half_width * cascade_core));
-    const IVec2 high = glm::floor(in_tiles(DVec2(finer->centre) + finer->half_width * cascade_core));
-    for (int y = low.y; y < high.y && low.x < high.x; ++y) taken[y] &= ~row_bits(low.x, high.x);
+    const double core = finer->width / 2 * cascade_core;
+    covered =
+        tiles(glm::ceil((finer->centre() - core) / tile_width()), glm::floor((finer->centre() + core) / tile_width()));
   }
-  for (int y = 0; y < tile_count; ++y) stale[y] &= ~taken[y];
+  Tiles taken;
+  for (int y = 0; y < tile_count; ++y) {
+    taken[y] = stale[y] & ~covered[y];
+    stale[y] &= covered[y];
+  }
   return taken;
 }
 
-Shadows::Shadows(gpu::Device& device)
-    : device_(device),
-      clear_tiles_(device, load_shader(device, {"shadow_tiles.wgsl"}),
-                   {.vertex = "tile_vertex", .depth = gpu::Depth::always}) {}
-
 void Shadows::configure(const Effects& effects) {
   const int count = effects.shadow_cascades;
-  const IVec2 size = count == 0 ? IVec2(1) : IVec2(count, 1) * effects.shadow_side;
-  map_ = {device_, size, gpu::Format::depth32, gpu::Texture::attachment};
+  map_ = {device_, IVec2(count > 0 ? effects.shadow_side : 1), gpu::Format::depth32, gpu::Texture::attachment,
+          std::max(count, 1)};
   cascades_.clear();
   for (int i = 0; i < count; ++i) {
     const double growth = std::pow(effects.shadow_far / effects.shadow_near, i / std::max(count - 1.0, 1.0));
-    cascades_.push_back({effects.shadow_near * growth, QuadPasses::View(device_)});
+    cascades_.push_back({.width = 2 * effects.shadow_near * growth});
   }
   light_ = Vec3(0);
 }
 
-void Shadows::update(gpu::Commands& commands, QuadPasses& quads, const DVec3& eye, const Vec3& light,
-                     std::span<const DBox> changed) {
+void Shadows::update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed) {
   const bool turned = light != light_;
   light_ = light;
   const DVec3 towards = glm::normalize(DVec3(light));
@@ -81,38 +84,45 @@ void Shadows::update(gpu::Commands& commands, QuadPasses& quads, const DVec3& ey
     const DBox seen = transformed(place, to_light, DVec3(0));
     for (Cascade& cascade : cascades_) cascade.mark(seen);
   }
-  for (std::size_t i = 0; i < cascades_.size(); ++i) {
-    const Tiles tiles = cascades_[i].take_stale(i > 0 ? &cascades_[i - 1] : nullptr);
-    if (tiles != Tiles{}) redraw(commands, quads, i, eye, tiles);
+  for (int layer = 0; layer < std::ssize(cascades_); ++layer) {
+    redraw(commands, layer, eye, cascades_[layer].take_stale(layer > 0 ? &cascades_[layer - 1] : nullptr));
   }
 }
 
-void Shadows::redraw(gpu::Commands& commands, QuadPasses& quads, std::size_t index, const DVec3& eye,
-                     const Tiles& tiles) {
-  Cascade& cascade = cascades_[index];
-  layout::CullView description{.row_x = {axes_[0] / cascade.half_width, 0},
-                               .row_y = {axes_[1] / cascade.half_width, 0},
-                               .row_z = {axes_[2] / double{layout::shadow_depth}, 0},
-                               .origin = axes_ * cascade.centre - eye,
-                               .is_cascade = 1};
-  description.tiles = std::bit_cast<decltype(description.tiles)>(tiles);
-  quads.cull(commands, description, cascade.view);
+// The range straddles up to four repeats of the texture, and the part in each is a view of its own.
+void Shadows::redraw(gpu::Commands& commands, int layer, const DVec3& eye, const Tiles& stale) {
+  const Cascade& cascade = cascades_[layer];
+  const int tile_texels = map_.size().x / tile_count;
+  for (const IVec2& part : {IVec2(0, 0), IVec2(1, 0), IVec2(0, 1), IVec2(1, 1)}) {
+    const IVec2 repeat = (cascade.first & -tile_count) + part * tile_count;
+    Tiles tiles = cascade.tiles(repeat, repeat + tile_count);
+    for (int y = 0; y < tile_count; ++y) tiles[y] &= stale[y];
+    if (tiles == Tiles{}) continue;
 
-  // A mesh that reaches beyond the cleared tiles writes the depths that are there already.
-  gpu::RasterPass pass = commands.raster("shadows", {.depth = &map_});
-  const int side = map_.size().y;
-  pass.viewport({static_cast<int>(index) * side, 0}, IVec2(side));
-  pass.use(clear_tiles_, {cascade.view.uniforms});
-  pass.draw(6 * tile_count * tile_count);
-  quads.draw_depth(pass, cascade.view);
+    const DVec3 centre(DVec2(repeat) * cascade.tile_width() + cascade.width / 2, cascade.depth);
+    const layout::CullView view{.row_x = {axes_[0] * (2 / cascade.width), 0},
+                                .row_y = {axes_[1] * (2 / cascade.width), 0},
+                                .row_z = {axes_[2] / double{layout::shadow_depth}, 0},
+                                .origin = axes_ * centre - eye,
+                                .is_cascade = 1,
+                                .pixels = map_.size(),
+                                .tiles = std::bit_cast<decltype(view.tiles)>(tiles)};
+    const IVec2 low = glm::max(cascade.first - repeat, 0) * tile_texels;
+    const IVec2 high = glm::min(cascade.first - repeat + tile_count, tile_count) * tile_texels;
+    quads_.draw_shadows(commands, view, {map_, layer, {low.x, map_.size().y - high.y}, high - low});
+  }
 }
 
 void Shadows::describe(const DVec3& eye, layout::Shading& shading) const {
   shading.light_x = {axes_[0], 0};
   shading.light_y = {axes_[1], 0};
   shading.light = {axes_[2], 0};
+  const DVec3 seen = eye * axes_;
   for (std::size_t i = 0; i < cascades_.size(); ++i) {
-    shading.cascades[i] = {cascades_[i].centre - eye * axes_, cascades_[i].half_width};
+    const Cascade& cascade = cascades_[i];
+    shading.cascades[i] = {cascade.centre() - DVec2(seen), 0, cascade.width / 2};
+    shading.cascade_eyes[i] = {glm::fract(DVec2(seen.x, -seen.y) / cascade.width),
+                               (seen.z - cascade.depth) / layout::shadow_depth + 0.5, cascade.width};
   }
 }
 

@@ -8,17 +8,16 @@
 
 namespace talus {
 
-/// The sun's shadow map: nested squares around the camera, side by side in one texture. They do not turn with the
-/// camera, and they move in whole tiles, so shadows never crawl. Each frame redraws only the tiles in which something
-/// changed, and leaves those that a finer cascade covers.
+/// The sun's shadow map: nested squares around the camera, one a layer. Their texels are fixed in the world and wrap
+/// around as the camera moves, so shadows never crawl. A frame redraws only the tiles that came into range or in which
+/// something changed, and leaves those that a finer cascade covers.
 class Shadows {
  public:
-  explicit Shadows(gpu::Device& device);
+  Shadows(gpu::Device& device, QuadPasses& quads) : device_(device), quads_(quads) {}
 
   void configure(const Effects& effects);
   /// Redraws what is out of date. `light` points at the sun; `changed` are the places where meshes came, went or moved.
-  void update(gpu::Commands& commands, QuadPasses& quads, const DVec3& eye, const Vec3& light,
-              std::span<const DBox> changed);
+  void update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed);
   /// Fills in the light's axes and the cascades.
   void describe(const DVec3& eye, layout::Shading& shading) const;
   const gpu::Texture& map() const { return map_; }
@@ -26,23 +25,26 @@ class Shadows {
  private:
   using Tiles = std::array<std::uint32_t, layout::shadow_tiles>;
 
-  // Positions are metres in the light's axes.
+  // Positions are metres in the light's axes. Tiles are numbered from the world's origin, and wrap in the texture.
   struct Cascade {
-    double half_width;
-    QuadPasses::View view;
-    DVec3 centre{0};
+    double width = 1;
+    IVec2 first{0};    // Tile.
+    double depth = 0;  // Of its middle.
     Tiles stale{};
 
+    double tile_width() const { return width / layout::shadow_tiles; }
+    DVec2 centre() const { return DVec2(first) * tile_width() + width / 2; }
+    /// Those of [low, high) that are in range.
+    Tiles tiles(IVec2 low, IVec2 high) const;
     void follow(const DVec3& eye, bool restart);
-    DVec2 in_tiles(const DVec2& position) const;
     void mark(const DBox& place);
     Tiles take_stale(const Cascade* finer);
   };
 
-  void redraw(gpu::Commands& commands, QuadPasses& quads, std::size_t index, const DVec3& eye, const Tiles& tiles);
+  void redraw(gpu::Commands& commands, int layer, const DVec3& eye, const Tiles& stale);
 
   gpu::Device& device_;
-  gpu::RasterPipeline clear_tiles_;
+  QuadPasses& quads_;
   gpu::Texture map_;
   std::vector<Cascade> cascades_;
   Vec3 light_{0};

@@ -32,7 +32,7 @@ TEST_F(Gpu, ComputesTimesAndReadsBack) {
 
   Commands commands(*device, &timer);
   commands.compute("square", square, {buffer}, {1, 1});
-  commands.copy(buffer, readback);
+  commands.copy(buffer, sizeof numbers, readback);
   ASSERT_TRUE(commands.submit());
   readback.request();
   device->wait();

@@ -29,13 +29,13 @@ struct PassTime {
 /// Times the passes of one submission, and tells when it has finished.
 class Timer {
  public:
-  static constexpr int max_passes = 32;
+  static constexpr int max_passes = 128;
 
   explicit Timer(Device& device);
 
   bool waiting() const { return result_.waiting(); }
   /// The time from the start of the first pass to the end of the last, once the submission has finished; 0 on a device
-  /// without timestamps. The timer can then be used again.
+  /// without timestamps. Passes of one name are added together. The timer can then be used again.
   std::optional<double> take(std::vector<PassTime>& passes);
 
  private:
@@ -51,6 +51,7 @@ class Timer {
 struct Attachments {
   const Texture* color = nullptr;
   const Texture* depth = nullptr;
+  int depth_layer = 0;
   bool clear_color = false;  ///< To zero.
   bool clear_depth = false;  ///< To zero, which is infinitely far.
 };
@@ -63,15 +64,14 @@ class RasterPass {
   RasterPass& operator=(const RasterPass&) = delete;
 
   void use(const RasterPipeline& pipeline, Bindings bindings);
-  void vertices(const Buffer& buffer, std::size_t offset = 0);
+  void vertices(const Buffer& buffer);
   /// Of 32 bits each.
   void indices(const Buffer& buffer);
-  void viewport(IVec2 origin, IVec2 size);
   void scissor(IVec2 origin, IVec2 size);
 
   void draw(std::uint32_t vertex_count, std::uint32_t instance_count = 1);
   void draw_indexed(std::uint32_t first_index, std::uint32_t index_count, std::uint32_t first_vertex);
-  void draw_indexed_indirect(const Buffer& arguments, std::size_t offset);
+  void draw_indexed_indirect(const Buffer& arguments);
 
  private:
   friend class Commands;
@@ -90,9 +90,8 @@ class Commands {
   void compute(std::string_view name, const ComputePipeline& pipeline, Bindings bindings, IVec2 groups);
   RasterPass raster(std::string_view name, const Attachments& attachments);
 
-  /// All of `from`, to the start of `to`.
-  void copy(const Buffer& from, const Buffer& to);
-  void copy(const Buffer& from, const Readback& to);
+  /// The first `bytes` of `from`, to `offset` in `to`.
+  void copy(const Buffer& from, std::size_t bytes, const Readback& to, std::size_t offset = 0);
   /// Whole rows, each starting `row_bytes` (a multiple of 256) after the last.
   void copy_rows(const Texture& from, int first_row, int rows, const Readback& to, std::size_t row_bytes);
 

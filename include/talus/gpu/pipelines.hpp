@@ -32,7 +32,7 @@ class ComputePipeline {
   Handle<WGPUComputePipelineImpl> pipeline_;
 };
 
-enum class Attribute { float2, float4, uint2, unorm4 };
+enum class Attribute { float2, unorm4 };
 
 /// Depth is reversed: greater is nearer.
 enum class Depth { none, nearer, always };
@@ -41,7 +41,6 @@ struct RasterOptions {
   std::string_view vertex;  ///< Entry points. There is no fragment stage without `color`.
   std::string_view fragment;
   std::vector<Attribute> attributes;  ///< Packed in this order in one vertex buffer, from location 0.
-  bool per_instance = false;
   std::optional<Format> color;
   bool blend = false;  ///< Premultiplied alpha.
   Depth depth = Depth::none;

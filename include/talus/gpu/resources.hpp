@@ -42,15 +42,15 @@ class Buffer {
 
 enum class Format { rgba8, bgra8, rgba16_float, rg32_uint, depth32 };
 
-/// A 2D texture with one mip level. Shaders can read every one.
+/// A 2D texture with one mip level, or an array of them. Shaders can read every one.
 class Texture {
  public:
   enum Use : unsigned { attachment = 1, storage = 2, copy = 4 };
   static constexpr int max_side = 8192;
 
   Texture() = default;
-  /// `uses` combines values of Use.
-  Texture(Device& device, IVec2 size, Format format, unsigned uses);
+  /// `uses` combines values of Use. With `layers`, even 1, it is an array.
+  Texture(Device& device, IVec2 size, Format format, unsigned uses, int layers = 0);
 
   explicit operator bool() const { return texture_ != nullptr; }
   IVec2 size() const { return size_; }
@@ -73,10 +73,10 @@ class Texture {
   Format format_ = Format::rgba8;
 };
 
-/// Filters linearly and clamps to the edge.
+/// Filters linearly.
 class Sampler {
  public:
-  /// `at_least` gives the share of depth texels that the reference is greater than or equal to.
+  /// `color` clamps to the edge. `at_least` repeats, and gives the share of depths that the reference reaches.
   enum class Kind { color, at_least };
 
   Sampler(Device& device, Kind kind);

@@ -16,11 +16,11 @@ struct Preset {
 };
 
 constexpr Preset low{"low",
-                     {.view_distance = 500, .full_voxels = 160, .ring_voxels = 130},
+                     {.view_distance = 600, .full_voxels = 200, .ring_voxels = 120},
                      {.shadow_cascades = 2,
-                      .shadow_side = 1024,
-                      .shadow_near = 22,
-                      .shadow_far = 130,
+                      .shadow_side = 768,
+                      .shadow_near = 20,
+                      .shadow_far = 80,
                       .shadow_taps = 1,
                       .occlusion_taps = 0,
                       .reflections = false,
@@ -30,7 +30,7 @@ constexpr Preset low{"low",
 
 // A picture may take seconds where a frame may not.
 constexpr Preset low_still{"low",
-                           {.view_distance = 700, .full_voxels = 480, .ring_voxels = 240},
+                           {.view_distance = 700, .full_voxels = 560, .ring_voxels = 240},
                            {.shadow_cascades = 3,
                             .shadow_side = 1024,
                             .shadow_near = 16,

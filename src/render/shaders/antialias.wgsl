@@ -13,7 +13,7 @@ fn motion(pixel: vec2i, depth: f32) -> vec2f {
   }
   let ahead = max(dot(point, frame.previous_z.xyz), 1e-6);
   let clip = vec2f(dot(point, frame.previous_x.xyz), dot(point, frame.previous_y.xyz)) / ahead + frame.jitter;
-  return (vec2f(clip.x, -clip.y) * 0.5 + 0.5) * vec2f(textureDimensions(lit)) - vec2f(pixel) - 0.5;
+  return (vec2f(clip.x, -clip.y) * 0.5 + 0.5) * frame.pixels - vec2f(pixel) - 0.5;
 }
 
 // Catmull-Rom weights of the four texels around a point.
@@ -29,7 +29,7 @@ fn sharp_history(at: vec2f) -> vec3f {
   let down = cubic_weights(at.y - base.y);
   let weight_x = vec3f(across.x, across.y + across.z, across.w);
   let weight_y = vec3f(down.x, down.y + down.z, down.w);
-  let size = vec2f(textureDimensions(history));
+  let size = frame.pixels;
   let u = (base.x + 0.5 + vec3f(-1.0, across.z / weight_x.y, 2.0)) / size.x;
   let v = (base.y + 0.5 + vec3f(-1.0, down.z / weight_y.y, 2.0)) / size.y;
   var sum = vec3f(0.0);
@@ -59,7 +59,7 @@ fn blend_live(pixel: vec2i, now: vec3f) -> vec3f {
     }
   }
   let before = vec2f(pixel) + motion(nearest, nearest_depth);
-  if any(before < vec2f(-0.5)) || any(before > vec2f(textureDimensions(lit)) - 0.5) {
+  if any(before < vec2f(-0.5)) || any(before > frame.pixels - 0.5) {
     return now;
   }
   // A colour that no neighbour has belongs to something that is no longer there.
@@ -68,7 +68,7 @@ fn blend_live(pixel: vec2i, now: vec3f) -> vec3f {
 
 @compute @workgroup_size(pixel_group, pixel_group)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if any(id.xy >= textureDimensions(lit)) {
+  if any(vec2i(id.xy) >= vec2i(frame.pixels)) {
     return;
   }
   var color = textureLoad(lit, id.xy, 0).rgb;

@@ -4,14 +4,15 @@
 @group(0) @binding(0) var clouds: texture_storage_2d<rgba8unorm, write>;
 
 const steps = 12;
-const thickness = 0.3;  // Of the layer, whose base is at a height of 1.
+const thickness = 0.2;  // Of the layer, whose base is at a height of 1.
 
+// Rounded lumps with creases between them, from about -1 to 1.
 fn billows(start: vec2f) -> f32 {
   var at = start;
-  var sum = 0.0;
-  var weight = 0.5;
+  var sum = -0.8;
+  var weight = 1.0;
   for (var octave = 0; octave < 4; octave++) {
-    sum += weight * value_noise(at, 1024u);
+    sum += weight * abs(value_noise(at, 1024u));
     at = vec2f(1.7 * at.x + 1.3 * at.y, 1.7 * at.y - 1.3 * at.x) + 17.0;
     weight *= 0.55;
   }
@@ -36,11 +37,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var i = 0; i < steps; i++) {
     let height = (f32(i) + offset) / f32(steps);
     let at = slope * (1.0 + thickness * height) + vec2f(41.3, 7.9);
+    let mass = 0.42 * value_noise(at * 1.3, 1024u) + 0.28 * value_noise(vec2f(at.x + at.y, at.x - at.y) * 2.3, 1024u);
+    if mass < 0.0 {
+      continue;
+    }
     // Flat below and heaped above.
-    let mass = 0.62 * value_noise(at * 1.1, 1024u) + 0.42 * billows(at * 3.1 + height * 0.7);
-    let depth = mass - 0.26 - 0.36 * height * height - 0.1 * max(1.0 - 6.0 * height, 0.0);
-    let stopped = clear * saturate(depth * 3.2);
-    bright += stopped * saturate(0.5 + 1.3 * height - 1.7 * depth);
+    let lumps = billows(at * 6.0 + height * 0.9);
+    let depth = mass + 0.17 * lumps - 0.17 - 0.32 * height * height - 0.06 * max(1.0 - 6.0 * height, 0.0);
+    let stopped = clear * saturate(depth * 5.0);
+    bright += stopped * saturate(0.42 + 1.1 * height + 0.35 * lumps - 1.9 * depth);
     clear -= stopped;
   }
   textureStore(clouds, id.xy, vec4f(vec2f(1.0 - clear, bright) * smoothstep(0.02, 0.2, direction.y), 0.0, 1.0));

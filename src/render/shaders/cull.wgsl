@@ -1,16 +1,8 @@
 // One invocation a mesh: rejects it or some of its face directions, and cuts the rest into clusters.
 
-struct Draw {
-  index_count: u32,
-  clusters: atomic<u32>,
-  zero_offsets: array<u32, 3>,
-  quads: atomic<u32>,
-}
-
-@group(0) @binding(0) var<uniform> view: CullView;
 @group(0) @binding(1) var<storage, read> meshes: array<Mesh>;
 @group(0) @binding(2) var<storage, read> grids: array<Grid>;
-@group(0) @binding(3) var<storage, read_write> draws: array<Draw, max_pages>;
+@group(0) @binding(3) var<storage, read_write> cluster_counts: array<atomic<u32>, max_pages>;
 @group(0) @binding(4) var<storage, read_write> clusters: array<Cluster>;
 
 // The least and the greatest of row · point over a box.
@@ -26,17 +18,9 @@ fn in_frustum(rows: Cluster, centre: vec3f, half_size: vec3f) -> bool {
   return min(across, along) >= 0.0;
 }
 
-fn touches_tiles(rows: Cluster, centre: vec3f, half_size: vec3f) -> bool {
-  let side = f32(shadow_tiles);
+fn in_tiles(rows: Cluster, centre: vec3f, half_size: vec3f) -> bool {
   let clip = vec4f(extremes(rows.row_x, centre, half_size), extremes(rows.row_y, centre, half_size));
-  let tiles = clamp((clip + 1.0) * side / 2.0, vec4f(0.0), vec4f(side));
-  let low = vec2u(tiles.xz);
-  let high = vec2u(ceil(tiles.yw));
-  var touched = 0u;
-  for (var y = low.y; y < high.y; y++) {
-    touched |= view.tiles[y / 4u][y % 4u];
-  }
-  return extractBits(touched, low.x, high.x - low.x) != 0u;
+  return touches_tiles(clip.xz, clip.yw);
 }
 
 // A bit for each face.
@@ -46,8 +30,7 @@ fn faces(negative: vec3<bool>, positive: vec3<bool>) -> u32 {
 
 fn emit(rows: Cluster, page: u32, first_quad: u32, quad_count: u32) {
   let count = (quad_count + cluster_quads - 1u) / cluster_quads;
-  let first = view.first_cluster[page] + atomicAdd(&draws[page].clusters, count);
-  atomicAdd(&draws[page].quads, quad_count);
+  let first = view.first_cluster[page] + atomicAdd(&cluster_counts[page], count);
   var cluster = rows;
   for (var i = 0u; i < count; i++) {
     cluster.first_quad = first_quad + i * cluster_quads;
@@ -74,7 +57,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let zero = vec3f(0.0);
   var groups = 0u;
   if view.is_cascade != 0u {
-    if touches_tiles(rows, (low + high) / 2.0, (high - low) / 2.0) {
+    if in_tiles(rows, (low + high) / 2.0, (high - low) / 2.0) {
       let lit = faces(rows.row_z < zero, rows.row_z > zero);
       groups = lit | (lit << 6u);
     }

@@ -8,12 +8,12 @@
 
 // From the eye through the point that a pixel sampled, to one metre ahead.
 fn pixel_ray(pixel: vec2i) -> vec3f {
-  let uv = (vec2f(pixel) + 0.5) * (2.0 / vec2f(textureDimensions(depths)));
+  let uv = (vec2f(pixel) + 0.5) * frame.pixel_size;
   return frame.look + frame.right * (uv.x - 1.0 - frame.jitter.x) + frame.up * (1.0 - uv.y - frame.jitter.y);
 }
 
 fn on_screen(pixel: vec2i) -> vec2i {
-  return clamp(pixel, vec2i(0), vec2i(textureDimensions(depths)) - 1);
+  return clamp(pixel, vec2i(0), vec2i(frame.pixels) - 1);
 }
 
 // From 0 to 1, and unlike that of the pixels around.

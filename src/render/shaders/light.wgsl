@@ -3,7 +3,7 @@
 @group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(6) var palette: texture_2d<f32>;
 
-const ground_color = vec3f(0.2, 0.2, 0.11);  // What bounces light up from below.
+const ground_color = vec3f(0.24, 0.22, 0.13);  // What bounces light up from below.
 
 fn look_of(entry: u32, layer: u32) -> vec4f {
   return textureLoad(palette, vec2u(entry % palette_width, entry / palette_width * palette_layers + layer), 0);
@@ -84,7 +84,7 @@ fn tone_map(color: vec3f) -> vec3f {
 
 @compute @workgroup_size(pixel_group, pixel_group)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if any(id.xy >= textureDimensions(picture)) {
+  if any(vec2i(id.xy) >= vec2i(frame.pixels)) {
     return;
   }
   let pixel = vec2i(id.xy);

@@ -1,6 +1,6 @@
 // How much of the sun and of the sky reach a point. Positions are metres from the eye.
 
-@group(0) @binding(8) var shadow_map: texture_depth_2d;
+@group(0) @binding(8) var shadow_map: texture_depth_2d_array;
 @group(0) @binding(9) var shadow_test: sampler_comparison;
 
 const penumbra_angle = 0.012;  // Radians.
@@ -17,54 +17,79 @@ fn in_light_axes(v: vec3f) -> vec3f {
   return vec3f(dot(v, frame.light_x.xyz), dot(v, frame.light_y.xyz), dot(v, frame.light.xyz));
 }
 
-fn sunlight(position: vec3f, world_normal: vec3f, noise: f32) -> f32 {
-  let point = in_light_axes(position);
-  let normal = in_light_axes(world_normal);
-  var cascade = vec4f(0.0, 0.0, 0.0, 1.0);
-  var index = 0.0;
-  var outwards = 1.0;
-  for (var i = cascade_count - 1; i >= 0; i--) {
-    let offset = abs(point.xy - frame.cascades[i].xy);
-    let reach = max(offset.x, offset.y) / (frame.cascades[i].w * cascade_used);
-    let inside = reach < 1.0;
-    cascade = select(cascade, frame.cascades[i], inside);
-    index = select(index, f32(i), inside);
-    outwards = select(outwards, select(0.0, reach, i == cascade_count - 1), inside);
+// Where a point is in the shadow map.
+struct ShadowPoint {
+  uv: vec2f,
+  depth: f32,
+  layer: i32,
+  to_uv: vec2f,  // From metres.
+  tilt: vec2f,   // Of the surface's plane, in depth a metre: each tap is compared with the plane at that tap.
+}
+
+fn shadow_tap(point: ShadowPoint, offset: vec2f) -> f32 {
+  return textureSampleCompareLevel(shadow_map, shadow_test, point.uv + offset * point.to_uv, point.layer,
+                                   point.depth + dot(offset, point.tilt));
+}
+
+// From how far away the things are that shade a point.
+fn penumbra(point: ShadowPoint, texel: f32, noise: f32) -> f32 {
+  var gaps = vec2f(0.0);
+  for (var i = 0; i < 8; i++) {
+    let offset = disc_point(i, 8, noise) * (widest_filter * texel * f32(i) / 7.0);
+    let nearest = textureLoad(shadow_map, vec2i(fract(point.uv + offset * point.to_uv) * shadow_side), point.layer, 0);
+    let gap = (nearest - point.depth - dot(offset, point.tilt)) * shadow_depth;
+    gaps += select(vec2f(0.0), vec2f(gap, 1.0), gap > 0.0);
   }
-  if outwards >= 1.0 {
+  return clamp(penumbra_angle * gaps.x / max(gaps.y, 1.0), texel, widest_filter * texel);
+}
+
+// 1 at the edge of the part of a cascade that is in use.
+fn outwards(point: vec3f, cascade: vec4f) -> f32 {
+  let offset = abs(point.xy - cascade.xy);
+  return max(offset.x, offset.y) / (cascade.w * cascade_used);
+}
+
+fn sunlight(position: vec3f, world_normal: vec3f, noise: f32) -> f32 {
+  const last = max(cascade_count - 1, 0);
+  let place = in_light_axes(position);
+  let fade = saturate(outwards(place, frame.cascades[last]) * 6.0 - 5.0);
+  if cascade_count == 0 || fade >= 1.0 {
     return 1.0;
   }
+  // Written out, as a software adapter unrolls no loop.
+  var eye = frame.cascade_eyes[last];
+  eye = select(eye, frame.cascade_eyes[2], last > 2 && outwards(place, frame.cascades[2]) < 1.0);
+  eye = select(eye, frame.cascade_eyes[1], last > 1 && outwards(place, frame.cascades[1]) < 1.0);
+  eye = select(eye, frame.cascade_eyes[0], last > 0 && outwards(place, frame.cascades[0]) < 1.0);
+  let width = eye.w;
+  let layer = i32(width > 2.0 * frame.cascades[0].w) + i32(last > 1 && width > 2.0 * frame.cascades[1].w) +
+              i32(last > 2 && width > 2.0 * frame.cascades[2].w);
 
-  let texel = 2.0 * cascade.w / shadow_side;
-  let lifted = point + normal * (1.3 * texel + 0.003) - cascade.xyz;
-  let across = 1.0 / f32(max(cascade_count, 1));
-  let to_uv = vec2f(0.5 * across, -0.5) / cascade.w;
-  let centre = lifted.xy * to_uv + vec2f((index + 0.5) * across, 0.5);
-  let depth = lifted.z / shadow_depth + 0.5;
-  // Each tap is compared with the surface's own plane at that tap.
-  let tilt = -normal.xy / (max(normal.z, 0.1) * shadow_depth);
-
-  var radius = select(1.2 * texel, 0.0, shadow_taps == 1);
+  let texel = width / shadow_side;
+  let normal = in_light_axes(world_normal);
+  let lifted = place + normal * (1.3 * texel + 0.003);
+  let to_uv = vec2f(1.0, -1.0) / width;
+  let point = ShadowPoint(eye.xy + lifted.xy * to_uv, eye.z + lifted.z / shadow_depth, layer, to_uv,
+                          -normal.xy / (max(normal.z, 0.1) * shadow_depth));
+  if shadow_taps == 1 {
+    return mix(shadow_tap(point, vec2f(0.0)), 1.0, fade);
+  }
+  var radius = 1.2 * texel;
   if shadow_taps > 4 {
-    var gaps = vec2f(0.0);
-    for (var i = 0; i < 8; i++) {
-      let offset = disc_point(i, 8, noise) * (widest_filter * texel * f32(i) / 7.0);
-      let nearest = textureLoad(shadow_map, vec2i((centre + offset * to_uv) * vec2f(textureDimensions(shadow_map))), 0);
-      let gap = (nearest - depth - dot(offset, tilt)) * shadow_depth;
-      gaps += select(vec2f(0.0), vec2f(gap, 1.0), gap > 0.0);
-    }
-    radius = clamp(penumbra_angle * gaps.x / max(gaps.y, 1.0), texel, widest_filter * texel);
+    radius = penumbra(point, texel, noise);
   }
   var lit = 0.0;
   for (var i = 0; i < shadow_taps; i++) {
-    let offset = select(disc_point(i, shadow_taps, noise) * radius, vec2f(0.0), shadow_taps == 1);
-    lit += textureSampleCompareLevel(shadow_map, shadow_test, centre + offset * to_uv, depth + dot(offset, tilt));
+    lit += shadow_tap(point, disc_point(i, shadow_taps, noise) * radius);
   }
-  return mix(lit / f32(shadow_taps), 1.0, saturate(outwards * 6.0 - 5.0));
+  return mix(lit / f32(shadow_taps), 1.0, fade);
 }
 
 // Judged from the depths of nearby pixels.
 fn openness(pixel: vec2i, position: vec3f, normal: vec3f, noise: f32) -> f32 {
+  if occlusion_taps == 0 {
+    return 1.0;
+  }
   let ahead = dot(position, frame.look);
   let reach = occlusion_reach + 0.02 * ahead;
   let pixels = min(reach / ahead, 0.2) / frame.pixel_angle;

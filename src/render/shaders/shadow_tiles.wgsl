@@ -1,7 +1,5 @@
 // Clears the tiles of a cascade that are about to be redrawn.
 
-@group(0) @binding(0) var<uniform> view: CullView;
-
 @vertex
 fn tile_vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
   let tile = vec2u(vertex / 6u % shadow_tiles, vertex / 6u / shadow_tiles);

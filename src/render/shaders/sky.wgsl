@@ -27,6 +27,6 @@ fn sky_color(direction: vec3f, air: vec3f) -> vec3f {
   }
   let uv = direction.xz / (1.0 + max(direction.y, 0.0)) * 0.5 + 0.5;
   let cloud = textureSampleLevel(clouds, linear, uv, 0.0).rg * f32(direction.y > 0.0);
-  let shaded = frame.ambient.rgb * 0.75 + frame.horizon.rgb * 0.2 + frame.direct.rgb * 0.1;
-  return color * (1.0 - cloud.r) + shaded * cloud.r + frame.direct.rgb * (cloud.g * 0.95);
+  let shaded = frame.ambient.rgb * 0.8 + frame.horizon.rgb * 0.25 + frame.direct.rgb * 0.08;
+  return color * (1.0 - cloud.r) + shaded * cloud.r + frame.direct.rgb * (cloud.g * 1.25);
 }
