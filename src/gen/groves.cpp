@@ -9,7 +9,7 @@ namespace {
 constexpr int tile_cells = 8;  // On each side. A tile's sites go through the evaluator together.
 constexpr std::size_t cached_tiles = 2048;
 constexpr double max_reach_cells = 8;
-constexpr std::size_t max_model_ops = 2048;
+constexpr double max_column_ops = 50'000;
 constexpr float slope_step = 0.5F;  // Metres.
 constexpr int samples_per_site = 3;
 
@@ -21,19 +21,35 @@ double reach_of(const Level& level, const Grove& grove) {
   return reach * std::max(grove.scale.low, grove.scale.high);
 }
 
+// About how many ops a grove can put in one column of chunks, at the voxel size where that is most.
+double ops_per_column(const Level& level, const Grove& grove) {
+  double most = 0;
+  for (int halvings = 0; std::ldexp(grove.max_voxel, -halvings) >= min_voxel_size; ++halvings) {
+    const double size = std::ldexp(grove.max_voxel, -halvings);
+    const double cells = size * chunk_edge / grove.cell + 1;
+    for (const int prefab : grove.prefabs) {
+      const auto ops = std::ranges::count_if(level.prefabs[prefab].variants.front().ops,
+                                             [&](const Op& op) { return op.sizes.contains(size); });
+      most = std::max(most, cells * cells * static_cast<double>(ops));
+    }
+  }
+  return most;
+}
+
 }  // namespace
 
 Result<> check_groves(const Level& level) {
+  double ops = 0;
   for (const Grove& grove : level.program.groves) {
     if (const double reach = reach_of(level, grove); reach > max_reach_cells * grove.cell) {
-      return fail("grove {}: its prefabs reach {:.3g} m, more than the limit of {} cells", grove.salt + 1, reach,
-                  max_reach_cells);
+      return fail(R"(grove {}: its prefabs reach {:.3g} m, more than the limit of {} times its "cell")", grove.salt + 1,
+                  reach, max_reach_cells);
     }
-    for (const int index : grove.prefabs) {
-      const Prefab& prefab = level.prefabs[index];
-      if (prefab.variants.front().ops.size() <= max_model_ops) continue;
-      return fail("grove {}: {} has more than the limit of {} ops", grove.salt + 1, in_quotes(prefab.name),
-                  max_model_ops);
+    ops += ops_per_column(level, grove);
+    if (ops > max_column_ops) {
+      return fail(R"(grove {}: the groves could put {:.0f} ops in a column of chunks, more than the limit of {}; )"
+                  R"(raise "cell" or lower "max_voxel")",
+                  grove.salt + 1, ops, max_column_ops);
     }
   }
   return {};

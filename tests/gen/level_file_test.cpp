@@ -125,6 +125,16 @@ TEST(LevelFile, BadValuesNameThePlaceAndTheCause) {
                  R"(prefab 2 "b": op 1: the level expands to more than the limit of 500000 ops)");
 }
 
+TEST(LevelFile, GrovesThatWouldSwampAChunkAreRefused) {
+  const auto grove = [](double step) {
+    return level_with(format_text(R"("nodes": [{{"kind": "grove", "prefabs": "a", "cell": 1}}],
+      "prefabs": [{{"name": "a", "ops": [{{"shape": "box", "repeat": 100, "step": [{}, 0, 0]}}]}}])",
+                                  step));
+  };
+  expect_refusal(grove(1), "grove 1: its prefabs reach 99 m");
+  expect_refusal(grove(0), "grove 1: the groves could put 108900 ops in a column of chunks");
+}
+
 TEST(LevelFile, WhatHasNoEffectIsAWarning) {
   const OpenLevel level = open_text(level_with(R"("nodes": [], "note": "silent", "placements": [
     {"position": [0, 0, 0], "prefab": "hut"}, {"position": [0, 0, 0], "ops": [{"shape": "box", "centre": [0, 0, 0]}]}])"));
