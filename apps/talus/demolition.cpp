@@ -25,7 +25,7 @@ struct Plan {
 Viewpoint looking_at(const DVec3& from, const DVec3& target) { return {from, glm::normalize(target - from)}; }
 
 std::optional<Plan> topple_tower(const Simulation& simulation) {
-  Plan plan{looking_at({-1.5, 3.2, 1}, {-2.5, 3.8, -14}), {}, 120};
+  Plan plan{looking_at({-2, 3.4, 1}, {-4.2, 3.8, -14}), {}, 130};
   for (const Blast& charge : valley_tower::charges) {
     if (!simulation.raycast(charge.at, {0, 1, 0}, valley_tower::height)) return std::nullopt;  // Beyond the extent.
     plan.blasts.push_back({charge.at, std::max(charge.radius, simulation.world().voxel_size())});

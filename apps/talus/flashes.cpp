@@ -39,8 +39,11 @@ class Painter {
     const Vec2 across = glm::normalize(Vec2(a->at.y - b->at.y, b->at.x - a->at.x));
     const Vec2 at_a = across * std::max(radius * a->scale, 1.5F);
     const Vec2 at_b = across * std::max(radius * b->scale, 1.5F);
-    add_quad(list_, glow_, {a->at - at_a, b->at - at_b, b->at + at_b, a->at + at_a}, color);
-    for (OverlayVertex& vertex : std::span(list_.vertices).last(4)) vertex.uv.x = 0.5F;
+    // In two halves, or the taper would bend the bright middle.
+    for (const float side : {-1.0F, 1.0F}) {
+      add_quad(list_, glow_, {a->at + side * at_a, b->at + side * at_b, b->at, a->at}, color);
+      for (OverlayVertex& vertex : std::span(list_.vertices).last(4)) vertex.uv = {0.5F, vertex.uv.y / 2};
+    }
   }
 
   OverlayList finish() { return std::move(list_); }

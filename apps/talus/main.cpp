@@ -11,15 +11,33 @@ namespace {
 
 enum ExitStatus { success = 0, bad_input = 1, bad_usage = 2 };
 
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, number);
+  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+}
+
 // Any 64-bit integer, as in the `world` command: a negative one wraps.
 std::uint64_t parse_seed(const std::string& text) {
-  const auto parses = [&](auto& number) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size();
-  };
-  if (std::uint64_t seed = 0; parses(seed)) return seed;
-  if (std::int64_t seed = 0; parses(seed)) return static_cast<std::uint64_t>(seed);
+  if (const auto seed = parse_number<std::uint64_t>(text)) return *seed;
+  if (const auto seed = parse_number<std::int64_t>(text)) return static_cast<std::uint64_t>(*seed);
   throw CLI::ValidationError("--seed", text + " is not a whole number of at most 64 bits");
+}
+
+void add_setting(Message& settings, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) throw CLI::ValidationError("--set", assignment + " is not NAME=VALUE");
+  const std::string name = assignment.substr(0, equals);
+  const std::string value = assignment.substr(equals + 1);
+  if (value == "true" || value == "false") {
+    settings.add(name, value == "true");
+  } else if (const auto number = parse_number<double>(value); number && std::isfinite(*number)) {
+    settings.add(name, *number);
+  } else {
+    settings.add(name, value);
+  }
 }
 
 CLI::App* add_play(CLI::App& app, PlayOptions& options) {
@@ -35,9 +53,19 @@ CLI::App* add_play(CLI::App& app, PlayOptions& options) {
           "Bounds the world to this many metres; it is endless otherwise")
       ->delimiter(',')
       ->option_text("X,Y,Z");
-  play->add_option("--quality", options.quality, "By default it suits the GPU")
+  play->add_option_function<std::string>(
+          "--quality", [&](const std::string& quality) { options.settings.add("quality", quality); },
+          "By default it suits the GPU")
       ->check(CLI::IsMember({"low", "medium", "high"}))
       ->option_text("low|medium|high");
+  play->add_option_function<std::vector<std::string>>(
+          "--set",
+          [&](const std::vector<std::string>& all) {
+            for (const std::string& one : all) add_setting(options.settings, one);
+          },
+          "Changes a setting, such as field_of_view=75; may be repeated")
+      ->allow_extra_args(false)
+      ->option_text("NAME=VALUE");
   play->add_option("--materials", options.world.materials, "Adds the materials of every *.toml there")
       ->option_text("FOLDER");
   play->add_option("--status", options.status_file,

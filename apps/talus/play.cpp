@@ -77,7 +77,7 @@ Result<> play(const PlayOptions& options) {
   add_picture_commands(host);
   add_tool_commands(host, [&blasts](const Blast& blast) { blasts.add(blast); });
   TALUS_TRY(host.open_world(options.world));
-  if (!options.quality.empty()) TALUS_TRY(execute(host, Message::command("set").add("quality", options.quality)));
+  TALUS_TRY(execute(host, Message::command("set").append(options.settings)));
 
   const Result<> display = Window::find_display();
   if (display) return play_in_window(host, blasts, options);

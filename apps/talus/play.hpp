@@ -8,7 +8,7 @@ namespace talus {
 
 struct PlayOptions {
   WorldOptions world;
-  std::string quality;      ///< Empty to suit the GPU.
+  Message settings;         ///< The fields of a `set` command.
   std::string status_file;  ///< Empty for none, "-" for standard output.
 };
 

@@ -1,6 +1,7 @@
 #include "talus/client/hud.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "client/hud_style.hpp"
@@ -57,31 +58,47 @@ struct Phrase {
   std::string tail;  // Follows in plain, dim letters, on the same line.
 };
 
-// Phrases on a rounded panel, in centred lines no wider than `room`.
+struct Line {
+  std::size_t first = 0;
+  std::size_t end = 0;
+  float width = 0;
+};
+
+// Breaks a run of `widths` into lines of about equal length, each within `room` if it holds more than one.
+std::vector<Line> break_lines(std::span<const float> widths, float gap, float room) {
+  const float total = std::accumulate(widths.begin(), widths.end(), gap * (static_cast<float>(widths.size()) - 1));
+  const float even = total / std::ceil(total / room);
+  std::vector<Line> lines;
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    const bool full = lines.empty() || lines.back().width >= even || lines.back().width + gap + widths[i] > room;
+    if (full) lines.push_back({i, i, -gap});
+    lines.back().end = i + 1;
+    lines.back().width += gap + widths[i];
+  }
+  return lines;
+}
+
+// Phrases on a rounded panel no wider than `room`, in centred lines.
 void draw_banner(Sprite& sprite, std::span<const Phrase> phrases, float gap, float room, float scale) {
   constexpr Vec2 padding{12, 3};
-  const auto tail_style = [](const Phrase& phrase) { return TextStyle{.size = phrase.style.size, .color = dim_ink}; };
-  std::vector<float> line_widths;
-  std::vector<std::pair<std::size_t, float>> places;  // The line of each phrase, and where in it.
-  for (const Phrase& phrase : phrases) {
-    const float width =
-        Canvas::text_width(phrase.text, phrase.style) + Canvas::text_width(phrase.tail, tail_style(phrase));
-    if (line_widths.empty() || line_widths.back() + gap + width > room - 2 * padding.x) line_widths.push_back(-gap);
-    places.emplace_back(line_widths.size() - 1, line_widths.back() + gap);
-    line_widths.back() += gap + width;
-  }
-  if (line_widths.empty()) return sprite.replace(Canvas(Vec2(0), scale));
-  const Vec2 size = glm::min(
-      Vec2(std::ranges::max(line_widths), line_height * static_cast<float>(line_widths.size())) + 2.0F * padding, room);
+  if (phrases.empty()) return sprite.replace(Canvas(Vec2(0), scale));
+  std::vector<float> widths;
+  for (const Phrase& phrase : phrases) widths.push_back(Canvas::text_width(phrase.text + phrase.tail, phrase.style));
+  const std::vector<Line> lines = break_lines(widths, gap, room - 2 * padding.x);
+  const Vec2 text_size(std::ranges::max(lines, {}, &Line::width).width, line_height * static_cast<float>(lines.size()));
+  const Vec2 size = glm::min(text_size + 2.0F * padding, room);
   Canvas canvas(size, scale);
   canvas.rectangle(Vec2(0), size, 9).fill(panel);
-  for (std::size_t i = 0; i < phrases.size(); ++i) {
-    const auto [line, left] = places[i];
-    const Vec2 start{(size.x - line_widths[line]) / 2 + left,
-                     padding.y + 14.5F + line_height * static_cast<float>(line)};
-    canvas.text(phrases[i].text, start, phrases[i].style);
-    canvas.text(phrases[i].tail, start + Vec2(Canvas::text_width(phrases[i].text, phrases[i].style), 0),
-                tail_style(phrases[i]));
+  Vec2 pen(0, padding.y + 14.5F);
+  for (const Line& line : lines) {
+    pen.x = (size.x - line.width) / 2;
+    for (std::size_t i = line.first; i < line.end; ++i) {
+      const auto& [text, style, tail] = phrases[i];
+      canvas.text(text, pen, style);
+      canvas.text(tail, pen + Vec2(Canvas::text_width(text, style), 0), {.size = style.size, .color = dim_ink});
+      pen.x += widths[i] + gap;
+    }
+    pen.y += line_height;
   }
   sprite.replace(canvas);
 }

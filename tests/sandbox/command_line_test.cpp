@@ -55,12 +55,14 @@ TEST_F(CommandLine, BadUsageIsStatus2) {
   expect_exit(2, {"play", "--seed", "1.5"}, "--seed");
   expect_exit(2, {"play", "--extent", "10,10"}, "--extent");
   expect_exit(2, {"play", "--quality", "ultra"}, "ultra");
+  expect_exit(2, {"play", "--set", "gravity"}, "NAME=VALUE");
 }
 
 TEST_F(CommandLine, BadInputIsStatus1) {
   expect_exit(1, {"run", "missing.jsonl"}, "missing.jsonl");
   expect_exit(1, {"run", "."}, "directory");
   expect_exit(1, {"run", "-", "--simd", "MMX"}, "MMX");
+  expect_exit(1, {"play", "--set", "gravty=1", "void"}, "gravity");
   expect_exit(1, {"play", "valey"}, "valley");
   expect_exit(1, {"play", "--scale", "9"}, "voxel");
   expect_exit(1, {"play", "--scale", "nan"}, "voxel");

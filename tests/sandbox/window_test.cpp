@@ -179,8 +179,9 @@ TEST_F(Sandbox, CratesSleepAndAreCleared) {
 }
 
 TEST_F(Sandbox, TheWindowResizesAndEscFreesTheMouseThenQuits) {
-  ASSERT_NO_FATAL_FAILURE(start({"flat", "--scale", "1", "--seed", "-3", "--quality", "medium"}));
-  EXPECT_EQ(text("settings/quality"), "medium");
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--scale", "1", "--seed", "-3", "--quality", "low", "--set", "gravity=3.5"}));
+  EXPECT_EQ(text("settings/quality"), "low");
+  EXPECT_EQ(number("settings/gravity"), 3.5);
   send({"key", "Escape"});
   AWAIT(!flag("captured"));
   const DVec3 look = vector("look");
