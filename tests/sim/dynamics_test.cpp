@@ -242,6 +242,18 @@ TEST(Dynamics, OverlapSeparatesGently) {
   }
 }
 
+TEST(Dynamics, ACubeSunkInAnySeamComesToRestOnTheSurface) {
+  Random random(11);
+  for (int trial = 0; trial < 200; ++trial) {
+    Rig rig;
+    const Vec3 axis{random.between(-1, 1), random.between(-1, 1), 0.5F};
+    const DVec3 at{random.between(-0.5F, 0.5F), random.between(-0.5F, 0.5F), random.between(-0.5F, 0.5F)};
+    const VolumeId id = rig.add({.boxes = {cube(0.8)}, .pose = {at, turned(random.between(0, 2), axis)}});
+    ASSERT_TRUE(rig.settle(600)) << trial;
+    ASSERT_NEAR(rig.body(id).position.y, 0.4, 0.005) << trial;
+  }
+}
+
 TEST(Dynamics, TheOldestSleepersGoFirstAndMoversNever) {
   Rig rig;
   for (int i = 0; i < 4; ++i) rig.add({.boxes = {cube(0.4)}, .pose = {{i * 2, 0.2, 0}}});

@@ -127,6 +127,23 @@ void clip_faces(const Vec3& half, const Vec3& other_half, const Vec3& other_cent
   }
 }
 
+void find_points(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
+                 const Axis& axis, float margin, BoxContact& contact) {
+  contact.normal = glm::dot(axis.direction, between) < 0 ? -axis.direction : axis.direction;
+  contact.separation = axis.separation;
+  const Vec3 normal_in_b = contact.normal * rotation.basis;
+  if (max_component(glm::abs(contact.normal)) + 1e-4F >= max_component(glm::abs(normal_in_b))) {
+    clip_faces(half_a, half_b, between, rotation.basis, contact.normal, margin, contact);
+    return;
+  }
+  clip_faces(half_b, half_a, -(between * rotation.basis), glm::transpose(rotation.basis), -normal_in_b, margin,
+             contact);
+  for (int i = 0; i < contact.count; ++i) {
+    BoxContact::Point& point = contact.points[i];
+    point.on_a = between + rotation.basis * point.on_a - contact.normal * point.separation;
+  }
+}
+
 }  // namespace
 
 bool collide_boxes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
@@ -138,20 +155,18 @@ bool collide_boxes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, 
   try_edge_axes<2>(half_a, half_b, between, rotation, to_beat, best);
   if (best.separation > margin) return false;
 
-  contact.normal = glm::dot(best.direction, between) < 0 ? -best.direction : best.direction;
-  contact.separation = best.separation;
-  const Vec3 normal_in_b = contact.normal * rotation.basis;
-  if (max_component(glm::abs(contact.normal)) + 1e-4F >= max_component(glm::abs(normal_in_b))) {
-    clip_faces(half_a, half_b, between, rotation.basis, contact.normal, margin, contact);
-    return true;
-  }
-  clip_faces(half_b, half_a, -(between * rotation.basis), glm::transpose(rotation.basis), -normal_in_b, margin,
-             contact);
-  for (int i = 0; i < contact.count; ++i) {
-    BoxContact::Point& point = contact.points[i];
-    point.on_a = between + rotation.basis * point.on_a - contact.normal * point.separation;
-  }
+  find_points(half_a, half_b, between, rotation, best, margin, contact);
   return true;
+}
+
+bool collide_on_face(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
+                     int face, float max_depth, float margin, BoxContact& contact) {
+  const Vec3 direction = face < 3 ? Mat3(1)[face] : rotation.basis[face - 3];
+  const float separation = std::abs(glm::dot(between, direction)) - glm::dot(glm::abs(direction), half_a) -
+                           glm::dot(glm::abs(direction * rotation.basis), half_b);
+  if (separation < -max_depth) return false;
+  find_points(half_a, half_b, between, rotation, {direction, separation}, margin, contact);
+  return contact.count > 0;
 }
 
 }  // namespace talus

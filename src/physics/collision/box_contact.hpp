@@ -39,4 +39,9 @@ struct BoxContact {
 bool collide_boxes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
                    float margin, BoxContact& contact);
 
+/// As `collide_boxes`, along an axis of A (`face` 0 to 2) or of B (3 to 5). Returns false when that gives no points or
+/// an overlap of more than `max_depth`.
+bool collide_on_face(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
+                     int face, float max_depth, float margin, BoxContact& contact);
+
 }  // namespace talus

@@ -75,13 +75,37 @@ class PairSearch {
       if (!fast_ || !advance_to_meeting(a.half, b.half, between, contact, ahead)) return;
       between += ahead;
     }
-    const float closed = -glm::dot(ahead, contact.normal);
+    const float depth = -contact.separation + glm::dot(ahead, contact.normal);
+    const std::size_t found_before = contacts_.size();
+    bool on_surface = add_points(a, b, between, ahead, contact);
+    if (depth <= 0) return;
+    // The shortest way out may be through a seam for both boxes that share it, and then neither would hold B up.
+    // An open face that is not much further does.
+    for (int face = 0; face < 6 && !on_surface && depth > 2 * on_face; ++face) {
+      if (!collide_on_face(a.half, b.half, between, pair_.rotation, face, 2 * depth + probe_inset, pair_.margin,
+                           contact))
+        continue;
+      contacts_.resize(found_before);
+      on_surface = add_points(a, b, between, ahead, contact);
+    }
+    const Vec3 reach = pair_.rotation.absolute * b.half;
+    const Vec3 overlap_centre = (glm::max(-a.half, between - reach) + glm::min(a.half, between + reach)) / 2.0F;
+    note_overlap(a.centre + overlap_centre, contact.normal, depth, on_surface);
+  }
 
+  // Adds the points that are on both surfaces, moved back from `ahead`. Returns whether about the deepest is one.
+  bool add_points(const Box& a, const Box& b, const Vec3& between, const Vec3& ahead, const BoxContact& contact) {
+    const Mat3& basis = pair_.rotation.basis;
+    const float closed = -glm::dot(ahead, contact.normal);
     Vec3 middle(0);
-    for (int i = 0; i < contact.count; ++i) middle += contact.points[i].on_a;
+    float least_separation = 0;
+    for (int i = 0; i < contact.count; ++i) {
+      middle += contact.points[i].on_a;
+      least_separation = std::min(least_separation, contact.points[i].separation);
+    }
     middle /= static_cast<float>(contact.count);
     const Vec3 normal_in_b = -(contact.normal * basis);
-    const std::size_t found_before = contacts_.size();
+    bool holds = false;
     for (int i = 0; i < contact.count; ++i) {
       const auto& [on_a, separation] = contact.points[i];
       const Vec3 inset = glm::clamp(middle - on_a, -probe_inset, probe_inset);
@@ -91,11 +115,9 @@ class PairSearch {
         if (faces_inwards(pair_.b, b, on_b, on_b + inset * basis, normal_in_b)) continue;
       }
       contacts_.push_back({a.centre + on_a - (ahead + contact.normal * closed), contact.normal, separation + closed});
+      holds |= separation < least_separation + on_face;
     }
-    if (contact.separation + closed >= 0) return;
-    const Vec3 reach = pair_.rotation.absolute * b.half;
-    const Vec3 overlap_centre = (glm::max(-a.half, between - reach) + glm::min(a.half, between + reach)) / 2.0F;
-    note_overlap(a.centre + overlap_centre, contact, contacts_.size() > found_before);
+    return holds;
   }
 
   // Each step moves B up to the plane that separates the boxes, and a little past it.
@@ -112,14 +134,13 @@ class PairSearch {
     return contact.count > 0;
   }
 
-  void note_overlap(const Vec3& where, const BoxContact& contact, bool on_surface) {
-    const float depth = -contact.separation;
+  void note_overlap(const Vec3& where, const Vec3& normal, float depth, bool on_surface) {
     deepest_ = std::max(deepest_, depth);
     total_depth_ += depth;
     weighted_place_ += where * depth;
     if (on_surface) {
       surface_depth_ += depth;
-      weighted_normal_ += contact.normal * depth;
+      weighted_normal_ += normal * depth;
     } else if (depth > deep) {
       buried_ = true;
     }
