@@ -5,5 +5,4 @@ talus_embed(talus_gen level_files ${levels})
 
 if(TARGET test_gen)
   target_link_libraries(test_gen PRIVATE nlohmann_json::nlohmann_json)
-  target_compile_definitions(test_gen PRIVATE TALUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()

@@ -65,11 +65,12 @@ TEST(BuiltInLevels, AMistakenNameOrSizeIsExplained) {
 }
 
 void expect_refusal(const std::string& text, std::string_view message) {
-  const ScratchFile file("bad.json", text);
+  const ScratchFolder folder;
+  const std::string path = folder.write("bad.json", text);
   Palette palette(MaterialTable::built_in());
-  const auto opened = open_level(file.path(), palette, 0.1, 0);
+  const auto opened = open_level(path, palette, 0.1, 0);
   ASSERT_FALSE(opened) << message;
-  EXPECT_TRUE(opened.error().message.starts_with(file.path() + ": " + std::string(message))) << opened.error().message;
+  EXPECT_TRUE(opened.error().message.starts_with(path + ": " + std::string(message))) << opened.error().message;
   EXPECT_EQ(palette.entries().size(), palette.materials().all().size());
 }
 
@@ -159,19 +160,20 @@ TEST(LevelFile, DamagedFilesAreRefusedOrGenerate) {
   const std::vector<std::string> values{"0",    "-1", "1e-30", "9999", "-1e6", "1e300",
                                         "null", "[]", "{}",    "\"\"", "true"};
   Random random(5);
+  const ScratchFolder folder;
   int opened_count = 0;
   for (int trial = 0; trial < 400; ++trial) {
     std::string text = clean;
     const std::size_t begin = text.find_first_of("-0123456789", random.below(static_cast<int>(text.size())));
     if (begin == std::string::npos) continue;
     text.replace(begin, text.find_first_not_of("-.0123456789", begin) - begin, values[trial % values.size()]);
-    const ScratchFile file("damaged.json", text);
+    const std::string path = folder.write("damaged.json", text);
     Palette palette(MaterialTable::built_in());
-    if (const auto opened = open_level(file.path(), palette, 0.1, 0)) {
+    if (const auto opened = open_level(path, palette, 0.1, 0)) {
       ++opened_count;
       EXPECT_NE((*opened)->generate({0, 0, -3}, trial % 3), nullptr);
     } else {
-      EXPECT_TRUE(opened.error().message.starts_with(file.path()));
+      EXPECT_TRUE(opened.error().message.starts_with(path));
     }
   }
   EXPECT_GT(opened_count, 50);
@@ -241,13 +243,13 @@ TEST(Ops, AnAddedOpIsOnePieceHoweverThin) {
 TEST(Placements, AreScaledTurnedSnappedAndOrderedByPriority) {
   const ScratchFile beam(
       "beam.json", R"({"name": "beam", "ops": [{"shape": "box", "center": [1, 0.5, 0], "half": [1, 0.5, 0.5]}]})");
-  OpenLevel level = open_text(level_with(format_text(R"("nodes": [{},
+  const std::string text = level_with(format_text(R"("nodes": [{},
     {{"kind": "height_offset", "name": "raised", "in": {{"height": "h"}}, "value": 10}}],
-    "prefabs": [{{"use": "{}"}}], "placements": [
+    "prefabs": [{{"use": "beam.json"}}], "placements": [
     {{"position": [5, 10, 0], "priority": 1, "ops": [{{"shape": "box", "op": "cut", "half": [9, 9, 1]}}]}},
     {{"prefab": "beam", "position": [5, 0, 0], "yaw_deg": 90, "scale": 2, "snap_to_terrain": true}}])",
-                                                     start_nodes, beam.path().substr(beam.path().rfind('/') + 1))),
-                              1);
+                                                  start_nodes));
+  OpenLevel level(folder.write("level.json", text), 1);
   EXPECT_EQ(level.count({{4, 10, 1}, {6, 12, 4}}), 12);
   EXPECT_EQ(level.count({IVec3(-20), IVec3(20)}), 12);
   EXPECT_EQ(level.palette[level.voxel({5, 10, 2})].look.color, Vec3(0.5F)) << "an id without a recipe is grey";

@@ -4,28 +4,12 @@
 
 #include <unordered_map>
 
-#include "talus/core/files.hpp"
+#include "support/scratch_folder.hpp"
 #include "talus/gen/level.hpp"
 
 namespace talus {
 
-/// A file that is removed at the end of its scope.
-class ScratchFile {
- public:
-  ScratchFile(const std::string& name, std::string_view contents) {
-    // Tests run in parallel processes, so each has its own names.
-    path_ = testing::TempDir() + "talus_" + testing::UnitTest::GetInstance()->current_test_info()->name() + "_" + name;
-    EXPECT_TRUE(write_file(path_, contents));
-  }
-  ~ScratchFile() { std::remove(path_.c_str()); }
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
+using test::ScratchFolder;
 
 /// An open level, read voxel by voxel.
 struct OpenLevel {
@@ -72,7 +56,7 @@ inline std::string level_with(std::string_view members) {
 }
 
 inline OpenLevel open_text(std::string_view text, double voxel_size = 0.1, std::uint64_t seed = 0) {
-  return {ScratchFile("level.json", text).path(), voxel_size, seed};
+  return {ScratchFolder().write("level.json", text), voxel_size, seed};
 }
 
 /// Independent of colours, and of where entries are in the palette.

@@ -101,14 +101,15 @@ std::string valley_without_bounds() {
 }
 
 TEST(Valley, HeightBoundsAreTrueAndTight) {
-  const ScratchFile unbounded("unbounded.json", valley_without_bounds());
+  const ScratchFolder folder;
+  const std::string unbounded = folder.write("unbounded.json", valley_without_bounds());
   Random random(2);
   int columns = 0;
   int spare_chunks = 0;
   for (const auto& [size, lod] : {std::pair(0.1, 0), {0.1, 1}, {0.1, 3}, {0.1, 5}, {1.0, 0}, {1.0, 6}}) {
     const std::uint64_t seed = random.bits();
     const OpenLevel level("valley", size, seed, lod);
-    OpenLevel truth(unbounded.path(), size, seed, lod);
+    OpenLevel truth(unbounded, size, seed, lod);
     ASSERT_EQ(truth.generator->column({0, 0}, lod).air_from, HeightBounds::endless);
     for (int trial = 0; trial < 120; ++trial, ++columns) {
       const float range = trial % 2 == 0 ? 45 : 900'000;
