@@ -241,8 +241,9 @@ TEST(Ops, AnAddedOpIsOnePieceHoweverThin) {
 }
 
 TEST(Placements, AreScaledTurnedSnappedAndOrderedByPriority) {
-  const ScratchFile beam(
-      "beam.json", R"({"name": "beam", "ops": [{"shape": "box", "center": [1, 0.5, 0], "half": [1, 0.5, 0.5]}]})");
+  const ScratchFolder folder;
+  folder.write("beam.json",
+               R"({"name": "beam", "ops": [{"shape": "box", "center": [1, 0.5, 0], "half": [1, 0.5, 0.5]}]})");
   const std::string text = level_with(format_text(R"("nodes": [{},
     {{"kind": "height_offset", "name": "raised", "in": {{"height": "h"}}, "value": 10}}],
     "prefabs": [{{"use": "beam.json"}}], "placements": [
