@@ -90,8 +90,9 @@ Result<std::string> picture_demolition(Host& host, const WorldOptions& world) {
   TALUS_TRY(shoot(2, "after"));
 
   std::error_code no_working_directory;
-  const std::string path = (std::filesystem::current_path(no_working_directory) / file_name).string();
-  return write_png(path, sheet).transform([&] { return path; });
+  std::string path = (std::filesystem::current_path(no_working_directory) / file_name).string();
+  TALUS_TRY(write_png(path, sheet));
+  return path;
 }
 
 }  // namespace talus

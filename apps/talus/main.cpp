@@ -12,7 +12,7 @@ namespace {
 enum ExitStatus { success = 0, bad_input = 1, bad_usage = 2 };
 
 template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
+std::optional<Number> parse_number(const std::string& text) {
   Number number{};
   const char* last = text.data() + text.size();
   const auto [end, error] = std::from_chars(text.data(), last, number);

@@ -38,7 +38,7 @@ Start find_start(Host& host) {
   const World& world = host.simulation().world();
   const DBox limits = in_metres(world.limits(), world.voxel_size());
   const DBox inside = limits.grown(-std::min(1.0, min_component(limits.size()) / 2));
-  Start start{.eye = host.camera(), .lowest = world.bounded() ? limits.min.y - 20 : limits.min.y + 100};
+  Start start{host.camera()};
   for (const int axis : {0, 2})
     start.eye.position[axis] = glm::clamp(start.eye.position[axis], inside.min[axis], inside.max[axis]);
   start.flying = !host.simulation().raycast(start.eye.position, {0, -1, 0}, tool_range);
@@ -49,7 +49,8 @@ Result<> play_in_window(Host& host, BlastInbox& blasts, const PlayOptions& optio
   const Result<File> status_file = open_status_file(options.status_file);
   TALUS_TRY(status_file);
   const Start start = find_start(host);
-  TALUS_TRY(execute(host, start.command()));
+  const DVec3 feet = start.eye.position - DVec3(0, player_eye_height, 0);
+  TALUS_TRY(execute(host, Message::command("player").add("at", feet).add("fly", start.flying)));
   auto client = Window::open("Talus", window_size).and_then([&](std::unique_ptr<Window> window) {
     return Client::open(host, std::move(window));
   });

@@ -18,14 +18,9 @@ std::string as_sentence(std::string text) {
 
 }  // namespace
 
-Message Start::command() const {
-  return Message::command("player").add("at", eye.position - DVec3(0, player_eye_height, 0)).add("fly", flying);
-}
-
 Sandbox::Sandbox(Client& client, BlastInbox& blasts, const Start& start, const std::string& level)
     : client_(client),
       blasts_(blasts),
-      start_(start),
       camera_(start.eye),
       toolbelt_(toolbelt_for(*client.host().latest().snapshot)),
       flashes_(client.textures()),
@@ -42,9 +37,7 @@ void Sandbox::define_controls() {
   actions_.define("back", {s});
   actions_.define("left", {a});
   actions_.define("right", {d});
-  actions_.define("up", {space}, [this] {
-    if (!flying_) post(Message::command("player").add("jump", true));
-  });
+  actions_.define("up", {space}, [this] { jump(); });
   actions_.define("down", {left_shift, right_shift});
   actions_.define("boost", {left_control, right_control});
   actions_.define("fly", {f}, [this] { flying_ = !flying_; });
@@ -92,20 +85,16 @@ void Sandbox::steer() {
       Message::command("player").add("fly", flying_).add("walk", Vec2(velocity.x, velocity.z)).add("rise", velocity.y));
 }
 
-void Sandbox::watch_player(const PlayerState& player, const ClientFrame& frame) {
-  camera_.follow(player, frame.fraction, frame.elapsed);
-  if (flying_) return;
-  if (player.grounded && actions_.held("up")) post(Message::command("player").add("jump", true));
-  if (player.position.y < start_.lowest) {
-    post(start_.command());
-    posted_.flying = flying_ = start_.flying;
-    hud_.notify("You fell out of the world", frame.time);
-  }
+void Sandbox::jump() {
+  if (!flying_) post(Message::command("player").add("jump", true));
 }
 
 void Sandbox::update(ClientFrame& frame) {
   steer();
-  if (frame.snapshot->player) watch_player(*frame.snapshot->player, frame);
+  if (const std::optional<PlayerState>& player = frame.snapshot->player) {
+    camera_.follow(*player, frame.fraction, frame.elapsed);
+    if (player->grounded && actions_.held("up")) jump();
+  }
   frame.camera = camera_.view();
   for (const Blast& blast : blasts_.take()) flashes_.add_blast(blast);
   flashes_.update(frame);

@@ -12,10 +12,6 @@ namespace talus {
 struct Start {
   Viewpoint eye;
   bool flying = false;
-  double lowest = -world_limit;  ///< Whoever falls below this height is brought back.
-
-  /// The `player` command that puts the player here.
-  Message command() const;
 };
 
 /// The first-person sandbox: it turns input into commands for the host, and shows the HUD.
@@ -41,14 +37,13 @@ class Sandbox final : public Layer {
   void define_controls();
   void use_tool();
   void steer();
-  void watch_player(const PlayerState& player, const ClientFrame& frame);
+  void jump();
   HudContent hud_content() const;
   void post(const Message& command) { client_.host().post(command); }
   bool captured() const { return client_.window().mouse_captured(); }
 
   Client& client_;
   BlastInbox& blasts_;
-  Start start_;
   InputActions actions_;
   FirstPersonCamera camera_;
   Toolbelt toolbelt_;

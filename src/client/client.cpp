@@ -7,7 +7,12 @@ namespace talus {
 namespace {
 
 NativeWindow native_window(const WindowHandles& handles) {
-  return {static_cast<NativeWindow::System>(handles.system), handles.connection, handles.surface, handles.x11_id};
+  using enum NativeWindow::System;
+  const NativeWindow::System system = handles.system == WindowHandles::System::x11       ? x11
+                                      : handles.system == WindowHandles::System::wayland ? wayland
+                                      : handles.system == WindowHandles::System::windows ? windows
+                                                                                         : macos;
+  return {system, handles.connection, handles.surface, handles.x11_id};
 }
 
 double seconds(std::chrono::duration<double> duration) { return duration.count(); }

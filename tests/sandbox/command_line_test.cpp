@@ -1,22 +1,18 @@
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "process.hpp"
-#include "talus/core/files.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace talus {
 namespace {
 
 class CommandLine : public testing::Test {
  protected:
-  void SetUp() override { ASSERT_NE(mkdtemp(folder.data()), nullptr); }
-  void TearDown() override { Process({.arguments = {"rm", "-r", folder}}).finish(); }
-
   Process::Outcome talus(std::vector<std::string> arguments, bool with_errors = true) {
     arguments.insert(arguments.begin(), TALUS_PROGRAM);
-    return Process({.arguments = arguments, .folder = folder, .merge_errors = with_errors}).finish();
+    return Process({.arguments = arguments, .folder = folder.path(), .merge_errors = with_errors}).finish();
   }
 
   void expect_exit(int status, const std::vector<std::string>& arguments, std::string_view mentioning) {
@@ -35,7 +31,7 @@ class CommandLine : public testing::Test {
     EXPECT_GT(picture->size(), 50'000U) << "too plain to show a world";
   }
 
-  std::string folder = testing::TempDir() + "talus-XXXXXX";
+  test::ScratchFolder folder;
 };
 
 TEST_F(CommandLine, HelpAndVersionSucceed) {
@@ -70,9 +66,9 @@ TEST_F(CommandLine, BadInputIsStatus1) {
 }
 
 TEST_F(CommandLine, AScriptGoesOnAfterAFailureAndEndsWithStatus1) {
-  ASSERT_TRUE(write_file(folder + "/good.jsonl", "# a comment\n\n{\"do\": \"world\", \"level\": \"void\"}"));
-  ASSERT_TRUE(write_file(folder + "/bad.jsonl", "{\"do\": \"dance\"}\n{\"do\": \"world\", \"level\": \"void\"}\n"));
-  ASSERT_TRUE(write_file(folder + "/empty.jsonl", ""));
+  folder.write("good.jsonl", "# a comment\n\n{\"do\": \"world\", \"level\": \"void\"}");
+  folder.write("bad.jsonl", "{\"do\": \"dance\"}\n{\"do\": \"world\", \"level\": \"void\"}\n");
+  folder.write("empty.jsonl", "");
   expect_exit(0, {"run", "good.jsonl", "--threads", "1"}, "true");
   expect_exit(0, {"run", "empty.jsonl"}, "");
   expect_exit(1, {"run", "bad.jsonl"}, "bad.jsonl:1");
