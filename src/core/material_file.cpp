@@ -93,11 +93,13 @@ Result<Material> read_material(const toml::table& table, std::string_view file) 
   material.look.color = reader.color("color");
   material.density = reader.number("density", 0.001, 1e9);
   material.strength = reader.number("strength", 0, 1e38);
+  material.span = reader.number("span", 0, 1000, 0);
   material.look.jitter = reader.number("jitter", 0, 1, 0);
   material.fluid = reader.flag("fluid", false);
   material.solid = reader.flag("solid", true) && !material.fluid;
   material.powder = reader.flag("powder", false);
   material.flammable = reader.flag("flammable", false);
+  material.explosive = reader.flag("explosive", false);
   const Vec3 glow = reader.color("emissive_color", Vec3(1));
   const float intensity = reader.number("emissive_intensity", 0, 1e4, 1);
   if (reader.flag("emissive", false)) material.look.emission = glow * intensity;

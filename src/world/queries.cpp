@@ -138,6 +138,33 @@ std::optional<RayHit> raycast(const World& world, const DVec3& from, const DVec3
   return nearest;
 }
 
+bool overlaps(const World& world, const Volume& volume, const Shape& shape) {
+  const bool terrain = volume.id == terrain_id;
+  const Region region(shape, world.voxel_size(), terrain ? Pose() : volume.pose);
+  const IBox voxels = region.bounds().intersection(terrain ? world.occupied_bounds() : volume.bounds);
+  const IBox chunks = chunks_of(voxels);
+  bool found = false;
+  // By layers from the bottom, where the ground is, so that a vast shape is rarely visited in full.
+  for (int y = chunks.min.y; y < chunks.max.y && !found; ++y) {
+    IBox layer = voxels;
+    layer.min.y = y * chunk_edge;
+    layer.max.y = layer.min.y + chunk_edge;
+    region.for_each_chunk(layer, [&](const IVec3& position, const Mask& held) {
+      found = found || (Mask(held) &= world.chunk(volume.id, position)->solid()).any();
+    });
+  }
+  return found;
+}
+
+std::vector<VolumeId> overlap(const World& world, const Shape& shape) {
+  std::vector<VolumeId> ids;
+  if (overlaps(world, Volume(), shape)) ids.push_back(terrain_id);
+  for (const auto& [id, volume] : world.volumes()) {
+    if (overlaps(world, volume, shape)) ids.push_back(id);
+  }
+  return ids;
+}
+
 std::vector<std::int64_t> count_materials(const World& world, const Shape& shape) {
   std::vector<std::int64_t> counts(world.palette().materials().all().size());
   Region(shape, world.voxel_size())

@@ -140,6 +140,7 @@ void World::visit(StateVisitor& visitor) const {
   for (const Material& material : palette_->materials().all()) {
     visitor.text(material.name);
     visitor(material.density, material.strength, material.solid, material.fluid, material.powder, material.flammable);
+    visitor(material.span, material.explosive);
   }
   for (const auto& [id, volume] : volumes_) visitor(id, volume.pose.position, volume.pose.rotation, volume.cause);
 }

@@ -30,10 +30,12 @@ struct Material {
   Look look;
   float density = 0;   ///< kg/m³.
   float strength = 0;  ///< The blast power that it withstands.
+  float span = 0;      ///< Metres that it can overhang its support. 0 is none: it is anchored, and supports the rest.
   bool solid = true;   ///< Rays, bodies and the player stop at it, and it holds things up. Never true of a fluid.
   bool fluid = false;
   bool powder = false;
   bool flammable = false;
+  bool explosive = false;
 };
 
 class MaterialTable {
