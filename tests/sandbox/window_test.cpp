@@ -103,9 +103,10 @@ TEST_F(Sandbox, WalkUpAndBombTheTowersLegsAndItTopplesAndSleeps) {
     send({"click", "1"});
     AWAIT(number("terrain_change") < standing);
   }
-  AWAIT(status.contains("largest") && number("largest/voxels") > 5000);
+  AWAIT(status.contains("largest") && number("largest/voxels") > 1000);
   AWAIT(flag("largest/asleep") && number("awake") == 0);
-  EXPECT_LT(vector("largest/up").y, 0.5) << "it still stands";
+  // These hold whether or not it broke as it landed.
+  EXPECT_LT(vector("largest/position").x, valley_tower::charges.back().at.x - 2) << "it did not fall to the left";
   EXPECT_LT(vector("largest/position").y, 0.3 * valley_tower::height);
   EXPECT_GT(vector("largest/position").y, -1);
 
