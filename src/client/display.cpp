@@ -38,7 +38,11 @@ void Display::resize(IVec2 size) { state_->surface.resize(size); }
 bool Display::ready() {
   const std::size_t unfinished = state_->renderer.poll();
   if (!state_->device->software()) return unfinished < 2;
-  if (unfinished == 0) state_->surface.present();
+  if (unfinished == 0) {
+    state_->surface.present();
+  } else {
+    state_->view.keep_streaming();
+  }
   return unfinished == 0;
 }
 

@@ -23,6 +23,7 @@ void ShadingPasses::resize(IVec2 size) {
   surfaces_ = {device_, size, Format::rg32_uint, Texture::attachment};
   depth_ = {device_, size, Format::depth32, Texture::attachment};
   lit_ = {device_, size, Format::rgba8, Texture::storage};
+  occlusion_ = {device_, (size + 1) / 2, Format::rgba16_float, Texture::storage};
   history_ = {};
   blended_ = {};
 }
@@ -33,21 +34,27 @@ void ShadingPasses::paint_clouds(gpu::Commands& commands) {
   commands.compute("clouds", paint, {clouds_}, groups_covering(clouds_.size()));
 }
 
-const Texture& ShadingPasses::light(gpu::Commands& commands, const layout::Shading& shading,
-                                    const Texture& shadow_map) {
-  if (clouds_.size().x != effects_.cloud_side) paint_clouds(commands);
-  if (!light_) {
-    const std::string constants = format_text(
+void ShadingPasses::compile_lighting() {
+  const std::string constants = format_text(
         "const cascade_count = {}; const shadow_side = {}.0; const shadow_taps = {}; const occlusion_taps = {};"
         "const reflections = {};\n",
         effects_.shadow_cascades, effects_.shadow_side, effects_.shadow_taps, effects_.occlusion_taps,
         effects_.reflections);
-    light_ = {device_, load_shader(device_, {"g_buffer.wgsl", "sky.wgsl", "shade.wgsl", "light.wgsl"}, constants)};
-  }
+  light_ = {device_, load_shader(device_, {"g_buffer.wgsl", "sky.wgsl", "shade.wgsl", "light.wgsl"}, constants)};
+  if (effects_.occlusion_taps > 0) occlude_ = {device_, load_shader(device_, {"g_buffer.wgsl", "occlusion.wgsl"}, constants)};
+}
+
+const Texture& ShadingPasses::light(gpu::Commands& commands, const layout::Shading& shading,
+                                    const Texture& shadow_map) {
+  if (clouds_.size().x != effects_.cloud_side) paint_clouds(commands);
+  if (!light_) compile_lighting();
   uniforms_.set(shading);
+  if (effects_.occlusion_taps > 0) {
+    commands.compute("occlusion", occlude_, {uniforms_, surfaces_, depth_, scene_.grid_table(), occlusion_}, groups_covering(occlusion_.size()));
+  }
   commands.compute("light", light_,
                    {uniforms_, surfaces_, depth_, scene_.grid_table(), linear_, lit_, scene_.palette(), clouds_,
-                    shadow_map, shadow_test_},
+                    shadow_map, shadow_test_, occlusion_},
                    groups_covering(lit_.size()));
   return lit_;
 }

@@ -24,12 +24,14 @@ class ShadingPasses {
   const gpu::Texture& coverage(gpu::Commands& commands);
 
  private:
+  void compile_lighting();
   void paint_clouds(gpu::Commands& commands);
 
   gpu::Device& device_;
   const Scene& scene_;
   Effects effects_;
   // Compiled on first use, which on a software adapter is slow.
+  gpu::ComputePipeline occlude_;
   gpu::ComputePipeline light_;
   gpu::ComputePipeline blend_;
   gpu::ComputePipeline coverage_;
@@ -39,6 +41,7 @@ class ShadingPasses {
   gpu::Texture clouds_;
   gpu::Texture surfaces_;
   gpu::Texture depth_;
+  gpu::Texture occlusion_;
   gpu::Texture lit_;
   gpu::Texture history_;
   gpu::Texture blended_;

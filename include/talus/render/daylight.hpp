@@ -14,7 +14,7 @@ struct Daylight {
   Vec3 ambient;  ///< From the whole sky, on a surface that faces up.
 };
 
-/// The sun rises at 6, culminates at 12 about 48° high towards +x and +z, and sets at 18.
+/// The sun rises at 6, culminates at 12 about 43° high towards +x and +z, and sets at 18.
 Daylight daylight_at(double hours);
 
 }  // namespace talus

@@ -90,6 +90,10 @@ void WorldView::update(const std::shared_ptr<const Snapshot>& snapshot, const Vi
   fit_pool();
 }
 
+void WorldView::keep_streaming() {
+  if (terrain_) terrain_->stream(rings_camera_.look);
+}
+
 void WorldView::settle(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, const Detail& detail) {
   for (update(snapshot, camera, 1, detail); pending_ > 0; update(snapshot, camera, 1, detail)) {
     int done = 0;

@@ -17,6 +17,8 @@ class WorldView {
   /// For a frame. It waits for nothing, unless there are no workers: then it does a few jobs itself.
   void update(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
               const Detail& detail);
+  /// Between slow frames: takes in finished terrain and gives the workers more.
+  void keep_streaming();
   /// Updates, and works, until nothing is pending.
   void settle(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, const Detail& detail);
 

@@ -1,5 +1,6 @@
 // Blends a frame into the earlier ones, each of which sampled another place in its pixels.
 
+@group(0) @binding(4) var linear: sampler;
 @group(0) @binding(5) var blended: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(6) var lit: texture_2d<f32>;
 @group(0) @binding(7) var history: texture_2d<f32>;

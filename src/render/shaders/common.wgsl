@@ -15,6 +15,10 @@ fn unpack_cell(bits: u32) -> vec3f {
   return vec3f(vec3i(vec3u(bits, bits >> 5u, bits >> 10u) & vec3u(31u)));
 }
 
+fn face_axis(face: u32) -> vec3f {
+  return select(vec3f(0.0), vec3f(1.0), vec3u(face >> 1u) == vec3u(0u, 1u, 2u));
+}
+
 fn scramble(seed: u32) -> u32 {
   let mixed = (seed ^ (seed >> 15u)) * 0x85ebca77u;
   return mixed ^ (mixed >> 13u);

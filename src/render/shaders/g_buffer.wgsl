@@ -4,12 +4,15 @@
 @group(0) @binding(1) var surfaces: texture_2d<u32>;
 @group(0) @binding(2) var depths: texture_depth_2d;
 @group(0) @binding(3) var<storage, read> grids: array<Grid>;
-@group(0) @binding(4) var linear: sampler;
 
 // From the eye through the point that a pixel sampled, to one metre ahead.
 fn pixel_ray(pixel: vec2i) -> vec3f {
   let uv = (vec2f(pixel) + 0.5) * frame.pixel_size;
   return frame.look + frame.right * (uv.x - 1.0 - frame.jitter.x) + frame.up * (1.0 - uv.y - frame.jitter.y);
+}
+
+fn face_normal(face: u32) -> vec3f {
+  return select(-face_axis(face), face_axis(face), (face & 1u) != 0u);
 }
 
 fn on_screen(pixel: vec2i) -> vec2i {

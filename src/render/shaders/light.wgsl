@@ -1,5 +1,6 @@
 // From the G-buffer to display colours: surface colour, sun, sky, fog and tone mapping.
 
+@group(0) @binding(4) var linear: sampler;
 @group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(6) var palette: texture_2d<f32>;
 
@@ -42,12 +43,10 @@ fn reflected(entry: u32, albedo: vec3f, direction: vec3f, normal: vec3f, sun: f3
 fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32) -> vec3f {
   let words = textureLoad(surfaces, pixel, 0).xy;
   let entry = words.x & 0xffffu;
-  let face = words.x >> 16u;
   let grid = &grids[words.y >> 8u];
   let rotation = (*grid).rotation;
   let pattern_scale = (*grid).pattern_scale;
-  let axis = select(vec3f(0.0), vec3f(1.0), vec3u(face >> 1u) == vec3u(0u, 1u, 2u));
-  let local_normal = select(-axis, axis, (face & 1u) != 0u);
+  let local_normal = face_normal(words.x >> 16u);
   let normal = rotate(rotation, local_normal);
 
   let look = look_of(entry, 0u);
@@ -61,7 +60,7 @@ fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32) ->
     sun *= sunlight(position, normal, noise);
   }
   let corners = f32(i32(words.y & 255u)) / 255.0;
-  let open = (0.3 + 0.7 * corners) * openness(pixel, position, normal, noise);
+  let open = (0.3 + 0.7 * corners) * openness(pixel, range);
 
   let bounce = ground_color * (frame.direct.rgb * saturate(frame.light.y) + frame.ambient.rgb);
   let ambient = mix(bounce, frame.ambient.rgb, 0.55 + 0.45 * normal.y) *
@@ -99,9 +98,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if depth > 0.0 {
     let range = ray_length * near_plane / depth;
     let far = range / frame.view_distance;
-    let haze = 1.0 - exp(-(0.45 * far + 0.6 * far * far) * vec3f(0.8, 0.95, 1.15));
+    let haze = 1.0 - exp(-(0.3 * far + 0.45 * far * far) * vec3f(0.8, 0.95, 1.15));
     color = mix(surface_color(pixel, direction * range, direction, range), air, haze);
-    sky_share = smoothstep(0.7, 1.0, far);
+    sky_share = smoothstep(0.6, 1.0, far);
   }
   if sky_share > 0.0 {
     color = mix(color, sky_color(direction, air), sky_share);

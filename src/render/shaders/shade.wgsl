@@ -2,10 +2,10 @@
 
 @group(0) @binding(8) var shadow_map: texture_depth_2d_array;
 @group(0) @binding(9) var shadow_test: sampler_comparison;
+@group(0) @binding(10) var occlusion: texture_2d<f32>;
 
 const penumbra_angle = 0.012;  // Radians.
 const widest_filter = 6.0;     // Texels.
-const occlusion_reach = 1.6;   // Metres.
 
 // Points that fill the unit disc evenly, turned by `noise`.
 fn disc_point(index: i32, count: i32, noise: f32) -> vec2f {
@@ -85,21 +85,19 @@ fn sunlight(position: vec3f, world_normal: vec3f, noise: f32) -> f32 {
   return mix(lit / f32(shadow_taps), 1.0, fade);
 }
 
-// Judged from the depths of nearby pixels.
-fn openness(pixel: vec2i, position: vec3f, normal: vec3f, noise: f32) -> f32 {
+// The openness of four texels and their weight, which is small if they show something else.
+fn occlusion_tap(texel: vec2f, range: f32) -> vec2f {
+  let tap = textureSampleLevel(occlusion, linear, texel / ceil(frame.pixels / 2.0), 0.0).rg;
+  let difference = 25.0 * (tap.g - range) / range;
+  return vec2f(tap.r, 1.0) / (1.0 + difference * difference);
+}
+
+fn openness(pixel: vec2i, range: f32) -> f32 {
   if occlusion_taps == 0 {
     return 1.0;
   }
-  let ahead = dot(position, frame.look);
-  let reach = occlusion_reach + 0.02 * ahead;
-  let pixels = min(reach / ahead, 0.2) / frame.pixel_angle;
-  var blocked = 0.0;
-  for (var i = 0; i < occlusion_taps; i++) {
-    let spread = (f32(i) + fract(noise * 7.0)) / f32(max(occlusion_taps, 1));
-    let neighbour = on_screen(pixel + vec2i(disc_point(i, i + 1, noise) * (spread * pixels)));
-    let to = pixel_ray(neighbour) * (near_plane / max(textureLoad(depths, neighbour, 0), 1e-9)) - position;
-    let gap = length(to) + 1e-4;
-    blocked += saturate(dot(to, normal) / gap - 0.1) * saturate(2.0 - gap / reach);
-  }
-  return 1.0 - min(1.5 * blocked / f32(max(occlusion_taps, 1)), 0.85);
+  let texel = vec2f(pixel) / 2.0 + 0.5;
+  let sum = occlusion_tap(texel - 1.0, range) + occlusion_tap(texel + vec2f(1.0, -1.0), range) +
+            occlusion_tap(texel + vec2f(-1.0, 1.0), range) + occlusion_tap(texel + 1.0, range);
+  return max((sum.x + 0.01) / (sum.y + 0.01), 0.2);
 }

@@ -48,7 +48,7 @@ fn is_mirrored(face: u32) -> bool {
 // All at the origin for a quad that faces away.
 fn project(shape: u32, cluster: Cluster) -> Corners {
   let face = (shape >> 25u) & 7u;
-  let axis = select(vec3f(0.0), vec3f(1.0), vec3u(face >> 1u) == vec3u(0u, 1u, 2u));
+  let axis = face_axis(face);
   let u = vec3f(1.0 - axis.x, axis.x, 0.0);
   let v = vec3f(0.0, axis.z, 1.0 - axis.z);
   let positive = f32(i32(face & 1u));
