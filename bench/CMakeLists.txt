@@ -7,6 +7,12 @@ foreach(module world gen mesh host)
   endif()
 endforeach()
 
+if(TALUS_CLIENT)
+  target_sources(talus_bench PRIVATE client/render.cpp)
+  target_link_libraries(talus_bench PRIVATE Talus::client)
+  target_compile_definitions(talus_bench PRIVATE TALUS_HAS_CLIENT)
+endif()
+
 # Peers are optional. Each lives in peers/, built as its makers would build it; without one, its ratio is null.
 find_path(STB_INCLUDE_DIR stb/stb_perlin.h PATHS /usr/include /usr/local/include)
 if(STB_INCLUDE_DIR)

@@ -15,6 +15,9 @@ std::vector<Benchmark> all_benchmarks() {
 
   add_physics_benchmarks(benchmarks);
   add_world_benchmarks(benchmarks);
+#ifdef TALUS_HAS_CLIENT
+  add_render_benchmarks(benchmarks);
+#endif
   return benchmarks;
 }
 
@@ -28,9 +31,10 @@ std::string as_json(const Benchmark& benchmark, const Measurement& result) {
 
 std::string as_text(const Benchmark& benchmark, const Measurement& result) {
   std::string text = format_text("{:<16} {:9.4f} ms   ", benchmark.name, result.ours_ms);
-  text += result.peer_ms ? format_text("{:5.2f}x {} ({:.4f} ms)", *result.peer_ms / result.ours_ms, benchmark.peer,
-                                       *result.peer_ms)
-                         : format_text("{} is not installed", benchmark.peer);
+  if (!benchmark.peer.empty())
+    text += result.peer_ms ? format_text("{:5.2f}x {} ({:.4f} ms)", *result.peer_ms / result.ours_ms, benchmark.peer,
+                                         *result.peer_ms)
+                           : format_text("{} is not installed", benchmark.peer);
   return result.detail.empty() ? text : format_text("{}\n{:17}{}", text, "", result.detail);
 }
 

@@ -9,6 +9,7 @@ namespace talus::bench {
 void add_mesh_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_noise_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_physics_benchmarks(std::vector<Benchmark>& benchmarks);
+void add_render_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_world_benchmarks(std::vector<Benchmark>& benchmarks);
 
 }  // namespace talus::bench

@@ -93,6 +93,16 @@ void TerrainMeshes::invalidate(const IBox& chunks, int lod) {
   });
 }
 
+// Chunks that were passed over as buried need caps once a neighbour is edited.
+void TerrainMeshes::unearth_around(const IVec3& edited) {
+  for (int lod = 0; lod < levels(); ++lod) {
+    for_each_cell({(edited >> lod) - 1, (edited >> lod) + 2}, [&](const IVec3& chunk) {
+      const Block* block = find(chunk >> 1, lod);
+      if (block != nullptr && !block->meshes[index_in_block(chunk)]) invalidate({chunk, chunk + 1}, lod);
+    });
+  }
+}
+
 void TerrainMeshes::begin_change(std::shared_ptr<const ChunkMap> edited) {
   if (edited == source_.edited) return;
   idle_ = false;
@@ -108,6 +118,7 @@ void TerrainMeshes::begin_change(std::shared_ptr<const ChunkMap> edited) {
       affected = chunks_affected(position, *chunk_in(*earlier, position), *chunk_in(*source_.edited, position));
     }
     invalidate(affected, 0);
+    if (earlier->find(position) == nullptr) unearth_around(position);
     for (int lod = 1; lod < levels(); ++lod) {
       const IBox voxels = voxels_of(position);
       invalidate(chunks_of(IBox{voxels.min >> lod, ((voxels.max - 1) >> lod) + 1}.grown(1)), lod);

@@ -62,6 +62,7 @@ class TerrainMeshes {
   Chunks needed(const Block& block) const;
   void want(const IVec3& position, int lod);
   void invalidate(const IBox& chunks, int lod);
+  void unearth_around(const IVec3& edited);
   void start_job(const IVec3& position, int lod, Block& block, MeshQueue::Priority priority);
   void take_in(const IVec3& position, int lod, Block& block);
   void remove_meshes(Block& block, Chunks chunks);

@@ -96,7 +96,7 @@ fn openness(pixel: vec2i, range: f32) -> f32 {
   if occlusion_taps == 0 {
     return 1.0;
   }
-  let texel = vec2f(pixel) / 2.0 + 0.5;
+  let texel = vec2f((pixel + 1) / 2);  // A corner, so that the four taps cover one whole tile.
   let sum = occlusion_tap(texel - 1.0, range) + occlusion_tap(texel + vec2f(1.0, -1.0), range) +
             occlusion_tap(texel + vec2f(-1.0, 1.0), range) + occlusion_tap(texel + 1.0, range);
   return max((sum.x + 0.01) / (sum.y + 0.01), 0.2);
