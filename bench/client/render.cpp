@@ -32,7 +32,8 @@ Result<Measurement> fly_through_valley() {
   Host host;
   add_picture_commands(host);
   const std::shared_ptr<const Snapshot> snapshot = host.snapshot();
-  ViewPlan plan = plan_view(host.settings(), snapshot->voxel_size, software, Frame::Kind::live, size);
+  Governor governor;
+  ViewPlan plan;
   Renderer renderer(**device);
   WorldView view(renderer.meshes(), host.jobs());
   const gpu::Texture target(**device, size, gpu::Format::rgba8, gpu::Texture::attachment);
@@ -41,11 +42,13 @@ Result<Measurement> fly_through_valley() {
   std::vector<double> quads_drawn;
   std::map<std::string_view, double> mean_pass_ms;
   for (int frame = -warm_up_frames; frame < frames; ++frame) {
+    plan = plan_view(host.settings(), snapshot->voxel_size, software, Frame::Kind::live, size, governor.effort());
     plan.frame.camera = camera_at(static_cast<double>(frame) / frames_a_second);
     view.settle(snapshot, plan.frame.camera, plan.detail);
     TALUS_TRY(renderer.draw(plan.frame, target));
     (*device)->wait();
     renderer.poll();
+    governor.record(renderer.report().gpu_ms);
     if (frame < 0) continue;
     frame_ms.push_back(renderer.report().gpu_ms);
     quads_drawn.push_back(static_cast<double>(renderer.report().quads_drawn));
@@ -54,11 +57,12 @@ Result<Measurement> fly_through_valley() {
 
   std::ranges::sort(frame_ms);
   std::string detail = format_text(
-      "{}, {}, {}x{} drawn at {}x{}, {:.0f} m of full detail; p99 {:.2f} ms, max {:.2f} ms; {:.0f} of {} quads drawn; "
+      "{}, {}, {}x{} last drawn at {}x{}, {:.0f} m of full detail; p99 {:.2f} ms, max {:.2f} ms; {:.0f} of {} quads "
+      "drawn; "
       "mean ms:",
       (*device)->name(), plan.preset, size.x, size.y, plan.frame.render_size.x, plan.frame.render_size.y,
-      plan.detail.full_voxels * snapshot->voxel_size, frame_ms[frames * 99 / 100], frame_ms.back(), median(quads_drawn),
-      renderer.quad_count());
+      plan.detail.full_voxels * plan.detail.scale * snapshot->voxel_size, frame_ms[frames * 99 / 100], frame_ms.back(),
+      median(quads_drawn), renderer.quad_count());
   for (const auto& [name, ms] : mean_pass_ms) detail += format_text(" {} {:.2f},", name, ms);
   detail.pop_back();
   return Measurement{.ours_ms = median(frame_ms), .detail = detail};

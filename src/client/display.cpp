@@ -14,6 +14,7 @@ struct Display::State {
   gpu::Surface surface;
   Renderer renderer{*device};
   WorldView view;
+  Governor governor;
   std::string_view preset;
   IVec2 render_size{0};
 };
@@ -54,8 +55,10 @@ Result<> Display::draw(const std::shared_ptr<const Snapshot>& snapshot, const Vi
   TALUS_TRY(target);
   if (*target == nullptr) return {};
 
+  state.governor.record(state.renderer.report().gpu_ms);
   const bool software = state.device->software();
-  ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, software, Frame::Kind::live, (*target)->size());
+  ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, software, Frame::Kind::live, (*target)->size(),
+                            state.governor.effort());
   state.preset = plan.preset;
   state.render_size = plan.frame.render_size;
   state.view.update(snapshot, camera, fraction, plan.detail);

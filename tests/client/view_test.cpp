@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "client/view/governor.hpp"
 #include "client/view/world_view.hpp"
 #include "talus/core/jobs.hpp"
 #include "talus/host/host.hpp"
@@ -213,6 +214,20 @@ TEST(View, ASpinningBodyTurnsAboutItsCentreOfMass) {
   const Pose halfway = interpolated_pose(body, 0.5);
   EXPECT_LT(glm::distance(halfway.to_world(local_centre), centre), 1e-6);
   EXPECT_LT(glm::distance(halfway.position, turned_by(0.5F).position), 1e-5);
+}
+
+TEST(Governor, SettlesWhereFramesAreQuickEnoughAndIgnoresSpikes) {
+  for (const double ms_a_megapixel : {30.0, 120.0, 300.0}) {
+    Governor governor;
+    std::set<double> late_choices;
+    for (int frame = 0; frame < 400; ++frame) {
+      const double pixels = governor.effort().pixels;
+      governor.record(frame % 7 == 0 ? 500 : 10 + ms_a_megapixel * pixels / 1e6);
+      if (frame > 200) late_choices.insert(pixels);
+    }
+    ASSERT_EQ(late_choices.size(), 1U);
+    EXPECT_NEAR(10 + ms_a_megapixel * *late_choices.begin() / 1e6, 48, 12);
+  }
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ double distance_to(const DBox& box) { return glm::length(glm::clamp(DVec3(0), bo
 Rings::Rings(const Detail& detail, double voxel_size, const Viewpoint& camera, double scale)
     : voxel_size_(voxel_size), eye_(camera.position) {
   for (double reach = detail.full_voxels * voxel_size; reach * least_growth < detail.view_distance;) {
-    reach_.push_back(reach * scale);
+    reach_.push_back(reach * detail.scale * scale);
     reach = std::max(reach * least_growth, std::ldexp(detail.ring_voxels * voxel_size, levels()));
   }
   reach_.push_back(detail.view_distance);

@@ -12,6 +12,7 @@ struct Detail {
   double view_distance = 800;  ///< Metres.
   double full_voxels = 660;    ///< Level 0 reaches this many voxels from the camera,
   double ring_voxels = 280;    ///< and each coarser level this many of its own.
+  double scale = 1;            ///< Up to 1. Pulls in every ring but the outermost, and leaves their number as it is.
   /// For a single picture, from its centre to its edges at a distance of 1. What is outside the picture then stays
   /// coarse, nothing is made only to be shown meanwhile, and the result does not depend on earlier cameras.
   std::optional<Vec2> still;
@@ -24,7 +25,7 @@ struct Detail {
 class Rings {
  public:
   Rings() = default;
-  /// `scale`, up to 1, pulls in every ring but the outermost.
+  /// `scale` multiplies that of `detail`.
   Rings(const Detail& detail, double voxel_size, const Viewpoint& camera, double scale);
 
   int levels() const { return static_cast<int>(reach_.size()); }

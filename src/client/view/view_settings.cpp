@@ -20,7 +20,7 @@ constexpr Preset low{"low",
                      {.shadow_cascades = 2,
                       .shadow_side = 768,
                       .shadow_near = 20,
-                      .shadow_far = 80,
+                      .shadow_far = 64,
                       .shadow_taps = 1,
                       .occlusion_taps = 0,
                       .reflections = false,
@@ -54,7 +54,6 @@ constexpr Preset medium{"medium",
 constexpr Preset high{
     "high", {.view_distance = 900, .full_voxels = 660, .ring_voxels = 300}, {.occlusion_taps = 12}, 12};
 
-constexpr double software_window_pixels = 640 * 360;
 // Beyond this a picture is sharp enough as it is, and the history would need hundreds of megabytes.
 constexpr double most_blended_pixels = 4096 * 4096;
 constexpr double most_full_voxels = 1280;
@@ -75,7 +74,8 @@ std::vector<Setting> view_settings() {
           {.name = "field_of_view", .initial = 60.0, .min = 10, .max = 140}};
 }
 
-ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size) {
+ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size,
+                   const Effort& effort) {
   const Preset& preset = preset_for(settings.word("quality"), software, kind);
   ViewPlan plan{
       preset.name, preset.detail, {.kind = kind, .render_size = size, .effects = preset.effects}, preset.samples};
@@ -92,7 +92,10 @@ ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, F
   const double pixels = static_cast<double>(size.x) * size.y;
   if (kind == Frame::Kind::live) {
     double scale = settings.number("render_scale");
-    if (scale == 0) scale = software ? std::min(1.0, std::sqrt(software_window_pixels / pixels)) : 1;
+    if (scale == 0) scale = software ? std::min(1.0, std::sqrt(effort.pixels / pixels)) : 1;
+    if (software && settings.word("quality") == "auto" && settings.number("detail_distance") == 0) {
+      plan.detail.scale = effort.ring_scale;
+    }
     frame.render_size = glm::max(IVec2(glm::round(DVec2(size) * scale)), 1);
     return plan;
   }

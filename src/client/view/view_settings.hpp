@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "client/view/detail.hpp"
+#include "client/view/governor.hpp"
 #include "talus/host/settings.hpp"
 #include "talus/render/renderer.hpp"
 
@@ -20,7 +21,8 @@ struct ViewPlan {
 /// The settings that `plan_view` reads, besides the host's `quality` and `time_of_day`.
 std::vector<Setting> view_settings();
 
-/// `size` is that of the window or the picture.
-ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size);
+/// `size` is that of the window or the picture. `effort` applies to a window in software, unless settings override it.
+ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size,
+                   const Effort& effort = {});
 
 }  // namespace talus
