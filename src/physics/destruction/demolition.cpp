@@ -1,7 +1,5 @@
 #include "physics/destruction/demolition.hpp"
 
-#include <optional>
-
 #include "physics/destruction/fragments.hpp"
 #include "physics/destruction/piece_finder.hpp"
 #include "talus/world/region.hpp"
@@ -10,15 +8,6 @@ namespace talus {
 namespace {
 
 constexpr double dust_volume = 0.004;  // m³.
-
-// The first of the largest pieces.
-std::optional<std::size_t> largest_piece(const PieceFinder& finder) {
-  std::optional<std::size_t> largest;
-  for (std::size_t piece = 0; piece < finder.piece_count(); ++piece) {
-    if (!largest || finder.voxels_in(piece) > finder.voxels_in(*largest)) largest = piece;
-  }
-  return largest;
-}
 
 }  // namespace
 
@@ -76,15 +65,16 @@ Destruction Demolition::finish() {
 
 void Demolition::detach_pieces(VolumeId volume, std::span<const Cut> cuts) {
   PieceFinder finder = volume == terrain_id ? PieceFinder(world_) : PieceFinder(*world_.volumes().at(volume).chunks);
-  for (const Cut& cut : cuts) finder.search_around(cut.position, cut.removed_solids());
-
-  // A body was connected, so each of its pieces borders the cut and was found. The largest keeps its id.
-  std::optional<std::size_t> kept = volume == terrain_id ? std::nullopt : largest_piece(finder);
-  if (kept && is_dust(finder.voxels_in(*kept), world_.voxel_size())) kept.reset();
+  if (volume == terrain_id) {
+    for (const Cut& cut : cuts) finder.search_around(cut.position, cut.removed_solids());
+  } else {
+    // The largest piece stays behind, and so keeps the body's id.
+    for (const Cut& cut : cuts) finder.add_cut(cut.position, cut.removed_solids());
+    finder.search_all_but_largest([&](std::int64_t voxels) { return !is_dust(voxels, world_.voxel_size()); });
+  }
 
   std::map<IVec3, Mask, CellOrder> taken;
   for (std::size_t index = 0; index < finder.piece_count(); ++index) {
-    if (index == kept) continue;
     const Piece piece = finder.extract(index);
     piece.chunks.for_each([&](const IVec3& position, const ChunkRef& chunk) { taken[position] |= chunk->filled(); });
     if (is_dust(piece.voxels, world_.voxel_size())) {

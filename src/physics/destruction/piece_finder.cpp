@@ -1,70 +1,127 @@
 #include "physics/destruction/piece_finder.hpp"
 
 #include <algorithm>
+#include <list>
 #include <queue>
+#include <set>
+#include <utility>
 
+#include "physics/destruction/neighbours.hpp"
 #include "talus/physics/states.hpp"
 
 namespace talus {
-namespace {
 
-constexpr int last = chunk_edge - 1;
+// Searches that grow in turn, the one with the fewest voxels first, and merge where they meet. So when one ends, every
+// other already has at least as many voxels, and the last one left is in the largest piece.
+class PieceFinder::Race {
+ public:
+  explicit Race(PieceFinder& finder) : finder_(finder) {}
 
-// Faces are numbered 2 · axis, plus 1 on the positive side.
-IVec3 across(int face) {
-  IVec3 offset(0);
-  offset[face / 2] = face % 2 == 1 ? 1 : -1;
-  return offset;
-}
-
-Mask neighbours_within(const Mask& mask) {
-  Mask result;
-  for (int row = 0; row < chunk_rows; ++row) {
-    const std::uint32_t bits = mask.rows[row];
-    if (bits == 0) continue;
-    result.rows[row] |= bits << 1 | bits >> 1;
-    if (row % chunk_edge > 0) result.rows[row - 1] |= bits;
-    if (row % chunk_edge < last) result.rows[row + 1] |= bits;
-    if (row / chunk_edge > 0) result.rows[row - chunk_edge] |= bits;
-    if (row / chunk_edge < last) result.rows[row + chunk_edge] |= bits;
+  void start_at(const Node& seed) {
+    if (seed.cell->search_of[seed.label] != unvisited) return;
+    const int search = static_cast<int>(searches_.size());
+    searches_.push_back({.merged_into = search});
+    claim(search, seed);
+    turns_.emplace(searches_[search].found.voxels, search);
   }
-  return result;
-}
 
-// The voxels of the next chunk that touch `mask` through `face`.
-Mask neighbours_beyond(const Mask& mask, int face) {
-  const int here = face % 2 == 1 ? last : 0;
-  const int there = last - here;
-  Mask result;
-  if (face / 2 == 0) {
-    for (int row = 0; row < chunk_rows; ++row) result.rows[row] = ((mask.rows[row] >> here) & 1U) << there;
-    return result;
-  }
-  for (int i = 0; i < chunk_edge; ++i) {
-    if (face / 2 == 1) {
-      result.rows[row_index(there, i)] = mask.rows[row_index(here, i)];
-    } else {
-      result.rows[row_index(i, there)] = mask.rows[row_index(i, here)];
+  void run(const std::function<bool(std::int64_t)>& may_remain) {
+    while (!turns_.empty()) {
+      const auto [voxels, search] = *turns_.begin();
+      if (turns_.size() == 1 && may_remain(voxels)) return;
+      turns_.erase(turns_.begin());
+      if (searches_[search].unexplored.empty()) {
+        finder_.pieces_.push_back(std::move(searches_[search].found));
+      } else {
+        const int grown = grow(search);
+        turns_.emplace(searches_[grown].found.voxels, grown);
+      }
     }
   }
-  return result;
-}
 
-}  // namespace
+ private:
+  struct Search {
+    int merged_into;
+    Found found;
+    std::list<Node> unexplored;  // Oldest first, so that searches meet close to the cut.
+  };
+
+  void claim(int search, const Node& node) {
+    node.cell->search_of[node.label] = search;
+    searches_[search].found.nodes.push_back(node);
+    searches_[search].found.voxels += node.cell->chunk->components().size(node.label);
+    searches_[search].unexplored.push_back(node);
+  }
+
+  // Explores one node. Returns the search that this one has become.
+  int grow(int search) {
+    const Node node = searches_[search].unexplored.front();
+    searches_[search].unexplored.pop_front();
+    for (int face = 0; face < 6; ++face) {
+      Cell& neighbour = finder_.cell_at(node.cell->position + across(face));
+      for (const auto& link : links_of(node, face, neighbour)) {
+        const int owner = neighbour.search_of[link.second];
+        if (owner == unvisited) {
+          claim(search, {&neighbour, link.second});
+        } else if (const int other = root_of(owner); other != search) {
+          turns_.erase({searches_[other].found.voxels, other});
+          search = merge(search, other);
+        }
+      }
+    }
+    return search;
+  }
+
+  int root_of(int search) const {
+    while (searches_[search].merged_into != search) search = searches_[search].merged_into;
+    return search;
+  }
+
+  int merge(int kept, int absorbed) {
+    if (searches_[kept].found.nodes.size() < searches_[absorbed].found.nodes.size()) std::swap(kept, absorbed);
+    Search& to = searches_[kept];
+    Search from = std::exchange(searches_[absorbed], {.merged_into = kept});
+    to.found.voxels += from.found.voxels;
+    to.found.nodes.insert(to.found.nodes.end(), from.found.nodes.begin(), from.found.nodes.end());
+    to.unexplored.splice(to.unexplored.end(), from.unexplored);
+    return kept;
+  }
+
+  PieceFinder& finder_;
+  std::vector<Search> searches_;
+  std::set<std::pair<std::int64_t, int>> turns_;  // The voxels and number of each search that goes on.
+};
 
 void PieceFinder::search_around(const IVec3& position, const Mask& removed) {
-  const auto search_in = [&](const IVec3& where, const Mask& probe) {
+  for (const Node& seed : nodes_around(position, removed)) search_from(seed);
+}
+
+void PieceFinder::add_cut(const IVec3& position, const Mask& removed) {
+  const std::vector<Node> nodes = nodes_around(position, removed);
+  beside_cuts_.insert(beside_cuts_.end(), nodes.begin(), nodes.end());
+}
+
+void PieceFinder::search_all_but_largest(const std::function<bool(std::int64_t voxels)>& may_remain) {
+  TALUS_ASSERT(body_ != nullptr && searches_ == 0);
+  Race race(*this);
+  for (const Node& seed : beside_cuts_) race.start_at(seed);
+  race.run(may_remain);
+}
+
+std::vector<PieceFinder::Node> PieceFinder::nodes_around(const IVec3& position, const Mask& removed) {
+  std::vector<Node> nodes;
+  const auto add_from = [&](const IVec3& where, const Mask& probe) {
     Cell& cell = cell_at(where);
-    for (const Label label : cell.chunk->components().labels_in(probe)) search_from({&cell, label});
+    for (const Label label : cell.chunk->components().labels_in(probe)) nodes.push_back({&cell, label});
   };
   const bool whole = removed == Mask::all();
-  if (!whole) search_in(position, neighbours_within(removed));
+  if (!whole) add_from(position, neighbours_within(removed));
   const IBox bounds = whole ? voxels_of(IVec3(0)) : removed.bounds();
   for (int face = 0; face < 6; ++face) {
-    const bool reaches = face % 2 == 1 ? bounds.max[face / 2] == chunk_edge : bounds.min[face / 2] == 0;
-    if (!reaches || cell_at(position + across(face)).search_of.empty()) continue;
-    search_in(position + across(face), neighbours_beyond(removed, face));
+    if (!reaches(bounds, face) || cell_at(position + across(face)).search_of.empty()) continue;
+    add_from(position + across(face), neighbours_beyond(removed, face));
   }
+  return nodes;
 }
 
 void PieceFinder::search_chunk(const IVec3& position) {

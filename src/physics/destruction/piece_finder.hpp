@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -29,13 +30,23 @@ class PieceFinder {
   /// Searches from every solid voxel of a chunk.
   void search_chunk(const IVec3& position);
 
+  /// For a body that was in one piece, in place of the searches above: tell it of every cut, then search once.
+  void add_cut(const IVec3& position, const Mask& removed);
+  /// Finds every piece but the largest, in time that does not depend on the size of that one. It too is found unless
+  /// `may_remain` is true of its voxel count; what is true of one count must be true of every larger one.
+  void search_all_but_largest(const std::function<bool(std::int64_t voxels)>& may_remain);
+
   /// The loose pieces found, in the order of finding. Terrain is anchored, and so not among them, exactly when it has
   /// more than `max_body_voxels` or touches a bounded world's floor.
   std::size_t piece_count() const { return pieces_.size(); }
   std::int64_t voxels_in(std::size_t piece) const { return pieces_[piece].voxels; }
   Piece extract(std::size_t piece) const;
 
+  /// How many chunks the searches have looked at, which measures their work.
+  std::size_t chunks_visited() const { return cells_.size(); }
+
  private:
+  class Race;
   using Label = ChunkComponents::Label;
   static constexpr int unvisited = -1;
 
@@ -60,7 +71,8 @@ class PieceFinder {
 
   ChunkRef chunk_at(const IVec3& position) const;
   Cell& cell_at(const IVec3& position);
-  std::span<const std::pair<Label, Label>> links_of(const Node& node, int face, const Cell& neighbour);
+  std::vector<Node> nodes_around(const IVec3& position, const Mask& removed);
+  static std::span<const std::pair<Label, Label>> links_of(const Node& node, int face, const Cell& neighbour);
   void search_from(const Node& seed);
   bool flood(const Node& seed, int search, Found& found);
 
@@ -68,6 +80,7 @@ class PieceFinder {
   const ChunkMap* body_ = nullptr;
   std::unordered_map<IVec3, Cell, CellHash> cells_;
   int searches_ = 0;
+  std::vector<Node> beside_cuts_;
   std::vector<Found> pieces_;
 };
 
