@@ -1,14 +1,13 @@
 #include "talus/world/components.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "world/run_labelling.hpp"
 
 namespace talus {
 namespace {
 
 using Label = ChunkComponents::Label;
-
-std::uint32_t run_starts(std::uint32_t row) { return row & ~(row << 1); }
 
 // Rows have few runs, so this beats the library's table look-up on processors built for without a popcount.
 int count_sparse(std::uint32_t bits) {
@@ -20,31 +19,9 @@ int count_sparse(std::uint32_t bits) {
 // Which run of a row holds bit x.
 int run_at(std::uint32_t row, int x) { return count_sparse(run_starts(row) & row_bits(0, x + 1)) - 1; }
 
-// Union-find in which the root is the lowest member, so that labels come out in order.
-class RunSets {
- public:
-  explicit RunSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), Label{0}); }
-
-  Label root(Label run) {
-    while (parents_[run] != run) run = parents_[run] = parents_[parents_[run]];
-    return run;
-  }
-
-  void join_rows(std::uint32_t row, int first, std::uint32_t other_row, int other_first) {
-    for (std::uint32_t shared = run_starts(row & other_row); shared != 0; shared &= shared - 1) {
-      const int x = std::countr_zero(shared);
-      const Label a = root(static_cast<Label>(first + run_at(row, x)));
-      const Label b = root(static_cast<Label>(other_first + run_at(other_row, x)));
-      parents_[std::max(a, b)] = std::min(a, b);
-    }
-  }
-
- private:
-  std::vector<Label> parents_;
-};
-
 template <class T>
 void sort_unique(std::vector<T>& values) {
+  if (values.size() < 2) return;
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
@@ -54,51 +31,33 @@ void sort_unique(std::vector<T>& values) {
 ChunkComponents::ChunkComponents(const Mask& mask) : mask_(mask) {
   if (&mask == &Mask::none()) return;
   if (&mask == &Mask::all()) {
-    sizes_ = {chunk_volume};
-    return;
-  }
-  std::vector<std::uint16_t> first(chunk_rows + 1);
-  for (int row = 0; row < chunk_rows; ++row) {
-    first[row + 1] = static_cast<std::uint16_t>(first[row] + count_sparse(run_starts(mask.rows[row])));
-  }
-  RunSets sets(first.back());
-  for (int row = 0; row < chunk_rows; ++row) {
-    const std::uint32_t bits = mask.rows[row];
-    if (bits == 0) continue;
-    if (row % chunk_edge != 0) sets.join_rows(bits, first[row], mask.rows[row - 1], first[row - 1]);
-    if (row >= chunk_edge) sets.join_rows(bits, first[row], mask.rows[row - chunk_edge], first[row - chunk_edge]);
-  }
-  std::vector<Label> labels(first.back());
-  Label run = 0;
-  for (const std::uint32_t row : mask.rows) {
-    for (std::uint32_t rest = row; rest != 0; ++run) {
-      const std::uint32_t bits = lowest_run(rest);
-      rest ^= bits;
-      const Label root = sets.root(run);
-      labels[run] = root == run ? static_cast<Label>(sizes_.size()) : labels[root];
-      if (root == run) sizes_.push_back(0);
-      sizes_[labels[run]] += std::bit_width(bits) - std::countr_zero(bits);
-    }
-  }
-  if (count() > 1) {
-    first_run_of_row_ = std::move(first);
-    label_of_run_ = std::move(labels);
+    runs_.sizes = {chunk_volume};
+  } else {
+    label_runs(mask, runs_);
   }
 }
 
+std::uint32_t ChunkComponents::strips_in(int y) const { return runs_.new_strips[last_set(runs_.new_layers, y)]; }
+
+const Label* ChunkComponents::labels_of(int row) const {
+  const int y = last_set(runs_.new_layers, row / chunk_edge);
+  return &runs_.labels[runs_.first_run[row_index(y, last_set(runs_.new_strips[y], row % chunk_edge))]];
+}
+
 Label ChunkComponents::label_at(int row, int x) const {
-  return count() == 1 ? Label{0} : label_of_run_[first_run_of_row_[row] + run_at(mask_.rows[row], x)];
+  return count() == 1 ? Label{0} : labels_of(row)[run_at(mask_.rows[row], x)];
 }
 
 Mask ChunkComponents::mask_of(const std::vector<bool>& chosen) const {
   if (count() <= 1) return count() == 1 && chosen[0] ? mask_ : Mask::none();
   Mask result;
-  std::size_t run = 0;
   for (int row = 0; row < chunk_rows; ++row) {
-    for (std::uint32_t rest = mask_.rows[row]; rest != 0; ++run) {
+    if (mask_.rows[row] == 0) continue;
+    const Label* label = labels_of(row);
+    for (std::uint32_t rest = mask_.rows[row]; rest != 0; ++label) {
       const std::uint32_t bits = lowest_run(rest);
       rest ^= bits;
-      if (chosen[label_of_run_[run]]) result.rows[row] |= bits;
+      if (chosen[*label]) result.rows[row] |= bits;
     }
   }
   return result;
@@ -121,20 +80,23 @@ std::vector<std::pair<Label, Label>> ChunkComponents::links_to(const ChunkCompon
   std::vector<std::pair<Label, Label>> links;
   if (count() == 0 || next.count() == 0) return links;
   const bool one_link_at_most = count() == 1 && next.count() == 1;
-  const auto link = [&](int row, int x, int next_row, int next_x) {
-    const std::pair labels(label_at(row, x), next.label_at(next_row, next_x));
-    if (links.empty() || links.back() != labels) links.push_back(labels);
-  };
+  // Only a layer or a strip that is new on one side can bring a new link.
   constexpr int last = chunk_edge - 1;
-  for (int i = 0; i < (axis == 0 ? chunk_rows : chunk_edge) && (!one_link_at_most || links.empty()); ++i) {
-    if (axis == 0) {
-      if (((mask_.rows[i] >> last) & next.mask_.rows[i]) != 0) link(i, last, i, 0);
-      continue;
-    }
-    const int row = axis == 1 ? row_index(last, i) : row_index(i, last);
-    const int next_row = axis == 1 ? row_index(0, i) : row_index(i, 0);
-    for (std::uint32_t hits = run_starts(mask_.rows[row] & next.mask_.rows[next_row]); hits != 0; hits &= hits - 1) {
-      link(row, std::countr_zero(hits), next_row, std::countr_zero(hits));
+  const std::uint32_t layers = axis == 1 ? 1 : runs_.new_layers | next.runs_.new_layers;
+  for (std::uint32_t ys = layers; ys != 0; ys &= ys - 1) {
+    const int next_y = std::countr_zero(ys);
+    const int y = axis == 1 ? last : next_y;
+    for (std::uint32_t zs = axis == 2 ? 1 : strips_in(y) | next.strips_in(next_y); zs != 0; zs &= zs - 1) {
+      const int next_row = row_index(next_y, std::countr_zero(zs));
+      const int row = row_index(y, axis == 2 ? last : std::countr_zero(zs));
+      const int shift = axis == 0 ? last : 0;
+      for (std::uint32_t hits = run_starts((mask_.rows[row] >> shift) & next.mask_.rows[next_row]); hits != 0;
+           hits &= hits - 1) {
+        if (one_link_at_most) return {{0, 0}};
+        const int x = std::countr_zero(hits);
+        const std::pair labels(label_at(row, x + shift), next.label_at(next_row, x));
+        if (links.empty() || links.back() != labels) links.push_back(labels);
+      }
     }
   }
   sort_unique(links);
