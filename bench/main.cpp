@@ -9,6 +9,7 @@ namespace {
 
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> benchmarks;
+  add_label_benchmarks(benchmarks);
   add_mesh_benchmarks(benchmarks);
 
   add_noise_benchmarks(benchmarks);
