@@ -63,7 +63,8 @@ class VolumeCast {
     const DBox box = as_box(voxels);
     const auto contact = sweep_.against(box, range_);
     if (!contact) return;
-    const DVec3 centre = sweep_.centre_after(contact->depth);
+    // From a little earlier, which tells the voxels at an edge apart even when the shape is a point.
+    const DVec3 centre = sweep_.centre_after(contact->depth - 0.01);
     pending_.push({voxels, *contact, glm::distance(centre, glm::clamp(centre, box.min, box.max)), chunk});
   }
 
