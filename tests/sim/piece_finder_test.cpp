@@ -17,7 +17,8 @@ class CutBody {
       const ChunkRef before = chunks.find(position) != nullptr ? *chunks.find(position) : Chunk::uniform(air);
       Mask where = Mask::of_box(box.moved(-chunk_origin(position)));
       chunks.set(position, before->painted(where, voxel));
-      if (voxel == air && (where &= before->solid()).any()) cuts_.emplace_back(position, where);
+      where &= before->solid();
+      if (voxel == air && where.any()) cuts_.emplace_back(position, where);
     });
   }
 

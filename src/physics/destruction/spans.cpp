@@ -125,7 +125,9 @@ class Structure {
     const Mask joined = cell.joined();
     for (std::size_t entry = 0; entry < cell.chunk->entries().size(); ++entry) {
       const int span = span_of(world_, cell.chunk->entries()[entry]);
-      if (span > largest_span_ && (cell.chunk->mask_of_entry(entry) &= joined).any()) largest_span_ = span;
+      if (span <= largest_span_) continue;
+      const Mask voxels = cell.chunk->mask_of_entry(entry) &= joined;
+      if (voxels.any()) largest_span_ = span;
     }
     const IBox bounds = joined.bounds();
     for (int face = 0; face < 6; ++face) {
