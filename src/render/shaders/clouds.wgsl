@@ -3,7 +3,6 @@
 
 @group(0) @binding(0) var clouds: texture_storage_2d<rgba8unorm, write>;
 
-const steps = 12;
 const thickness = 0.2;  // Of the layer, whose base is at a height of 1.
 
 // Rounded lumps with creases between them, from about -1 to 1.
@@ -30,7 +29,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let direction = vec3f(2.0 * flat.x, 1.0 - squared, 2.0 * flat.y) / (1.0 + squared);
   // The layer curves down to meet the horizon.
   let slope = direction.xz / (direction.y + 0.16);
-  let offset = 0.5 + 0.25 * signed_unit(scramble(scramble(id.x * 0x9e3779b1u) + id.y * 0xc2b2ae3du));
+  let steps = max(i32(textureDimensions(clouds).x) / 56, 10);
+  let offset = 0.5 + 0.12 * signed_unit(scramble(scramble(id.x * 0x9e3779b1u) + id.y * 0xc2b2ae3du));
 
   var clear = 1.0;
   var bright = 0.0;
@@ -44,7 +44,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Flat below and heaped above.
     let lumps = billows(at * 6.0 + height * 0.9);
     let depth = mass + 0.17 * lumps - 0.17 - 0.32 * height * height - 0.06 * max(1.0 - 6.0 * height, 0.0);
-    let stopped = clear * saturate(depth * 5.0);
+    let stopped = clear * saturate(depth * 60.0 / f32(steps));
     bright += stopped * saturate(0.42 + 1.1 * height + 0.35 * lumps - 1.9 * depth);
     clear -= stopped;
   }
