@@ -78,7 +78,7 @@ bool Device::find_adapter(const std::optional<NativeWindow>& window) {
 }
 
 Result<> Device::start() {
-  WGPUAdapterInfo info{};
+  WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
   wgpuAdapterGetInfo(adapter_.get(), &info);
   name_ = from_native(info.device);
   software_ = info.adapterType == WGPUAdapterType_CPU;

@@ -61,7 +61,7 @@ Result<const Texture*> Surface::acquire() {
   present();
   if (wanted_size_.x <= 0 || wanted_size_.y <= 0) return nullptr;
   if (size_ != wanted_size_) configure();
-  WGPUSurfaceTexture next{};
+  WGPUSurfaceTexture next{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
   wgpuSurfaceGetCurrentTexture(device_->surface_.get(), &next);
   Handle<WGPUTextureImpl> texture(next.texture);
   switch (next.status) {

@@ -86,7 +86,7 @@ struct Cluster {
   u32 first_quad;
   u32 quad_count;
   u32 grid;
-  u32 unused;
+  u32 first_cap;  // Its mesh's quads from this one on are caps.
 };
 
 // A quad that is to be drawn: clip x, y and the view's third row at each corner, in drawing order.

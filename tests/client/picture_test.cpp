@@ -98,6 +98,15 @@ TEST_F(Pictures, DetailRingsMeetWithoutHoles) {
   }
 }
 
+TEST_F(Pictures, LevelGroundShowsNoSeamBetweenRings) {
+  open("flat", 300);
+  set("detail_distance", 12);
+  const Image image = coverage({0, 12, 0}, {0.3, -0.9, -1}, {960, 540});
+  for (int y = 0; y < image.size.y; ++y) {
+    for (int x = 0; x < image.size.x; ++x) ASSERT_EQ(image.at(x, y), image.at(0, 0)) << x << ", " << y;
+  }
+}
+
 TEST_F(Pictures, CoverageIsMagentaExactlyWhereNothingIs) {
   open("void", 30);
   EXPECT_EQ(count_magenta(coverage({0, 0, 0}, {0, 0, -1})), small.x * small.y);

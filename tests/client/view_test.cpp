@@ -159,7 +159,7 @@ TEST(View, TheGroundIsDrawnExactlyOnceWhileDetailChanges) {
   for (int frame = 0; frame < 40; ++frame) {
     stage.camera.position.x += 2.5;
     stage.frame();
-    for (double x = 1; x < 120; x += 3) {
+    for (int x = 1; x < 120; x += 3) {
       const std::vector<int> levels = stage.store.levels_at({x, -0.05, 1});
       ASSERT_EQ(levels.size(), 1U) << "frame " << frame << ", x " << x;
       levels_seen.insert(levels[0]);

@@ -50,7 +50,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let size = (*grid).voxel_size;
   let eye = vec3f((*grid).eye_cell - (*mesh).chunk * 32) + (*grid).eye_fraction + unrotate(rotation, view.origin) / size;
   let rows = Cluster(unrotate(rotation, view.row_x.xyz) * size, eye.x, unrotate(rotation, view.row_y.xyz) * size, eye.y,
-                     unrotate(rotation, view.row_z.xyz) * size, eye.z, 0u, 0u, (*mesh).grid, 0u);
+                     unrotate(rotation, view.row_z.xyz) * size, eye.z, 0u, 0u, (*mesh).grid,
+                     (*mesh).first_quad + (*mesh).group_end[1].y);
   let low = unpack_cell((*mesh).bounds) - eye;
   let high = unpack_cell((*mesh).bounds >> 15u) + 1.0 - eye;
 

@@ -25,7 +25,7 @@ fn variation(at: vec3f, footprint: f32, jitter: f32) -> vec3f {
   let drift = value_noise(vec2f(flat.x + flat.y, flat.x - flat.y) / 128.0, pattern_period / 256u) *
               saturate(1.5 - 0.02 * footprint);
   let brightness = 1.3 * grain.x + 0.7 * mottle + 0.8 * drift;
-  let warmth = 0.45 * grain.y + 0.3 * mottle + 1.1 * drift;
+  let warmth = 0.45 * grain.y + 0.2 * mottle + 0.55 * drift;
   return max(1.0 + jitter * (brightness + warmth * vec3f(1.0, 0.0, -1.0)), vec3f(0.0));
 }
 

@@ -26,6 +26,9 @@ const seen_bit = 0x80000000u;  // Of a quad's second word, in which the mesher l
 // Quads overlap by this many pixels instead.
 const overlap_pixels = 0.012;
 
+// Caps are drawn this much farther away, in the same pixels, or that overlap would poke through level ground.
+const cap_distance = 1.004;
+
 // Four corners, anticlockwise.
 struct Corners {
   x: vec4f,
@@ -46,7 +49,7 @@ fn is_mirrored(face: u32) -> bool {
 }
 
 // All at the origin for a quad that faces away.
-fn project(shape: u32, cluster: Cluster) -> Corners {
+fn project(shape: u32, cluster: Cluster, is_cap: bool) -> Corners {
   let face = (shape >> 25u) & 7u;
   let axis = face_axis(face);
   let u = vec3f(1.0 - axis.x, axis.x, 0.0);
@@ -61,17 +64,17 @@ fn project(shape: u32, cluster: Cluster) -> Corners {
   var along_u = dot(origin, u) + size.x * far_u;
   var along_v = dot(origin, v) + size.y * far_v;
   var margin = vec4f(0.01);
-  var facing = 1.0;
+  var scale = 1.0;
   if stage != casters {
     // A slanting face needs a wider margin to gain the same part of a pixel.
     let squared = along_u * along_u + along_v * along_v + height * height;
     margin = overlap_pixels * view.pixel_angle * squared / (abs(height) + 0.02 * sqrt(squared) + 1e-9);
-    facing = f32(height * (0.5 - positive) > 0.0);
+    scale = select(0.0, select(1.0, cap_distance, is_cap), height * (0.5 - positive) > 0.0);
   }
-  along_u = (along_u + margin * (2.0 * far_u - 1.0)) * facing;
-  along_v = (along_v + margin * (2.0 * far_v - 1.0)) * facing;
+  along_u = (along_u + margin * (2.0 * far_u - 1.0)) * scale;
+  along_v = (along_v + margin * (2.0 * far_v - 1.0)) * scale;
   let rows = mat3x3f(cluster.row_x, cluster.row_y, cluster.row_z);
-  let base = (axis * (height * facing)) * rows;
+  let base = (axis * (height * scale)) * rows;
   let step_u = u * rows;
   let step_v = v * rows;
   return Corners(base.x + step_u.x * along_u + step_v.x * along_v, base.y + step_u.y * along_u + step_v.y * along_v,
@@ -144,7 +147,7 @@ fn sift(cluster: Cluster, index: u32) {
   if stage == seen_before && !was_seen {
     return;
   }
-  let corners = project(quad.x, cluster);
+  let corners = project(quad.x, cluster, index >= cluster.first_cap);
   let is_seen = can_be_seen(corners);
   if stage == unhidden && is_seen != was_seen {
     quads[index].y = quad.y ^ seen_bit;
