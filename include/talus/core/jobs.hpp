@@ -18,7 +18,7 @@ class JobSystem {
   int threads() const { return threads_; }
 
   /// Calls `work(begin, end)` over [0, count) in pieces of `grain`, and returns when all are done. The caller takes
-  /// part and never waits for a worker that is busy elsewhere.
+  /// part and never waits for a worker that is busy elsewhere. While another loop is running, it works alone.
   void parallel_for(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work);
 
   /// Runs `job` on a worker, or at once when there is none. Keep jobs short: nothing pre-empts them.
