@@ -105,16 +105,6 @@ void paint_beam(Painter& painter, const Viewpoint& aim, const Viewpoint& camera,
 
 }  // namespace
 
-void BlastInbox::add(const Blast& blast) {
-  const std::scoped_lock lock(mutex_);
-  blasts_.push_back(blast);
-}
-
-std::vector<Blast> BlastInbox::take() {
-  const std::scoped_lock lock(mutex_);
-  return std::exchange(blasts_, {});
-}
-
 Flashes::Flashes(OverlayTextures& textures) : glow_(textures) {
   Canvas canvas(Vec2(64), 1);
   canvas.rectangle(Vec2(0), Vec2(64)).glow(Color(), Vec2(32), 31);

@@ -1,23 +1,11 @@
 #pragma once
 
-#include <mutex>
 #include <vector>
 
 #include "talus/client/client.hpp"
 #include "talus/client/sprite.hpp"
 
 namespace talus {
-
-/// Carries blasts from the host's thread to the window's.
-class BlastInbox {
- public:
-  void add(const Blast& blast);
-  std::vector<Blast> take();
-
- private:
-  std::mutex mutex_;
-  std::vector<Blast> blasts_;
-};
 
 /// The flashes of bombs and beams. They are drawn over the picture and never touch the world.
 class Flashes {

@@ -48,6 +48,17 @@ void laser(Canvas& canvas, const Color& color) {
   spark(canvas, {11, -11}, 6.5F, color);
 }
 
+void magnet(Canvas& canvas, const Color& color) {
+  canvas.line({{-9, -6}, {-9, 3}})
+      .curve({-9, 3}, {-9, 12}, {0, 12})
+      .curve({0, 12}, {9, 12}, {9, 3})
+      .line({{9, 3}, {9, -6}})
+      .stroke(color, 7);
+  for (const float x : {-12.5F, 5.5F})
+    canvas.polygon({{x, -13}, {x + 7, -13}, {x + 7, -5}, {x, -5}}).fill(Color::hex(0xdfe6ee));
+  spark(canvas, {0, -12}, 4.5F, color);
+}
+
 void cube(Canvas& canvas, const Color& color) {
   canvas.polygon({{0, -16}, {14, -8}, {14, 8}, {0, 16}, {-14, 8}, {-14, -8}}).stroke(white.faded(0.35F), 1.5F);
   canvas.polygon({{0, -16}, {14, -8}, {14, 8}, {0, 16}, {-14, 8}, {-14, -8}}).fill(color.shaded(0.82F));

@@ -45,7 +45,7 @@ Start find_start(Host& host) {
   return start;
 }
 
-Result<> play_in_window(Host& host, BlastInbox& blasts, const PlayOptions& options) {
+Result<> play_in_window(Host& host, const PlayOptions& options) {
   const Result<File> status_file = open_status_file(options.status_file);
   TALUS_TRY(status_file);
   const Start start = find_start(host);
@@ -56,7 +56,7 @@ Result<> play_in_window(Host& host, BlastInbox& blasts, const PlayOptions& optio
   });
   TALUS_TRY(client);
 
-  Sandbox sandbox(**client, blasts, start, options.world.level);
+  Sandbox sandbox(**client, start, options.world.level);
   std::vector<Layer*> layers{&sandbox};
 #ifdef TALUS_HAS_EDITOR
   DebugOverlay overlay(**client);
@@ -73,15 +73,16 @@ Result<> play_in_window(Host& host, BlastInbox& blasts, const PlayOptions& optio
 }  // namespace
 
 Result<> play(const PlayOptions& options) {
-  BlastInbox blasts;
   Host host;
   add_picture_commands(host);
-  add_tool_commands(host, [&blasts](const Blast& blast) { blasts.add(blast); });
-  TALUS_TRY(host.open_world(options.world));
+  add_tool_commands(host);
+  const auto warnings = host.open_world(options.world);
+  TALUS_TRY(warnings);
+  for (const std::string& warning : *warnings) fmt::print(stderr, "talus: warning: {}\n", warning);
   TALUS_TRY(execute(host, Message::command("set").append(options.settings)));
 
   const Result<> display = Window::find_display();
-  if (display) return play_in_window(host, blasts, options);
+  if (display) return play_in_window(host, options);
   fmt::print(stderr, "talus: {}, so picturing a demolition instead\n", display.error().message);
   return picture_demolition(host, options.world).transform([](const std::string& path) { fmt::print("{}\n", path); });
 }

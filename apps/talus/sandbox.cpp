@@ -18,9 +18,9 @@ std::string as_sentence(std::string text) {
 
 }  // namespace
 
-Sandbox::Sandbox(Client& client, BlastInbox& blasts, const Start& start, const std::string& level)
+Sandbox::Sandbox(Client& client, const Start& start, const std::string& level)
     : client_(client),
-      blasts_(blasts),
+
       camera_(start.eye),
       toolbelt_(toolbelt_for(*client.host().latest().snapshot)),
       flashes_(client.textures()),
@@ -43,16 +43,20 @@ void Sandbox::define_controls() {
   actions_.define("fly", {f}, [this] { flying_ = !flying_; });
 
   for (int slot = 0; slot < std::ssize(Toolbelt::tools()); ++slot) {
-    actions_.define(Toolbelt::tools()[slot].command, {button_after(digit1, slot)},
-                    [this, slot] { toolbelt_.select(slot); });
+    actions_.define(Toolbelt::tools()[slot].command, {button_after(digit1, slot)}, [this, slot] {
+      post(Message::command("drop"));
+      toolbelt_.select(slot);
+    });
   }
   actions_.define("smaller", {left_bracket}, [this] { toolbelt_.resize(-1); });
   actions_.define("larger", {right_bracket}, [this] { toolbelt_.resize(1); });
   actions_.define("use", {mouse_left}, [this] { captured() ? use_tool() : client_.window().capture_mouse(true); });
   actions_.define("build", {mouse_right}, [this] {
-    captured() ? post(toolbelt_.build(camera_.view())) : client_.window().capture_mouse(true);
+    captured() ? post(toolbelt_.tool().carries ? Message::command("drop") : toolbelt_.build(camera_.view()))
+               : client_.window().capture_mouse(true);
   });
   actions_.define("crate", {b}, [this] { post(aimed("crate", camera_.view())); });
+  actions_.define("rope", {t}, [this] { post(aimed("hang_rope", camera_.view())); });
   actions_.define("clear", {x}, [this] { post(Message::command("clear_debris")); });
   actions_.define("leave", {escape}, [this] { captured() ? client_.window().capture_mouse(false) : client_.quit(); });
 }
@@ -96,7 +100,11 @@ void Sandbox::update(ClientFrame& frame) {
     if (player->grounded && actions_.held("up")) jump();
   }
   frame.camera = camera_.view();
-  for (const Blast& blast : blasts_.take()) flashes_.add_blast(blast);
+  if (toolbelt_.tool().carries) post(aimed("hold", frame.camera));
+  for (const Events& events : client_.host().take_events()) {
+    for (const Explosion& explosion : events.explosions)
+      flashes_.add_blast({explosion.at, explosion.radius, explosion.power});
+  }
   flashes_.update(frame);
   for (const Error& error : client_.host().take_errors()) hud_.notify(as_sentence(error.message), frame.time);
   frame.overlay.push_back(hud_.draw(hud_content(), frame.size, frame.time));
@@ -111,8 +119,10 @@ HudContent Sandbox::hud_content() const {
   } else {
     hint({{"Space", "jump"}, {"F", "fly"}});
   }
-  hint({{"Click", "use"}, {"Right click", "build"}, {"Wheel", toolbelt_.tool().sized ? "radius" : "material"}});
-  hint({{"B", "crate"}, {"X", "clear debris"}});
+  hint({{"Click", toolbelt_.tool().carries ? "grab/throw" : "use"},
+        {"Right click", toolbelt_.tool().carries ? "drop" : "build"},
+        {"Wheel", toolbelt_.tool().sized ? "radius" : "material"}});
+  hint({{"B", "crate"}, {"T", "rope"}, {"X", "clear debris"}});
 #ifdef TALUS_HAS_EDITOR
   hint({{"F3", "stats"}});
 #endif

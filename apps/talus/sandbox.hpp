@@ -17,8 +17,8 @@ struct Start {
 /// The first-person sandbox: it turns input into commands for the host, and shows the HUD.
 class Sandbox final : public Layer {
  public:
-  /// `client` and `blasts` must outlive it.
-  Sandbox(Client& client, BlastInbox& blasts, const Start& start, const std::string& level);
+  /// `client` must outlive it.
+  Sandbox(Client& client, const Start& start, const std::string& level);
 
   bool handle(const InputEvent& event) override;
   void update(ClientFrame& frame) override;
@@ -43,7 +43,7 @@ class Sandbox final : public Layer {
   bool captured() const { return client_.window().mouse_captured(); }
 
   Client& client_;
-  BlastInbox& blasts_;
+
   InputActions actions_;
   FirstPersonCamera camera_;
   Toolbelt toolbelt_;

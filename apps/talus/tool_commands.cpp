@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hand.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {
@@ -10,6 +11,7 @@ namespace {
 
 constexpr double crate_edge = 0.8;
 constexpr double crate_toss_speed = 2;
+constexpr double crate_below_eye = 0.7;  // Metres. From eye height it would land hard enough to chip.
 
 struct Ray {
   DVec3 from;
@@ -76,7 +78,8 @@ Result<Message> build(Host& host, Fields& fields) {
 }
 
 Result<Message> toss_crate(Simulation& simulation, Fields& fields) {
-  const Ray ray = read_ray(fields);
+  Ray ray = read_ray(fields);
+  ray.from.y -= crate_below_eye;
   TALUS_TRY(fields.check());
   const Result<Voxel> wood = simulation.world().palette().plain("wood");
   TALUS_TRY(wood);
@@ -96,22 +99,40 @@ Result<Message> toss_crate(Simulation& simulation, Fields& fields) {
   return simulation.add_body(crate).transform([](VolumeId id) { return Message().add("id", id); });
 }
 
+// Tied to what is in the line of sight and thrown out from it, or loose in the air if nothing is near.
+Result<Message> hang_rope(Simulation& simulation, Fields& fields) {
+  constexpr double tying_range = 20;  // Metres.
+  constexpr int segments = 8;
+  const Ray ray = read_ray(fields);
+  TALUS_TRY(fields.check());
+  const Result<Voxel> voxel = simulation.world().palette().plain("rope");
+  TALUS_TRY(voxel);
+  const double length = segments * std::max(0.4, simulation.world().voxel_size());
+  const auto hit = simulation.raycast(ray.from, ray.direction, tying_range);
+  const DVec3 from = hit ? hit->at : ray.from + ray.direction * 2.0;
+  const DVec3 way = hit ? DVec3(hit->normal) : ray.direction;
+  const auto rope = simulation.physics().add_rope({from, from + way * length, *voxel, segments});
+  TALUS_TRY(rope);
+  if (hit) TALUS_TRY(simulation.physics().add_joint({JointKind::ball, {hit->volume, rope->front()}, {from, from}}));
+  return Message().add("bodies", *rope);
+}
+
 }  // namespace
 
-void add_tool_commands(Host& host, std::function<void(const Blast&)> on_blast) {
+void add_tool_commands(Host& host) {
   const auto scoop = [&host](Fields& fields) {
     const auto carve = [&](const Sphere& ball) { return host.simulation().carve(ball); };
     return aimed_ball(host.simulation(), fields).and_then(carve).transform(describe);
   };
-  const auto bomb = [&host, on_blast = std::move(on_blast)](Fields& fields) -> Result<Message> {
+  const auto bomb = [&host](Fields& fields) -> Result<Message> {
     const Result<Sphere> ball = aimed_ball(host.simulation(), fields);
     TALUS_TRY(ball);
-    const Blast blast{ball->centre, ball->radius};
-    const Result<Destruction> done = host.simulation().blast(blast);
-    if (done && on_blast) on_blast(blast);
-    return done.transform(describe);
+    return host.simulation().blast({ball->centre, ball->radius}).transform(describe);
   };
   CommandRegistry& commands = host.commands();
+  add_hand_commands(host);
+  commands.add(
+      {"hang_rope", {"from", "direction"}, [&host](Fields& fields) { return hang_rope(host.simulation(), fields); }});
   commands.add({"scoop", {"from", "direction", "radius"}, scoop});
   commands.add({"bomb", {"from", "direction", "radius"}, bomb});
   commands.add(

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "talus/host/host.hpp"
 
 namespace talus {
@@ -11,8 +9,8 @@ inline constexpr double tool_range = 100;
 inline constexpr double min_tool_radius = 0.5;
 inline constexpr double max_tool_radius = 4;
 
-/// Adds `scoop`, `bomb`, `build` and `crate`. They aim along a ray when they run, so they hit what is there at that
-/// tick. `on_blast` is told of each bomb, on the host's thread.
-void add_tool_commands(Host& host, std::function<void(const Blast&)> on_blast = {});
+/// Adds `scoop`, `bomb`, `build`, `crate`, `hang_rope` and the hand's commands. They aim along a ray when they run, so
+/// they hit what is there at that tick.
+void add_tool_commands(Host& host);
 
 }  // namespace talus

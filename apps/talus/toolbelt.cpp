@@ -13,11 +13,12 @@ constexpr double laser_range = 1000;
 constexpr double laser_radius = 0.75;  // At least a voxel, where they are larger.
 
 constexpr Color steel = Color::hex(0xc4ced9);
-constexpr std::array<Tool, 4> all_tools{{
+constexpr std::array<Tool, 5> all_tools{{
     {"Dig", "dig", icons::pick, steel, false, false},
     {"Scoop", "scoop", icons::shovel, steel, true, false},
     {"Bomb", "bomb", icons::bomb, Color::hex(0x59636f), true, false},
     {"Laser", "laser", icons::laser, Color::hex(0xff4d5e), false, true},
+    {"Grab", "grab", icons::magnet, Color::hex(0x58b7ff), false, false, true},
 }};
 
 }  // namespace
@@ -49,6 +50,7 @@ void Toolbelt::scroll(int steps) {
 
 Message Toolbelt::use(const Viewpoint& aim) const {
   Message command = aimed(tool().command, aim);
+  if (tool().carries) return command;
   if (tool().sized) return command.add("radius", radius_);
   if (tool().beam) return command.add("radius", std::max(laser_radius, voxel_size_)).add("range", laser_range);
   return command.add("range", tool_range);
@@ -62,7 +64,10 @@ std::vector<HotbarSlot> Toolbelt::hotbar() const {
   const std::string radius = format_text("{} m", radius_);
   std::vector<HotbarSlot> slots;
   for (const Tool& each : tools()) {
-    const std::string detail = each.sized ? radius : each.beam ? format_text("{} km", laser_range / 1000) : "1 voxel";
+    const std::string detail = each.sized     ? radius
+                               : each.beam    ? format_text("{} km", laser_range / 1000)
+                               : each.carries ? "and throw"
+                                              : "1 voxel";
     slots.push_back({std::to_string(slots.size() + 1), each.name, detail, each.icon, each.color, &each == &tool()});
   }
   slots.push_back({.key = "RMB",

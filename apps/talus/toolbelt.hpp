@@ -14,8 +14,9 @@ struct Tool {
   const char* command;
   HotbarSlot::Icon icon;
   Color color;
-  bool sized;  ///< It takes the adjustable radius.
-  bool beam;   ///< It cuts along its whole ray.
+  bool sized;            ///< It takes the adjustable radius.
+  bool beam;             ///< It cuts along its whole ray.
+  bool carries = false;  ///< It holds a body between clicks.
 };
 
 /// The chosen tool, radius and building material, and the commands that use them.

@@ -11,11 +11,22 @@ inline void add_command(Host& host, std::string name, std::vector<std::string> f
       {std::move(name), std::move(fields), [&host, run](Fields& given) { return run(host.simulation(), given); }});
 }
 
-/// `world`, `set`, `step`, `camera`, `status` and `hash`.
+/// The id of a body, joint or trigger.
+inline std::uint64_t read_id(Fields& fields, std::string_view key) {
+  return fields.integer(key, 0, std::int64_t{1} << 53);
+}
+
+inline Message id_reply(std::uint64_t id) { return Message().add("id", id); }
+inline Message empty_reply() { return {}; }
+
+/// Those about the host itself: opening, setting, stepping, hashing and rewinding a world.
 void add_session_commands(Host& host);
-/// `fill`, `carve`, `blast`, `dig`, `laser`, `body`, `clear_debris` and `player`.
+/// Those that change voxels, and the player's.
 void add_edit_commands(Host& host);
-/// `bodies`, `count` and `raycast`.
+/// Those that make, move and remove bodies.
+void add_body_commands(Host& host);
+void add_joint_commands(Host& host);
+/// Those that only look.
 void add_query_commands(Host& host);
 
 }  // namespace talus

@@ -51,21 +51,11 @@ Result<Message> laser(Simulation& simulation, Fields& fields) {
   return simulation.cut_beam({from, from + direction * range, radius}).transform(describe);
 }
 
-Result<Message> body(Simulation& simulation, Fields& fields) {
-  BodyOptions options{.boxes = fields.boxes("boxes"),
-                      .pose = {fields.position("at", DVec3(0)), fields.rotation("rotation")},
-                      .velocity = Vec3(fields.vector("velocity", max_body_speed, DVec3(0))),
-                      .spin = Vec3(fields.vector("spin", max_body_spin, DVec3(0)))};
-  const std::string material = fields.text("material");
+Result<Message> damage(Simulation& simulation, Fields& fields) {
+  const Shape shape = fields.shape();
+  const double amount = fields.number("amount", 0, any_size);
   TALUS_TRY(fields.check());
-  const Result<Voxel> voxel = simulation.world().palette().plain(material);
-  TALUS_TRY(voxel);
-  options.voxel = *voxel;
-  return simulation.add_body(options).transform([](VolumeId id) { return Message().add("id", id); });
-}
-
-Result<Message> clear_debris(Simulation& simulation, Fields& /*fields*/) {
-  return Message().add("cleared", simulation.clear_sleeping_bodies());
+  return simulation.damage(shape, amount).transform(describe);
 }
 
 Result<Message> player(Simulation& simulation, Fields& fields) {
@@ -108,8 +98,7 @@ void add_edit_commands(Host& host) {
   add_command(host, "blast", {"at", "radius", "power"}, blast);
   add_command(host, "dig", {"from", "direction", "range"}, dig);
   add_command(host, "laser", {"from", "direction", "radius", "range"}, laser);
-  add_command(host, "body", {"boxes", "material", "at", "rotation", "velocity", "spin"}, body);
-  add_command(host, "clear_debris", {}, clear_debris);
+  add_command(host, "damage", {"box", "sphere", "capsule", "amount"}, damage);
   add_command(host, "player", {"at", "walk", "jump", "fly", "rise"}, player);
 }
 

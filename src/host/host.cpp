@@ -1,5 +1,6 @@
 #include "talus/host/host.hpp"
 
+#include <array>
 #include <chrono>
 
 #include "host/built_in.hpp"
@@ -11,20 +12,39 @@
 namespace talus {
 namespace {
 
+struct NumberSetting {
+  const char* name;
+  double PhysicsSettings::* field;
+  double min;
+  double max;
+};
+
+constexpr std::array<NumberSetting, 6> physics_numbers{
+    {{"gravity", &PhysicsSettings::gravity, -100, 100},
+     {"friction", &PhysicsSettings::friction, 0, 10},
+     {"linear_damping", &PhysicsSettings::linear_damping, 0, 10},
+     {"angular_damping", &PhysicsSettings::angular_damping, 0, 10},
+     {"fracture_sensitivity", &PhysicsSettings::fracture_sensitivity, 0, 10},
+     {"blast_power", &PhysicsSettings::blast_power, 0, 10}}};
+constexpr std::array<std::pair<const char*, bool PhysicsSettings::*>, 3> physics_flags{
+    {{"fracture", &PhysicsSettings::fracture},
+     {"spans", &PhysicsSettings::spans},
+     {"rubble", &PhysicsSettings::rubble}}};
+
 Settings built_in_settings() {
   const PhysicsSettings physics;
   Settings settings;
-  settings.define({.name = "gravity", .initial = physics.gravity, .min = -100, .max = 100, .simulated = true});
-  settings.define({.name = "friction", .initial = physics.friction, .min = 0, .max = 10, .simulated = true});
+  for (const auto& [name, field, min, max] : physics_numbers) {
+    settings.define({.name = name, .initial = physics.*field, .min = min, .max = max, .simulated = true});
+  }
   settings.define({.name = "max_bodies",
                    .initial = static_cast<double>(physics.max_bodies),
                    .min = 0,
                    .max = 1e6,
                    .whole = true,
                    .simulated = true});
-  settings.define({.name = "fracture", .initial = true, .simulated = true});
-  settings.define({.name = "spans", .initial = false, .simulated = true});
-  settings.define({.name = "rubble", .initial = false, .simulated = true});
+  for (const auto& [name, field] : physics_flags)
+    settings.define({.name = name, .initial = physics.*field, .simulated = true});
   settings.define({.name = "weathering", .initial = true, .simulated = true});
   settings.define({.name = "time_of_day", .initial = 12.0, .min = 0, .max = 24});
   settings.define({.name = "quality", .initial = std::string("auto"), .choices = {"auto", "low", "medium", "high"}});
@@ -32,7 +52,7 @@ Settings built_in_settings() {
   return settings;
 }
 
-Result<WorldDescription> load_world(const WorldOptions& options) {
+Result<WorldDescription> load_world(const WorldOptions& options, std::vector<std::string>* warnings) {
   if (!(options.voxel_size >= min_voxel_size && options.voxel_size <= max_voxel_size)) {
     return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, options.voxel_size);
   }
@@ -46,7 +66,7 @@ Result<WorldDescription> load_world(const WorldOptions& options) {
       options.materials.empty() ? MaterialTable::built_in() : MaterialTable::from_folder(options.materials);
   TALUS_TRY(materials);
   auto palette = std::make_shared<Palette>(std::move(*materials));
-  auto generator = open_level(options.level, *palette, options.voxel_size, options.seed);
+  auto generator = open_level(options.level, *palette, options.voxel_size, options.seed, warnings);
   TALUS_TRY(generator);
   return WorldDescription{std::move(palette), std::move(*generator), options.voxel_size, options.extent};
 }
@@ -73,7 +93,7 @@ struct Host::State {
   // The default world costs nothing to a script that starts with its own.
   OpenWorld& open() {
     if (!world) {
-      auto description = load_world({});
+      auto description = load_world({}, nullptr);
       TALUS_ASSERT(description.has_value());
       world = std::make_unique<OpenWorld>(std::move(*description), jobs);
     }
@@ -90,19 +110,22 @@ struct Host::State {
 Host::Host(int threads) : state_(std::make_unique<State>(threads)) {
   add_session_commands(*this);
   add_edit_commands(*this);
+  add_body_commands(*this);
+  add_joint_commands(*this);
   add_query_commands(*this);
 }
 
 Host::~Host() = default;
 
-Result<> Host::open_world(const WorldOptions& options) {
-  auto description = load_world(options);
+Result<std::vector<std::string>> Host::open_world(const WorldOptions& options) {
+  std::vector<std::string> warnings;
+  auto description = load_world(options, &warnings);
   TALUS_TRY(description);
   state_->world = std::make_unique<OpenWorld>(std::move(*description), state_->jobs);
   Settings defaults = settings();
   defaults.reset();
   apply_settings(defaults);
-  return {};
+  return warnings;
 }
 
 Reply Host::execute(std::string_view line) {
@@ -111,13 +134,13 @@ Reply Host::execute(std::string_view line) {
   return reply;
 }
 
-double Host::step() {
+Host::Tick Host::step() {
   OpenWorld& world = state_->open();
   const auto start = std::chrono::steady_clock::now();
-  world.simulation.step();
+  const Events& events = world.simulation.step();
   state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   world.stream();
-  return state_->tick_ms;
+  return {events, state_->tick_ms};
 }
 
 Simulation& Host::simulation() { return state_->open().simulation; }
@@ -135,9 +158,10 @@ void Host::define_setting(Setting setting) {
 }
 
 void Host::apply_settings(const Settings& settings) {
-  simulation().physics().configure({.gravity = settings.number("gravity"),
-                                    .friction = settings.number("friction"),
-                                    .max_bodies = static_cast<std::size_t>(settings.number("max_bodies"))});
+  PhysicsSettings physics{.max_bodies = static_cast<std::uint64_t>(settings.number("max_bodies"))};
+  for (const NumberSetting& number : physics_numbers) physics.*number.field = settings.number(number.name);
+  for (const auto& [name, field] : physics_flags) physics.*field = settings.flag(name);
+  simulation().physics().configure(physics);
   state_->settings = std::make_shared<const Settings>(settings);
 }
 

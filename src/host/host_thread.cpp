@@ -28,10 +28,11 @@ struct HostThread::State {
           errors.push_back(std::move(*reply.error));
         }
       }
-      host.step();
+      Events happened = host.step().events;
       Latest next{host.snapshot(), due};
       const std::scoped_lock lock(mutex);
       std::swap(latest, next);
+      if (events.size() < ticks_per_second) events.push_back(std::move(happened));
     }
   }
 
@@ -46,6 +47,7 @@ struct HostThread::State {
   Latest latest;
   std::vector<std::string> commands;
   std::vector<Error> errors;
+  std::vector<Events> events;
   std::atomic<bool> stopping = false;
   std::thread thread;
 };
@@ -70,5 +72,7 @@ HostThread::Latest HostThread::latest() const {
 }
 
 std::vector<Error> HostThread::take_errors() { return state_->take(state_->errors); }
+
+std::vector<Events> HostThread::take_events() { return state_->take(state_->events); }
 
 }  // namespace talus

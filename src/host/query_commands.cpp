@@ -19,7 +19,8 @@ Result<Message> bodies(Simulation& simulation, Fields& /*fields*/) {
                        .add("spin", body.spin)
                        .add("voxels", body.voxels)
                        .add("mass", body.mass)
-                       .add("asleep", body.asleep));
+                       .add("asleep", body.asleep)
+                       .add("tag", body.traits.tag));
   }
   return Message().add("bodies", list);
 }
@@ -45,20 +46,40 @@ Result<Message> count(Simulation& simulation, Fields& fields) {
   return Message().add("voxels", voxels).add("fluids", fluids);
 }
 
-Result<Message> cast_ray(Simulation& simulation, Fields& fields) {
-  const DVec3 from = fields.position("from");
-  const DVec3 direction = fields.direction("direction");
-  const double range = fields.number("range", 0, std::numeric_limits<double>::max(), 1000);
-  TALUS_TRY(fields.check());
-  const std::optional<RayHit> hit = simulation.raycast(from, direction, range);
+template <class Hit>
+Message describe_hit(const World& world, const std::optional<Hit>& hit) {
   if (!hit) return Message().add("hit", false);
   return Message()
       .add("hit", true)
       .add("at", hit->at)
       .add("normal", hit->normal)
       .add("distance", hit->distance)
-      .add("material", simulation.world().palette().material(hit->voxel).name)
+      .add("material", world.palette().material(hit->voxel).name)
       .add("body", hit->volume);
+}
+
+Result<Message> find_overlaps(Simulation& simulation, Fields& fields) {
+  const Shape shape = fields.shape();
+  TALUS_TRY(fields.check());
+  TALUS_TRY(check_shape(simulation.world(), shape));
+  return Message().add("bodies", overlap(simulation.world(), shape));
+}
+
+Result<Message> cast(Simulation& simulation, Fields& fields) {
+  const Shape shape = fields.shape();
+  const DVec3 direction = fields.direction("direction");
+  const double range = fields.number("range", 0, std::numeric_limits<double>::max(), 1000);
+  TALUS_TRY(fields.check());
+  TALUS_TRY(check_shape(simulation.world(), shape));
+  return describe_hit(simulation.world(), cast_shape(simulation.world(), shape, direction, range));
+}
+
+Result<Message> cast_ray(Simulation& simulation, Fields& fields) {
+  const DVec3 from = fields.position("from");
+  const DVec3 direction = fields.direction("direction");
+  const double range = fields.number("range", 0, std::numeric_limits<double>::max(), 1000);
+  TALUS_TRY(fields.check());
+  return describe_hit(simulation.world(), simulation.raycast(from, direction, range));
 }
 
 }  // namespace
@@ -66,6 +87,8 @@ Result<Message> cast_ray(Simulation& simulation, Fields& fields) {
 void add_query_commands(Host& host) {
   add_command(host, "bodies", {}, bodies);
   add_command(host, "count", {"box", "sphere", "capsule"}, count);
+  add_command(host, "overlap", {"box", "sphere", "capsule"}, find_overlaps);
+  add_command(host, "cast", {"box", "sphere", "capsule", "direction", "range"}, cast);
   add_command(host, "raycast", {"from", "direction", "range"}, cast_ray);
 }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "host/built_in.hpp"
+#include "host/event_log.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {
@@ -18,8 +19,9 @@ Result<Message> open_world(Host& host, Fields& fields) {
                        .materials = fields.text("materials", defaults.materials)};
   if (fields.has("extent")) options.extent = fields.vector("extent", 2 * world_limit);
   TALUS_TRY(fields.check());
-  TALUS_TRY(host.open_world(options));
-  return Message();
+  const auto warnings = host.open_world(options);
+  TALUS_TRY(warnings);
+  return warnings->empty() ? Message() : Message().add("warnings", *warnings);
 }
 
 Result<Message> set(Host& host, Fields& fields) {
@@ -43,16 +45,23 @@ Result<Message> set(Host& host, Fields& fields) {
 
 Result<Message> step(Host& host, Fields& fields) {
   const std::int64_t ticks = fields.integer("ticks", 0, max_ticks, 1);
+  const bool wants_events = fields.flag("events", false);
   TALUS_TRY(fields.check());
   std::vector<double> times(ticks);
-  for (double& time : times) time = host.step();
+  EventLog log;
+  for (double& time : times) {
+    const Host::Tick tick = host.step();
+    time = tick.ms;
+    if (wants_events) log.add(tick.events, host.simulation().tick(), host.simulation().world().palette().materials());
+  }
   if (times.empty()) times.push_back(0);
   std::ranges::sort(times);
   return Message()
       .add("tick", host.simulation().tick())
       .add("mean_ms", static_cast<float>(std::reduce(times.begin(), times.end()) / static_cast<double>(times.size())))
       .add("p99_ms", static_cast<float>(times[(times.size() * 99 + 99) / 100 - 1]))
-      .add("max_ms", static_cast<float>(times.back()));
+      .add("max_ms", static_cast<float>(times.back()))
+      .append(wants_events ? log.fields() : Message());
 }
 
 Result<Message> camera(Host& host, Fields& fields) {
@@ -88,7 +97,7 @@ Message status(const Simulation& simulation) {
 
 Message hash(Host& host) {
   Hasher hasher;
-  host.simulation().visit(hasher);
+  host.simulation().hash(hasher);
   for (const auto& [definition, value] : host.settings().all()) {
     if (!definition.simulated) continue;
     std::visit([&](const auto& held) { hasher.text(Message().add(definition.name, held).json()); }, value);
@@ -96,14 +105,38 @@ Message hash(Host& host) {
   return Message().add("hash", format_text("{:016x}", hasher.digest()));
 }
 
+void add_checkpoint_commands(Host& host) {
+  struct Kept {
+    Checkpoint checkpoint;
+    Settings settings;
+  };
+  const auto kept = std::make_shared<std::optional<Kept>>();
+  host.commands().add({"checkpoint", {}, [&host, kept](Fields&) {
+                         *kept = {host.simulation().checkpoint(), host.settings()};
+                         return Message().add("tick", host.simulation().tick());
+                       }});
+  host.commands().add({"rewind", {}, [&host, kept](Fields&) -> Result<Message> {
+                         if (!*kept || (*kept)->checkpoint.world.generated() != host.simulation().world().generated())
+                           return fail("this world has no checkpoint");
+                         host.simulation().restore((*kept)->checkpoint);
+                         Settings settings = host.settings();
+                         for (const auto& [definition, value] : (*kept)->settings.all()) {
+                           if (definition.simulated) TALUS_ASSERT(settings.set(definition.name, value));
+                         }
+                         host.apply_settings(settings);
+                         return Message().add("tick", host.simulation().tick());
+                       }});
+}
+
 }  // namespace
 
 void add_session_commands(Host& host) {
+  add_checkpoint_commands(host);
   CommandRegistry& commands = host.commands();
   commands.add(
       {"world", {"level", "voxel_size", "seed", "extent", "materials"}, std::bind_front(open_world, std::ref(host))});
   commands.add({.name = "set", .run = std::bind_front(set, std::ref(host)), .any_fields = true});
-  commands.add({"step", {"ticks"}, std::bind_front(step, std::ref(host))});
+  commands.add({"step", {"ticks", "events"}, std::bind_front(step, std::ref(host))});
   commands.add({"camera", {"at", "look"}, std::bind_front(camera, std::ref(host))});
   commands.add({"status", {}, [&host](Fields&) { return status(host.simulation()); }});
   commands.add({"hash", {}, [&host](Fields&) { return hash(host); }});

@@ -3,12 +3,9 @@
 #include <algorithm>
 
 #include "physics/character/obstacles.hpp"
-#include "physics/destruction/blast.hpp"
 #include "physics/destruction/fragments.hpp"
-#include "physics/dynamics/contact_finder.hpp"
-#include "physics/dynamics/islands.hpp"
-#include "physics/dynamics/load_scaling.hpp"
-#include "physics/dynamics/solver.hpp"
+#include "physics/dynamics/dynamics.hpp"
+#include "physics/joints/rope.hpp"
 
 namespace talus {
 namespace {
@@ -25,173 +22,207 @@ BodyState state_of(const Body& body) {
           .inertia = mass.inertia,
           .local_centre = mass.centre,
           .previous = body.previous,
-          .asleep = body.asleep};
+          .asleep = body.asleep,
+          .traits = body.traits};
 }
 
-// Calls `visit` once for each contact, in the order of ids.
-template <class Visit>
-void for_each_contact(const BodySet& bodies, const Visit& visit) {
-  for (const auto& [id, body] : bodies.all()) {
-    visit(body.ground.contact);
-    for (const Body::Neighbour& neighbour : body.neighbours) {
-      if (neighbour.id < id) visit(*neighbour.contact);
+template <class Act>
+Result<> with_body(BodySet& bodies, VolumeId id, const Act& act) {
+  Body* body = bodies.find(id);
+  if (body == nullptr) return fail("there is no body {}", id);
+  act(*body);
+  return {};
+}
+
+float deepest_overlap(const Contact& contact) {
+  const BodyFrame& a = contact.frame_a();
+  const BodyFrame& b = contact.b->frame;
+  float deepest = 0;
+  for (const Manifold& manifold : contact.state.manifolds) {
+    for (const Manifold::Point& point : std::span(manifold.points).first(manifold.count)) {
+      const Vec3 on_b = (Vec3(b.centre - a.centre) + b.basis * point.on_b) * a.basis;
+      deepest = std::max(deepest, glm::dot(point.on_a - on_b, manifold.normal));
     }
   }
-}
-
-// Removes up to `most` sleeping bodies, oldest first. They are chosen before any goes, since that wakes its neighbours.
-std::size_t remove_sleepers(BodySet& bodies, std::size_t most) {
-  most = std::min(most, bodies.all().size() - bodies.awake().size());
-  std::vector<VolumeId> chosen;
-  for (auto entry = bodies.all().begin(); chosen.size() < most; ++entry) {
-    if (entry->second.asleep) chosen.push_back(entry->first);
-  }
-  for (const VolumeId id : chosen) bodies.remove(*bodies.find(id));
-  return most;
+  return deepest;
 }
 
 }  // namespace
 
-struct Physics::Parts {
-  Parts(World& voxels, JobSystem& jobs)
-      : world(voxels), terrain(voxels), bodies(voxels), contacts(voxels, bodies, terrain, jobs), solver(jobs) {}
-
-  World& world;
-  TerrainColliders terrain;
-  BodySet bodies;
-  ContactFinder contacts;
-  Solver solver;
-  TerrainPatch character_patch;  // Keeps the boxes around the last query alive for the next.
-  PhysicsSettings settings;
-  std::uint64_t edits = 0;
-};
-
-Physics::Physics(World& world, JobSystem& jobs) : parts_(std::make_unique<Parts>(world, jobs)) {}
+Physics::Physics(World& world, JobSystem& jobs, Events& events)
+    : dynamics_(std::make_unique<Dynamics>(world, jobs, events)) {}
 
 Physics::~Physics() = default;
 
-void Physics::step() {
-  BodySet& bodies = parts_->bodies;
-  const std::vector<Contact*>& contacts = parts_->contacts.find();
-  parts_->solver.step(bodies.awake(), contacts, parts_->settings);
-  scale_masses_to_loads(bodies.awake(), contacts);
-  bodies.put_to_sleep(find_resting_islands(bodies.awake(), contacts));
-
-  const DBox limits = in_metres(parts_->world.limits(), parts_->world.voxel_size());
-  std::vector<Body*> escaped;
-  for (Body* body : bodies.awake()) {
-    if (limits.contains(body->frame.centre)) {
-      bodies.update_neighbours(*body);
-    } else {
-      escaped.push_back(body);
-    }
-  }
-  for (Body* body : escaped) bodies.remove(*body);
-  if (body_count() > parts_->settings.max_bodies) remove_sleepers(bodies, body_count() - parts_->settings.max_bodies);
-}
+void Physics::step() { dynamics_->step(); }
 
 void Physics::notice(std::span<const Change> changes) {
+  bool terrain_changed = false;
   for (const Change& change : changes) {
-    if (change.volume != terrain_id) continue;
-    parts_->contacts.terrain_changed();
-    const DBox reach = in_metres(change.voxels, parts_->world.voxel_size()).grown(contact_distance);
-    for (Body* body : parts_->bodies.near(reach)) parts_->bodies.wake(*body);
+    if (change.volume != terrain_id || change.before->solid() == change.after->solid()) continue;
+    terrain_changed = true;
+    const DBox reach = in_metres(change.voxels, dynamics_->world.voxel_size()).grown(contact_distance);
+    for (Body* body : dynamics_->bodies.near(reach)) dynamics_->bodies.wake(*body);
   }
+  if (!terrain_changed) return;
+  dynamics_->contacts.terrain_changed();
+  dynamics_->joints.follow_voxels(terrain_id, {});
 }
 
-void Physics::visit(StateVisitor& visitor) const {
-  const PhysicsSettings& settings = parts_->settings;
-  visitor(settings.gravity, settings.friction, std::uint64_t{settings.max_bodies}, parts_->edits);
-  for (const auto& [id, body] : parts_->bodies.all()) {
-    visitor(id, body.frame.centre, body.rotation, body.frame.velocity, body.frame.spin, body.solver_mass, body.asleep,
-            body.quiet_ticks, body.loose_bounds);
-  }
-  for_each_contact(parts_->bodies, [&](const Contact& contact) {
-    const ContactState& state = contact.state;
-    visitor(state.touching, state.found_at.value_or(RelativePose()),
-            static_cast<std::uint32_t>(state.manifolds.size()));
-    for (const Manifold& manifold : state.manifolds) visitor(manifold);
-  });
+void Physics::visit(StateVisitor& visitor) {
+  PhysicsSettings& settings = dynamics_->settings;
+  visitor(settings.gravity, settings.friction, settings.linear_damping, settings.angular_damping, settings.max_bodies,
+          settings.fracture, settings.fracture_sensitivity, settings.blast_power, settings.spans, settings.rubble);
+  visitor(dynamics_->tick, dynamics_->edits);
+  dynamics_->bodies.visit(visitor);
+  dynamics_->contacts.visit(visitor);
+  dynamics_->joints.visit(visitor);
+  visitor.list(dynamics_->thrusts);
 }
 
-const PhysicsSettings& Physics::settings() const { return parts_->settings; }
+const PhysicsSettings& Physics::settings() const { return dynamics_->settings; }
 
 void Physics::configure(const PhysicsSettings& settings) {
-  if (settings.gravity != parts_->settings.gravity || settings.friction != parts_->settings.friction) {
-    for (const auto& [id, body] : parts_->bodies.all()) parts_->bodies.wake(*parts_->bodies.find(id));
+  BodySet& bodies = dynamics_->bodies;
+  if (settings.gravity != dynamics_->settings.gravity || settings.friction != dynamics_->settings.friction) {
+    for (const auto& [id, body] : bodies.all()) bodies.wake(*bodies.find(id));
   }
-  parts_->settings = settings;
+  dynamics_->settings = settings;
 }
 
 Result<VolumeId> Physics::add_body(const BodyOptions& options) {
-  auto volume = build_volume(parts_->world, options);
+  auto volume = build_volume(dynamics_->world, options);
   TALUS_TRY(volume);
-  volume->cause = ++parts_->edits;
-  return parts_->bodies.add(std::move(*volume), options.velocity, options.spin).id;
+  volume->cause = ++dynamics_->edits;
+  Body& body = dynamics_->bodies.add(std::move(*volume), options.velocity, options.spin);
+  body.traits = options.traits;
+  return body.id;
 }
 
-Destruction Physics::carve(const Shape& shape) {
-  Demolition demolition(parts_->world, parts_->bodies, ++parts_->edits);
-  demolition.remove(shape);
-  return demolition.finish();
+Result<> Physics::remove_body(VolumeId id) {
+  return with_body(dynamics_->bodies, id, [&](Body& body) { dynamics_->remove(body); });
 }
 
-Destruction Physics::remove_voxel(VolumeId volume, const IVec3& cell) {
-  Demolition demolition(parts_->world, parts_->bodies, ++parts_->edits);
-  Mask doomed;
-  doomed.set(within_chunk(cell));
-  demolition.remove(volume, chunk_of(cell), doomed);
-  return demolition.finish();
+std::size_t Physics::remove_sleeping_bodies() {
+  return dynamics_->remove_sleepers(body_count(),
+                                    [](const Body& body) { return body.traits.tag == 0 && !body.traits.kinematic; });
 }
 
-Destruction Physics::blast(const Blast& blast) {
-  return detonate(parts_->world, parts_->bodies, blast, ++parts_->edits);
+Result<> Physics::apply_impulse(VolumeId id, const Vec3& impulse, const std::optional<DVec3>& at) {
+  return with_body(dynamics_->bodies, id,
+                   [&](Body& body) { dynamics_->bodies.apply_impulse(body, at.value_or(body.frame.centre), impulse); });
 }
 
-std::size_t Physics::remove_sleeping_bodies() { return remove_sleepers(parts_->bodies, body_count()); }
-
-void Physics::apply_impulse(VolumeId body, const DVec3& point, const Vec3& impulse) {
-  Body* pushed = parts_->bodies.find(body);
-  if (pushed == nullptr) return;
-  const BodyFrame& frame = pushed->frame;
-  parts_->bodies.set_motion(
-      *pushed, frame.velocity + impulse / pushed->mass,
-      frame.spin + pushed->world_inverse_inertia() * glm::cross(Vec3(point - frame.centre), impulse));
+Result<> Physics::apply_thrust(VolumeId id, const Thrust& thrust) {
+  return with_body(dynamics_->bodies, id, [&](const Body& body) {
+    if (thrust.ticks <= 0) return;
+    dynamics_->thrusts.push_back({id, body.volume->pose.to_local(thrust.at.value_or(body.frame.centre)), thrust.force,
+                                  thrust.torque, thrust.ticks});
+  });
 }
 
-std::size_t Physics::body_count() const { return parts_->bodies.all().size(); }
+Result<> Physics::set_motion(VolumeId id, const Vec3& velocity, const Vec3& spin) {
+  return with_body(dynamics_->bodies, id, [&](Body& body) { dynamics_->bodies.set_motion(body, velocity, spin); });
+}
 
-std::size_t Physics::awake_count() const { return parts_->bodies.awake().size(); }
+Result<> Physics::set_pose(VolumeId id, const DVec3& position, const Quat& rotation) {
+  return with_body(dynamics_->bodies, id, [&](Body& body) {
+    Pose& pose = body.volume->pose;
+    pose.rotation = glm::normalize(rotation);
+    pose.position = position - pose.basis() * body.shape.mass().centre;
+    body.previous = pose;
+    body.frame.centre = position;
+    dynamics_->bodies.reshape(body);
+  });
+}
+
+Result<> Physics::set_traits(VolumeId id, const BodyTraits& traits) {
+  return with_body(dynamics_->bodies, id, [&](Body& body) {
+    dynamics_->bodies.wake(body);
+    body.traits = traits;
+  });
+}
+
+Result<JointId> Physics::add_joint(const JointOptions& options) { return dynamics_->joints.add(options); }
+
+Result<> Physics::remove_joint(JointId id) {
+  return dynamics_->joints.disturb(id).transform([&](const Joint*) { dynamics_->joints.remove(id); });
+}
+
+Result<> Physics::set_motor(JointId id, const Motor& motor) {
+  const auto found = dynamics_->joints.all().find(id);
+  if (found != dynamics_->joints.all().end() && found->second.kind != JointKind::hinge)
+    return fail("joint {} is not a hinge", id);
+  if (!(motor.max_torque >= 0)) return fail("a motor's torque must not be negative");
+  return dynamics_->joints.disturb(id).transform([&](Joint* joint) { joint->motor = motor; });
+}
+
+Result<> Physics::move_anchor(JointId id, const DVec3& anchor) {
+  const auto found = dynamics_->joints.all().find(id);
+  if (found != dynamics_->joints.all().end() && found->second.ends[0].body != nullptr &&
+      found->second.ends[1].body != nullptr) {
+    return fail("joint {} has no end on the terrain", id);
+  }
+  return dynamics_->joints.disturb(id).transform([&](Joint* joint) {
+    Joint::End& end = joint->ends[joint->ends[0].body == nullptr ? 0 : 1];
+    end.anchor = anchor;
+    end.has_cell = false;
+  });
+}
+
+Result<std::vector<VolumeId>> Physics::add_rope(const RopeOptions& options) {
+  return build_rope(*this, dynamics_->world.voxel_size(), options);
+}
+
+std::size_t Physics::body_count() const { return dynamics_->bodies.all().size(); }
+
+std::size_t Physics::awake_count() const { return dynamics_->bodies.awake().size(); }
 
 std::optional<BodyState> Physics::body(VolumeId id) const {
-  const Body* found = parts_->bodies.find(id);
+  const Body* found = dynamics_->bodies.find(id);
   return found != nullptr ? std::optional(state_of(*found)) : std::nullopt;
 }
 
 std::vector<BodyState> Physics::bodies() const {
   std::vector<BodyState> states;
   states.reserve(body_count());
-  for (const auto& [id, body] : parts_->bodies.all()) states.push_back(state_of(body));
+  for (const auto& [id, body] : dynamics_->bodies.all()) states.push_back(state_of(body));
   return states;
+}
+
+std::vector<JointState> Physics::joints() const {
+  std::vector<JointState> states;
+  for (const auto& [id, joint] : dynamics_->joints.all()) {
+    const auto& [a, b] = joint.ends;
+    states.push_back({id,
+                      joint.kind,
+                      {a.volume(), b.volume()},
+                      {a.world_anchor(), b.world_anchor()},
+                      joint.kind == JointKind::hinge ? joint.angle() : 0,
+                      glm::length(joint.impulses.linear) / substep_seconds});
+  }
+  return states;
+}
+
+std::vector<VolumeId> Physics::bodies_near(const DBox& bounds) const {
+  std::vector<VolumeId> ids;
+  for (const Body* body : dynamics_->bodies.near(bounds)) ids.push_back(body->id);
+  return ids;
 }
 
 double Physics::deepest_penetration() const {
   float deepest = 0;
-  for_each_contact(parts_->bodies, [&](const Contact& contact) {
-    const BodyFrame& a = contact.frame_a();
-    const BodyFrame& b = contact.b->frame;
-    for (const Manifold& manifold : contact.state.manifolds) {
-      for (const Manifold::Point& point : std::span(manifold.points).first(manifold.count)) {
-        const Vec3 on_b = (Vec3(b.centre - a.centre) + b.basis * point.on_b) * a.basis;
-        deepest = std::max(deepest, glm::dot(point.on_a - on_b, manifold.normal));
-      }
+  for (const auto& [id, body] : dynamics_->bodies.all()) {
+    deepest = std::max(deepest, deepest_overlap(body.ground.contact));
+    for (const Body::Neighbour& neighbour : body.neighbours) {
+      if (neighbour.id < id) deepest = std::max(deepest, deepest_overlap(*neighbour.contact));
     }
-  });
+  }
   return deepest;
 }
 
 std::vector<Obstacle> Physics::obstacles(const DBox& bounds) {
-  return find_obstacles(parts_->world, parts_->bodies, parts_->terrain, parts_->character_patch, bounds);
+  return find_obstacles(dynamics_->world, dynamics_->bodies, dynamics_->terrain, dynamics_->character_patch, bounds);
 }
 
 }  // namespace talus

@@ -36,12 +36,13 @@ void ShadingPasses::paint_clouds(gpu::Commands& commands) {
 
 void ShadingPasses::compile_lighting() {
   const std::string constants = format_text(
-        "const cascade_count = {}; const shadow_side = {}.0; const shadow_taps = {}; const occlusion_taps = {};"
-        "const reflections = {};\n",
-        effects_.shadow_cascades, effects_.shadow_side, effects_.shadow_taps, effects_.occlusion_taps,
-        effects_.reflections);
+      "const cascade_count = {}; const shadow_side = {}.0; const shadow_taps = {}; const occlusion_taps = {};"
+      "const reflections = {};\n",
+      effects_.shadow_cascades, effects_.shadow_side, effects_.shadow_taps, effects_.occlusion_taps,
+      effects_.reflections);
   light_ = {device_, load_shader(device_, {"g_buffer.wgsl", "sky.wgsl", "shade.wgsl", "light.wgsl"}, constants)};
-  if (effects_.occlusion_taps > 0) occlude_ = {device_, load_shader(device_, {"g_buffer.wgsl", "occlusion.wgsl"}, constants)};
+  if (effects_.occlusion_taps > 0)
+    occlude_ = {device_, load_shader(device_, {"g_buffer.wgsl", "occlusion.wgsl"}, constants)};
 }
 
 const Texture& ShadingPasses::light(gpu::Commands& commands, const layout::Shading& shading,
@@ -50,7 +51,8 @@ const Texture& ShadingPasses::light(gpu::Commands& commands, const layout::Shadi
   if (!light_) compile_lighting();
   uniforms_.set(shading);
   if (effects_.occlusion_taps > 0) {
-    commands.compute("occlusion", occlude_, {uniforms_, surfaces_, depth_, scene_.grid_table(), occlusion_}, groups_covering(occlusion_.size()));
+    commands.compute("occlusion", occlude_, {uniforms_, surfaces_, depth_, scene_.grid_table(), occlusion_},
+                     groups_covering(occlusion_.size()));
   }
   commands.compute("light", light_,
                    {uniforms_, surfaces_, depth_, scene_.grid_table(), linear_, lit_, scene_.palette(), clouds_,

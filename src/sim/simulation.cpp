@@ -1,7 +1,9 @@
 #include "talus/sim/simulation.hpp"
 
 #include <cmath>
+#include <utility>
 
+#include "sim/state_visitors.hpp"
 #include "talus/sim/checks.hpp"
 #include "talus/world/queries.hpp"
 
@@ -15,21 +17,27 @@ constexpr double max_beam_radius = 4;
 
 Simulation::Simulation(WorldDescription description, JobSystem& jobs)
     : world_(std::move(description)),
-      physics_(world_, jobs),
+      physics_(world_, jobs, events_),
+      breaker_(physics_),
       player_(world_, physics_),
-      systems_{&physics_, &player_} {}
+      triggers_(world_, physics_, events_),
+      systems_{&physics_, &breaker_, &player_, &triggers_} {}
 
 void Simulation::add_system(std::unique_ptr<System> system) {
   systems_.push_back(system.get());
   added_systems_.push_back(std::move(system));
 }
 
-void Simulation::step() {
+const Events& Simulation::step() {
+  publish_changes();
   for (System* system : systems_) {
     system->step();
     publish_changes();
   }
   ++tick_;
+  explosions_felt_ = 0;
+  reported_ = std::exchange(events_, {});
+  return reported_;
 }
 
 Result<std::int64_t> Simulation::fill(const Shape& shape, Voxel voxel) {
@@ -41,7 +49,7 @@ Result<std::int64_t> Simulation::fill(const Shape& shape, Voxel voxel) {
 
 Result<Destruction> Simulation::carve(const Shape& shape) {
   TALUS_TRY(check_edit(world_, shape));
-  return finish(physics_.carve(shape));
+  return finish(breaker_.carve(shape));
 }
 
 Result<Destruction> Simulation::cut_beam(const Capsule& beam) {
@@ -52,19 +60,22 @@ Result<Destruction> Simulation::cut_beam(const Capsule& beam) {
   if (const double length = glm::distance(beam.a, beam.b); !(length <= max_beam_length + 1e-6)) {
     return fail("a beam is at most {} m long, not {}", max_beam_length, length);
   }
-  return finish(physics_.carve(beam));
+  return finish(breaker_.carve(beam));
 }
 
-Destruction Simulation::dig(const RayHit& hit) {
-  if (hit.volume != terrain_id && !world_.volumes().contains(hit.volume)) return {};
-  return finish(physics_.remove_voxel(hit.volume, hit.cell));
-}
+Destruction Simulation::dig(const RayHit& hit) { return finish(breaker_.remove_voxel(hit.volume, hit.cell)); }
 
 Result<Destruction> Simulation::blast(const Blast& blast) {
   TALUS_TRY(check_edit(world_, Sphere{blast.at, blast.radius}));
   if (!std::isfinite(blast.power) || blast.power < 0)
     return fail("a blast's power must be 0 or more, not {}", blast.power);
-  return finish(physics_.blast(blast));
+  return finish(breaker_.blast(blast));
+}
+
+Result<Destruction> Simulation::damage(const Shape& shape, double amount) {
+  TALUS_TRY(check_edit(world_, shape));
+  if (!(amount >= 0)) return fail("the amount of damage must be 0 or more, not {}", amount);
+  return finish(breaker_.damage(shape, amount));
 }
 
 Result<VolumeId> Simulation::add_body(const BodyOptions& options) {
@@ -78,18 +89,43 @@ Result<VolumeId> Simulation::add_body(const BodyOptions& options) {
   return physics_.add_body(options);
 }
 
-std::size_t Simulation::clear_sleeping_bodies() { return physics_.remove_sleeping_bodies(); }
-
 std::optional<RayHit> Simulation::raycast(const DVec3& from, const DVec3& direction, double range) const {
   return talus::raycast(world_, from, direction, range);
 }
 
-void Simulation::visit(StateVisitor& visitor) const {
+void Simulation::hash(Hasher& hasher) {
+  StateHasher visitor(hasher);
+  visit_systems(visitor);
+  world_.hash(hasher);
+}
+
+Checkpoint Simulation::checkpoint() {
+  std::vector<std::byte> systems;
+  StateWriter writer(systems);
+  visit_systems(writer);
+  return {world_, std::move(systems)};
+}
+
+void Simulation::restore(const Checkpoint& checkpoint) {
+  TALUS_ASSERT(checkpoint.world.voxel_size() == world_.voxel_size());
+  world_ = checkpoint.world;
+  events_ = {};
+  explosions_felt_ = 0;
+  StateReader reader(checkpoint.systems);
+  visit_systems(reader);
+  TALUS_ASSERT(reader.finished());
+}
+
+void Simulation::visit_systems(StateVisitor& visitor) {
+  publish_changes();
   visitor(tick_);
-  world_.visit(visitor);
-  for (const System* system : systems_) {
-    visitor.text(system->name());
-    visitor(system->version());
+  for (System* system : systems_) {
+    Hasher layout;
+    layout.text(system->name());
+    layout(system->version());
+    std::uint64_t stored_layout = layout.digest();
+    visitor(stored_layout);
+    TALUS_ASSERT(stored_layout == layout.digest());
     system->visit(visitor);
   }
 }
@@ -100,6 +136,8 @@ Destruction Simulation::finish(Destruction destruction) {
 }
 
 void Simulation::publish_changes() {
+  for (; explosions_felt_ < events_.explosions.size(); ++explosions_felt_)
+    player_.feel(events_.explosions[explosions_felt_]);
   const std::vector<Change> changes = world_.take_changes();
   if (changes.empty()) return;
   for (System* system : systems_) system->notice(changes);

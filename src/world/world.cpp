@@ -90,9 +90,9 @@ void World::store_terrain(const IVec3& position, const ChunkRef& chunk, const Ma
   if (changed == Mask::all()) {
     entry->second.reset();
   } else if (is_new) {
-    entry->second = std::make_unique<Mask>(changed);
+    entry->second = std::make_shared<const Mask>(changed);
   } else if (entry->second) {
-    *entry->second |= changed;
+    entry->second = std::make_shared<const Mask>(Mask(*entry->second) |= changed);
   }
 }
 
@@ -103,6 +103,17 @@ std::int64_t World::fill(const Shape& shape, Voxel voxel) {
         changed += write(terrain_id, position, where, voxel);
       });
   return changed;
+}
+
+Voxel World::in_condition(Voxel voxel, const Condition& condition) {
+  if (const std::optional<Voxel> known = palette_->find(voxel, condition)) return *known;
+  // Snapshots hold the palette, and other threads read them.
+  auto extended = std::make_shared<Palette>(*palette_);
+  const Result<Voxel> added = extended->add_in_condition(voxel, condition);
+  if (!added) return voxel;
+  edits_(voxel, condition);
+  palette_ = std::move(extended);
+  return *added;
 }
 
 std::vector<Change> World::take_changes() { return std::exchange(journal_, {}); }
@@ -125,6 +136,7 @@ Volume& World::add_volume(Volume volume) {
   volume.chunks->for_each([&](const IVec3& position, const ChunkRef& chunk) {
     const IBox local = chunk->filled().bounds();
     volume.bounds = volume.bounds.merged(local.moved(chunk_origin(position)));
+    journal_.push_back({volume.id, position, local.moved(chunk_origin(position)), Chunk::uniform(air), chunk});
     edits_(position);
     edits_.bytes(chunk->entries().data(), chunk->entries().size_bytes());
     hash_mask(edits_, chunk->filled(), local);
@@ -135,14 +147,14 @@ Volume& World::add_volume(Volume volume) {
 
 void World::remove_volume(VolumeId id) { volumes_.erase(id); }
 
-void World::visit(StateVisitor& visitor) const {
-  visitor(voxel_size_, limits_, generated_->generator().digest(), edits_.digest(), next_id_);
+void World::hash(Hasher& hasher) const {
+  hasher(voxel_size_, limits_, generated_->generator().digest(), edits_.digest(), next_id_);
   for (const Material& material : palette_->materials().all()) {
-    visitor.text(material.name);
-    visitor(material.density, material.strength, material.solid, material.fluid, material.powder, material.flammable);
-    visitor(material.span, material.explosive);
+    hasher.text(material.name);
+    hasher(material.density, material.strength, material.solid, material.fluid, material.powder, material.flammable);
+    hasher(material.span, material.explosive);
   }
-  for (const auto& [id, volume] : volumes_) visitor(id, volume.pose.position, volume.pose.rotation, volume.cause);
+  for (const auto& [id, volume] : volumes_) hasher(id, volume.pose.position, volume.pose.rotation, volume.cause);
 }
 
 }  // namespace talus

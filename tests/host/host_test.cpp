@@ -85,6 +85,35 @@ TEST(Commands, QueriesAnswerInMetres) {
   EXPECT_GT(replies[9]["memory_mb"], 0);
 }
 
+TEST(Commands, AGameMovesJoinsAndHearsOfBodies) {
+  Host host(1);
+  const auto replies = run(host, R"({"do": "world", "level": "flat"}
+    {"do": "body", "boxes": [[[0, 0, 0], [1, 1, 1]]], "material": "glass", "tag": 5}
+    {"do": "move", "body": 1, "at": [10, 3, 0], "velocity": [0, -1, 0]}
+    {"do": "trigger", "box": [[9, 0, -1], [11, 1, 1]]}
+    {"do": "rope", "from": [0, 9, 0], "to": [0, 5, 0], "segments": 4, "pinned": true}
+    {"do": "overlap", "box": [[-1, -1, -1], [1, 6, 1]]}
+    {"do": "cast", "sphere": [[10, 9, 0], 0.5], "direction": [0, -1, 0]}
+    {"do": "checkpoint"}
+    {"do": "step", "ticks": 90, "events": true}
+    {"do": "hash"}
+    {"do": "rewind"}
+    {"do": "step", "ticks": 90}
+    {"do": "hash"}
+    {"do": "remove", "joint": 1}
+    {"do": "joints"}
+    {"do": "bodies"})");
+  EXPECT_EQ(replies[5]["bodies"], Json::parse("[0, 5]"));
+  EXPECT_NEAR(replies[6]["distance"], 5, 1e-4);
+  EXPECT_EQ(replies[8]["crossings"][0]["body"], 1);
+  EXPECT_NEAR(replies[8]["impacts"][0]["speed"], 7, 0.2);
+  EXPECT_EQ(replies[8]["fractures"][0]["material"], "glass");
+  EXPECT_EQ(replies[8]["splits"][0]["cause"], "impact");
+  EXPECT_EQ(replies[9], replies[12]);
+  EXPECT_EQ(replies[14]["joints"].size(), 3U);
+  EXPECT_EQ(replies[15]["bodies"].back()["tag"], 5);
+}
+
 TEST(Commands, ANewWorldResetsTheSettings) {
   Host host(1);
   const auto replies = run(host, R"({"do": "set", "gravity": 1, "quality": "low"}
@@ -139,6 +168,14 @@ TEST(Commands, BadInputNamesItsCauseAndChangesNothing) {
       {body + "[[[0, 0, 0], [30, 30, 30]]]}", "the limit is 8000000"},
       {body + R"([[[0, 0, 0], [1, 1, 1]]], "rotation": [0, 0, 0, 0]})", "must not be zero"},
       {R"({"do": "body", "material": "water", "boxes": [[[0, 0, 0], [1, 1, 1]]]})", "must be solid"},
+      {R"({"do": "impulse", "body": 9, "impulse": [1, 0, 0]})", "there is no body 9"},
+      {R"({"do": "joint", "a": 1, "b": 1, "anchor_a": [0, 0, 0]})", "two different bodies"},
+      {R"({"do": "joint", "a": 1, "b": 7, "anchor_a": [0, 0, 0]})", "there is no body 7"},
+      {R"({"do": "joint", "a": 0, "b": 1, "anchor_a": [0, 0, 0], "kind": "hinge"})", R"("axis" is missing)"},
+      {R"({"do": "joint", "a": 0, "b": 1, "anchor_a": [0, 0, 0], "kind": "bal"})", R"(did you mean "ball"?)"},
+      {R"({"do": "rope", "from": [0, 5, 0], "to": [0, 5.2, 0]})", "too short"},
+      {R"({"do": "remove", "joint": 3})", "there is no joint 3"},
+      {R"({"do": "rewind"})", "no checkpoint"},
       {R"({"do": "set", "friction": 0.1, "gravty": 1})", R"(did you mean "gravity"?)"},
       {R"({"do": "set", "friction": 0.1, "quality": "ultra"})", "one of auto, low, medium, high"},
       {R"({"do": "world", "level": "vally"})", "valley"},
@@ -240,7 +277,7 @@ class EditCounter final : public System {
   int version() const override { return 1; }
   void step() override {}
   void notice(std::span<const Change> changes) override { heard_ += changes.size(); }
-  void visit(StateVisitor& visitor) const override { visitor(heard_); }
+  void visit(StateVisitor& visitor) override { visitor(heard_); }
 
  private:
   std::size_t& heard_;

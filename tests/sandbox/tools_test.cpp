@@ -18,7 +18,7 @@ const Viewpoint at_the_sky{{0, player_eye_height, 0}, {0, 1, 0}};
 class Tools : public testing::TestWithParam<double> {
  protected:
   void SetUp() override {
-    add_tool_commands(host, [this](const Blast& blast) { blasts.push_back(blast); });
+    add_tool_commands(host);
     ASSERT_TRUE(host.open_world({.level = "flat", .voxel_size = GetParam()}));
     ASSERT_EQ(error_of(Message::command("player").add("at", DVec3(0))), "");
   }
@@ -30,7 +30,6 @@ class Tools : public testing::TestWithParam<double> {
     return host.simulation().raycast(aim.position, aim.look, 100)->distance;
   }
 
-  std::vector<Blast> blasts;
   Host host{1};
 };
 
@@ -40,12 +39,40 @@ TEST_P(Tools, EveryToolRemovesWhatItIsAimedAtEvenAtItsSmallest) {
   EXPECT_EQ(belt.radius(), min_tool_radius);
   for (std::size_t tool = 0; tool < Toolbelt::tools().size(); ++tool) {
     belt.select(tool);
+    if (belt.tool().carries) continue;
     const double before = distance_along(at_the_ground);
     ASSERT_EQ(error_of(belt.use(at_the_ground)), "");
     const auto hit = host.simulation().raycast(at_the_ground.position, at_the_ground.look, 100);
     EXPECT_TRUE(!hit || hit->distance > before || hit->volume != terrain_id) << belt.tool().name;
   }
-  EXPECT_EQ(blasts.size(), 1U);
+  EXPECT_EQ(host.step().events.explosions.size(), 1U);
+}
+
+TEST_P(Tools, TheHandLiftsCarriesAndThrows) {
+  EXPECT_TRUE(error_of(aimed("grab", at_the_ground)).contains("nothing loose"));
+  ASSERT_EQ(
+      error_of(
+          Message::command("body").add("boxes", std::vector{DBox{{0, 0, -4}, {1, 1, -3}}}).add("material", "planks")),
+      "");
+  const Physics& physics = host.simulation().physics();
+  ASSERT_EQ(error_of(aimed("grab", {at_the_ground.position, glm::normalize(Vec3(0.5F, -0.8F, -3))})), "");
+  const Viewpoint raised{at_the_ground.position, glm::normalize(Vec3(1, 0.8F, 0))};
+  for (int tick = 0; tick < 300; ++tick) {
+    ASSERT_EQ(error_of(aimed("hold", raised)), "");
+    host.step();
+  }
+  EXPECT_GT(physics.body(1)->position.y, 2);
+  EXPECT_LT(glm::length(physics.body(1)->velocity), 0.3F);
+  ASSERT_EQ(error_of(aimed("grab", raised)), "");
+  EXPECT_TRUE(physics.joints().empty());
+  EXPECT_GT(physics.body(1)->velocity.x, 10);
+}
+
+TEST_P(Tools, ARopeHangsFromWhatIsAimedAt) {
+  ASSERT_EQ(error_of(Message::command("fill").add(DBox{{-2, 12, -2}, {2, 13, 2}}).add("material", "stone")), "");
+  ASSERT_EQ(error_of(aimed("hang_rope", at_the_sky)), "");
+  for (int tick = 0; tick < 90; ++tick) host.step();
+  EXPECT_GT(host.simulation().physics().bodies().back().position.y, 4);
 }
 
 TEST_P(Tools, ABlockStandsOnTheFaceThatWasHit) {
@@ -67,7 +94,7 @@ TEST_P(Tools, RefusalsNameTheCauseAndChangeNothing) {
   EXPECT_TRUE(error_of(aimed("scoop", at_the_ground).add("radius", -1)).contains("radius"));
   EXPECT_TRUE(error_of(aimed("crate", {{9, -3, 9}, {1, 0, 0}})).contains("no room"));
   EXPECT_EQ(hash(), before);
-  EXPECT_TRUE(blasts.empty());
+  EXPECT_TRUE(host.step().events.explosions.empty());
 }
 
 TEST_P(Tools, ACrateLandsAheadEvenWhenThrownAtTheFeet) {

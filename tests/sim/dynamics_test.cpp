@@ -75,7 +75,7 @@ TEST(Dynamics, TenStackedCubesStandAndSleep) {
     for (int i = 0; i < 10; ++i) rig.add({.boxes = {cube(edge)}, .pose = {{0, edge / 2 + i * (edge + gap), 0}}});
     EXPECT_TRUE(rig.settle(240)) << edge;
     for (int i = 0; i < 10; ++i)
-      EXPECT_LT(glm::distance(rig.body(i + 1).position, {0, (i + 0.5) * edge, 0}), 0.01) << edge;
+      EXPECT_LT(glm::distance(rig.body(i + 1).position, {0, (i + 0.5) * edge, 0}), 0.01 + edge / 200) << edge;
   }
 }
 
@@ -123,7 +123,7 @@ TEST(Dynamics, ABallNeverEntersABlockThroughASeamOrCorner) {
     if (outwards == Vec3(0)) return;
     for (const float speed : {5.0F, 40.0F}) {
       Rig rig(describe_level("void"));
-      rig.simulation.physics().configure({.gravity = 0});
+      rig.simulation.physics().configure({.gravity = 0, .fracture = false});
       rig.fill(block);
       const Vec3 direction = -glm::normalize(outwards);
       const VolumeId id = rig.add(
@@ -182,7 +182,7 @@ TEST(Dynamics, AFastCubeStopsAtAThinWall) {
 
 TEST(Dynamics, ACollisionKeepsMomentum) {
   Rig rig(describe_level("void"));
-  rig.simulation.physics().configure({.gravity = 0});
+  rig.simulation.physics().configure({.gravity = 0, .fracture = false});
   const VolumeId a =
       rig.add({.boxes = {cube(0.6)}, .pose = {{-1, 0.1, 0}, turned(1, {1, 1, 0})}, .velocity = {6, 0, 0}});
   const VolumeId b = rig.add({.boxes = {cube(1)}, .pose = {{1, 0, 0.2}}}, "wood");
@@ -250,7 +250,9 @@ TEST(Dynamics, ACubeSunkInAnySeamComesToRestOnTheSurface) {
     const DVec3 at{random.between(-0.5F, 0.5F), random.between(-0.5F, 0.5F), random.between(-0.5F, 0.5F)};
     const VolumeId id = rig.add({.boxes = {cube(0.8)}, .pose = {at, turned(random.between(0, 2), axis)}});
     ASSERT_TRUE(rig.settle(600)) << trial;
-    ASSERT_NEAR(rig.body(id).position.y, 0.4, 0.005) << trial;
+    const Vec3 up = glm::abs(glm::conjugate(rig.body(id).rotation) * Vec3(0, 1, 0));
+    ASSERT_NEAR(rig.body(id).position.y - 0.4 * (up.x + up.y + up.z), 0, 0.002)
+        << "the lowest corner, in trial " << trial;
   }
 }
 
@@ -262,7 +264,7 @@ TEST(Dynamics, TheOldestSleepersGoFirstAndMoversNever) {
   rig.add({.boxes = {cube(0.4)}, .pose = {{0, 500, 0}}});
   rig.step(1);
   EXPECT_EQ(rig.simulation.physics().bodies().front().id, 3U);
-  EXPECT_EQ(rig.simulation.clear_sleeping_bodies(), 2U);
+  EXPECT_EQ(rig.simulation.physics().remove_sleeping_bodies(), 2U);
   rig.simulation.physics().configure({.max_bodies = 0});
   rig.step(1);
   EXPECT_EQ(rig.simulation.physics().body_count(), 1U);

@@ -17,11 +17,11 @@ constexpr std::uint64_t mix_bits(std::uint64_t x) {
 /// A hash as a number in [0, 1).
 constexpr float unit_float(std::uint64_t hash) { return static_cast<float>(hash >> 40) * 0x1p-24F; }
 
-/// Receives state field by field, in a fixed order.
-class StateVisitor {
+/// A running 64-bit digest, the same on every little-endian platform. Not cryptographic.
+class Hasher {
  public:
-  virtual ~StateVisitor() = default;
-  virtual void bytes(const void* data, std::size_t size) = 0;
+  void bytes(const void* data, std::size_t size);
+  std::uint64_t digest() const { return state_; }
 
   /// Numbers, vectors and other values that have no padding.
   template <class... Values>
@@ -34,13 +34,6 @@ class StateVisitor {
     (*this)(static_cast<std::uint64_t>(value.size()));
     bytes(value.data(), value.size());
   }
-};
-
-/// A running 64-bit digest, the same on every little-endian platform. Not cryptographic.
-class Hasher final : public StateVisitor {
- public:
-  void bytes(const void* data, std::size_t size) override;
-  std::uint64_t digest() const { return state_; }
 
  private:
   std::uint64_t state_ = 0x7a1b5;

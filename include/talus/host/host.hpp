@@ -7,6 +7,7 @@
 
 #include "talus/host/commands.hpp"
 #include "talus/host/snapshot.hpp"
+#include "talus/physics/events.hpp"
 
 namespace talus {
 
@@ -30,15 +31,18 @@ class Host {
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
-  /// Replaces the world and resets the settings, or fails and keeps both.
-  Result<> open_world(const WorldOptions& options);
+  /// Replaces the world and resets the settings, or fails and keeps both. Returns warnings about the level.
+  Result<std::vector<std::string>> open_world(const WorldOptions& options);
 
   /// Runs one command, given as a JSON object.
   Reply execute(std::string_view line);
   Reply execute(const Message& command) { return execute(command.json()); }
 
-  /// Advances one tick and returns how long that took, in milliseconds.
-  double step();
+  struct Tick {
+    const Events& events;  ///< Until the next step.
+    double ms;             ///< How long it took.
+  };
+  Tick step();
 
   /// The current world; the default one if none was opened.
   Simulation& simulation();

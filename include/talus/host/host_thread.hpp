@@ -27,6 +27,8 @@ class HostThread {
   Latest latest() const;
   /// The errors of posted commands since the last call.
   std::vector<Error> take_errors();
+  /// The events of the ticks since the last call, up to a second of them.
+  std::vector<Events> take_events();
 
  private:
   struct State;

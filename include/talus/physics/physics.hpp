@@ -4,12 +4,14 @@
 #include <optional>
 #include <vector>
 
+#include "talus/physics/events.hpp"
 #include "talus/physics/states.hpp"
 #include "talus/world/world.hpp"
 
 namespace talus {
 
 class JobSystem;
+struct Dynamics;
 
 /// A solid box of the terrain or of a body, for a character to collide with.
 struct Obstacle {
@@ -19,45 +21,69 @@ struct Obstacle {
   DMat3 basis{1};
 };
 
-/// Rigid bodies, and the destruction that makes them. It trusts its arguments: Simulation checks them.
+/// A push that lasts. Its directions stay as they are in the world; its point moves with the body.
+struct Thrust {
+  Vec3 force{0};            ///< N.
+  std::optional<DVec3> at;  ///< In the world, now. The centre of mass without it.
+  Vec3 torque{0};           ///< N·m.
+  int ticks = 1;
+};
+
+/// Rigid bodies and their joints. Calls fail for an id that does not exist, and wake the bodies that they affect.
 class Physics final : public System {
  public:
-  /// Both must outlive it.
-  Physics(World& world, JobSystem& jobs);
+  /// All three must outlive it.
+  Physics(World& world, JobSystem& jobs, Events& events);
   ~Physics() override;
 
   std::string_view name() const override { return "physics"; }
   int version() const override { return 1; }
   void step() override;
   void notice(std::span<const Change> changes) override;
-  void visit(StateVisitor& visitor) const override;
+  void visit(StateVisitor& visitor) override;
 
   const PhysicsSettings& settings() const;
   /// New gravity or friction wakes every body.
   void configure(const PhysicsSettings& settings);
 
+  /// Simulation::add_body also checks the options' ranges.
   Result<VolumeId> add_body(const BodyOptions& options);
-  Destruction carve(const Shape& shape);
-  Destruction remove_voxel(VolumeId volume, const IVec3& cell);
-  Destruction blast(const Blast& blast);
+  Result<> remove_body(VolumeId id);
+  /// Returns how many.
   std::size_t remove_sleeping_bodies();
-  /// `impulse` is N·s, at a point in the world. Does nothing if there is no such body.
-  void apply_impulse(VolumeId body, const DVec3& point, const Vec3& impulse);
+
+  /// N·s, at a point in the world or else at the centre of mass.
+  Result<> apply_impulse(VolumeId id, const Vec3& impulse, const std::optional<DVec3>& at = {});
+  Result<> apply_thrust(VolumeId id, const Thrust& thrust);
+  Result<> set_motion(VolumeId id, const Vec3& velocity, const Vec3& spin);
+  /// Puts its centre of mass at `position`, at once. To sweep things aside, give a kinematic body a velocity instead.
+  Result<> set_pose(VolumeId id, const DVec3& position, const Quat& rotation);
+  Result<> set_traits(VolumeId id, const BodyTraits& traits);
+
+  Result<JointId> add_joint(const JointOptions& options);
+  Result<> remove_joint(JointId id);
+  Result<> set_motor(JointId id, const Motor& motor);
+  /// Moves the end of a joint that is on the terrain, as a hand that drags a body would.
+  Result<> move_anchor(JointId id, const DVec3& anchor);
+  /// Returns the segments, from the `from` end.
+  Result<std::vector<VolumeId>> add_rope(const RopeOptions& options);
 
   std::size_t body_count() const;
   std::size_t awake_count() const;
   std::optional<BodyState> body(VolumeId id) const;
-  /// By ascending id.
+  /// By ascending id, as are the next two.
   std::vector<BodyState> bodies() const;
+  std::vector<JointState> joints() const;
+  /// The bodies whose bounding boxes overlap `bounds`.
+  std::vector<VolumeId> bodies_near(const DBox& bounds) const;
   /// The deepest overlap at any contact, metres.
   double deepest_penetration() const;
-
   /// The solid boxes that may overlap `bounds`.
   std::vector<Obstacle> obstacles(const DBox& bounds);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  friend class Breaker;
+  std::unique_ptr<Dynamics> dynamics_;
 };
 
 }  // namespace talus

@@ -18,7 +18,7 @@ class Player final : public System {
   std::string_view name() const override { return "player"; }
   int version() const override { return 1; }
   void step() override;
-  void visit(StateVisitor& visitor) const override;
+  void visit(StateVisitor& visitor) override;
 
   const std::optional<PlayerState>& state() const { return state_; }
 
@@ -30,6 +30,8 @@ class Player final : public System {
   void rise(double velocity) { rise_ = velocity; }
   /// Takes effect in the next tick, if the player is then on the ground.
   void jump() { jump_ = true; }
+  /// Throws the player away from an explosion that is near.
+  void feel(const Explosion& explosion);
   /// The player must exist.
   void fly(bool flying);
 
@@ -43,6 +45,7 @@ class Player final : public System {
   Physics& physics_;
   std::optional<PlayerState> state_;
   DVec2 walk_{0};
+  DVec2 thrown_{0};  // Horizontal velocity from blasts, which the ground soon takes away.
   double rise_ = 0;
   bool jump_ = false;
   VolumeId standing_on_ = terrain_id;

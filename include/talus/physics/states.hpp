@@ -13,11 +13,28 @@ inline constexpr float max_body_speed = 500;   ///< m/s.
 inline constexpr float max_body_spin = 60;     ///< rad/s.
 
 struct PhysicsSettings {
-  double gravity = 9.81;          ///< m/s², downwards.
-  double friction = 0.6;          ///< The coefficient of every contact.
-  std::size_t max_bodies = 4096;  ///< Beyond it, the oldest sleeping bodies are removed.
+  double gravity = 9.81;            ///< m/s², downwards.
+  double friction = 0.6;            ///< The coefficient of every contact.
+  double linear_damping = 0;        ///< 1/s.
+  double angular_damping = 0.05;    ///< 1/s.
+  std::uint64_t max_bodies = 4096;  ///< Beyond it, the oldest sleeping debris is removed.
+  bool fracture = true;             ///< Impacts wear and break things.
+  double fracture_sensitivity = 1;  ///< A material breaks at its strength over this, in m/s.
+  double blast_power = 1;           ///< Multiplies every explosion's.
+  bool spans = false;               ///< Overhangs beyond their material's span break off after an edit nearby.
+  bool rubble = false;              ///< Small debris at rest becomes terrain again.
+};
 
-  bool operator==(const PhysicsSettings&) const = default;
+/// The layer that the terrain is on.
+inline constexpr std::uint32_t terrain_layer = 1;
+
+/// What a game says of a body. Its fragments inherit all but `kinematic`.
+struct BodyTraits {
+  std::uint64_t tag = 0;  ///< The game's own. A body with a tag is never cleared away as debris.
+  std::uint32_t layers = 1;
+  std::uint32_t collides_with = ~0U;  ///< Two bodies collide when each is on a layer that the other collides with.
+  bool kinematic = false;             ///< It keeps the velocity that it is given, and nothing pushes it.
+  bool unbreakable = false;
 };
 
 /// A body to make: the union of `boxes` (metres, in its own frame), voxelised and put at `pose`.
@@ -27,6 +44,7 @@ struct BodyOptions {
   Pose pose;
   Vec3 velocity{0};  ///< Of the centre of mass, m/s.
   Vec3 spin{0};      ///< rad/s, world axes.
+  BodyTraits traits;
 };
 
 struct BodyState {
@@ -41,6 +59,7 @@ struct BodyState {
   DVec3 local_centre{0};  ///< The centre of mass in the volume's frame.
   Pose previous;          ///< The volume's pose one tick ago.
   bool asleep = false;
+  BodyTraits traits;
 };
 
 /// Where the voxels of a destructive edit went.

@@ -4,14 +4,19 @@
 #include <optional>
 #include <vector>
 
-#include "talus/physics/physics.hpp"
+#include "talus/physics/breaker.hpp"
 #include "talus/physics/player.hpp"
-#include "talus/world/system.hpp"
-#include "talus/world/world.hpp"
+#include "talus/sim/triggers.hpp"
 
 namespace talus {
 
 class JobSystem;
+
+/// A simulation at one moment, in memory. It shares the world's chunks, so it is cheap to keep.
+struct Checkpoint {
+  World world;
+  std::vector<std::byte> systems;
+};
 
 /// One world and the systems that act on it. Its state after any number of ticks depends only on the world that it
 /// began with and the calls that it was given. Calls that can fail check their input first and then change nothing.
@@ -26,13 +31,14 @@ class Simulation {
   const Physics& physics() const { return physics_; }
   Physics& physics() { return physics_; }
   Player& player() { return player_; }
+  Triggers& triggers() { return triggers_; }
   std::uint64_t tick() const { return tick_; }
 
   /// Adds a game's own system, stepped after those before it. It hears of every change to a voxel.
   void add_system(std::unique_ptr<System> system);
 
-  /// Advances 1/60 s.
-  void step();
+  /// Advances 1/60 s. Returns what happened since the step before, which lasts until the next.
+  const Events& step();
 
   /// Sets terrain voxels and returns how many changed. Nothing detaches.
   Result<std::int64_t> fill(const Shape& shape, Voxel voxel);
@@ -43,22 +49,31 @@ class Simulation {
   /// As `carve`, for exactly the voxel that a ray hit.
   Destruction dig(const RayHit& hit);
   Result<Destruction> blast(const Blast& blast);
+  /// Wears voxels by `amount` over their strength; at 1 in all they crumble. Primes explosives.
+  Result<Destruction> damage(const Shape& shape, double amount);
   Result<VolumeId> add_body(const BodyOptions& options);
-  /// Removes every sleeping body and returns how many.
-  std::size_t clear_sleeping_bodies();
 
   /// The first solid voxel of the terrain or of a body. `direction` is a unit vector.
   std::optional<RayHit> raycast(const DVec3& from, const DVec3& direction, double range) const;
 
-  void visit(StateVisitor& visitor) const;
+  void hash(Hasher& hasher);
+  Checkpoint checkpoint();
+  /// Goes on from a checkpoint exactly as the simulation that made it did. That had the same voxel size and systems.
+  void restore(const Checkpoint& checkpoint);
 
  private:
   Destruction finish(Destruction destruction);
   void publish_changes();
+  void visit_systems(StateVisitor& visitor);
 
   World world_;
+  Events events_;  // Since the last step.
+  Events reported_;
+  std::size_t explosions_felt_ = 0;
   Physics physics_;
+  Breaker breaker_;
   Player player_;
+  Triggers triggers_;
   std::vector<System*> systems_;  // In the order of stepping.
   std::vector<std::unique_ptr<System>> added_systems_;
   std::uint64_t tick_ = 0;

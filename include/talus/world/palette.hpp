@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include "talus/core/materials.hpp"
@@ -17,9 +20,21 @@ constexpr bool is_solid(Voxel voxel) { return voxel != air && (voxel & non_solid
 /// The place of an entry in `Palette::entries`.
 constexpr int palette_index(Voxel voxel) { return voxel & (non_solid_bit - 1); }
 
+/// What has happened to a voxel. It is part of the voxel's palette entry, so it goes wherever the voxel goes.
+struct Condition {
+  static constexpr int full_wear = 16;
+
+  std::uint8_t wear = 0;  ///< It crumbles at `full_wear`.
+  std::uint8_t fuse = 0;  ///< Not zero in a primed explosive.
+
+  bool operator==(const Condition&) const = default;
+};
+
 struct PaletteEntry {
   MaterialId material = 0;
-  Look look;
+  Look look;  ///< With its condition showing.
+  Condition condition;
+  Voxel sound = air;  ///< Where it has a condition, the entry without.
 };
 
 /// What voxels mean: each entry is a material with a look. It starts with every material in its own look.
@@ -39,11 +54,19 @@ class Palette {
   /// Finds or adds the entry of a material in another look. Fails past 32,767 entries.
   Result<Voxel> add(MaterialId material, const Look& look);
 
+  /// The entry that is `voxel` in another condition, if there is one.
+  std::optional<Voxel> find(Voxel voxel, const Condition& condition) const;
+  /// Adds it. Fails when the palette is full.
+  Result<Voxel> add_in_condition(Voxel voxel, const Condition& condition);
+
  private:
+  Voxel sound(Voxel voxel) const { return (*this)[voxel].condition == Condition() ? voxel : (*this)[voxel].sound; }
+  Result<Voxel> append(const PaletteEntry& entry);
   Voxel voxel_for(std::size_t index) const;
 
   MaterialTable materials_;
   std::vector<PaletteEntry> entries_;
+  std::map<std::tuple<Voxel, int, int>, Voxel> conditioned_;  // By sound entry, wear and fuse.
 };
 
 }  // namespace talus

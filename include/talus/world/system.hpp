@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "talus/core/hash.hpp"
+#include "talus/core/state.hpp"
 #include "talus/world/volume.hpp"
 
 namespace talus {
@@ -30,8 +30,8 @@ class System {
   virtual void step() = 0;
   /// Hears of every write, its own included, before it next steps.
   virtual void notice(std::span<const Change> /*changes*/) {}
-  /// Gives all the state that its future depends on.
-  virtual void visit(StateVisitor& visitor) const = 0;
+  /// Visits all the state that its future depends on. When loading, the world and earlier systems are loaded already.
+  virtual void visit(StateVisitor& visitor) = 0;
 };
 
 }  // namespace talus

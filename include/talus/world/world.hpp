@@ -23,7 +23,7 @@ struct WorldDescription {
 };
 
 /// Every voxel there is: the terrain, which is what the generator makes plus edits, and the volumes of bodies.
-/// Reading is safe from several threads while none writes.
+/// Reading is safe from several threads while none writes. A copy shares the chunks, which never change.
 class World {
  public:
   explicit World(WorldDescription description);
@@ -38,7 +38,10 @@ class World {
 
   /// Never null. Terrain is generated on demand.
   ChunkRef chunk(VolumeId volume, const IVec3& position) const;
-  Voxel voxel(const IVec3& position) const { return chunk(terrain_id, chunk_of(position))->at(within_chunk(position)); }
+  Voxel voxel(VolumeId volume, const IVec3& position) const {
+    return chunk(volume, chunk_of(position))->at(within_chunk(position));
+  }
+  Voxel voxel(const IVec3& position) const { return voxel(terrain_id, position); }
   /// Holds every terrain voxel that is not air.
   IBox occupied_bounds() const { return generated_bounds_.merged(edited_bounds_); }
 
@@ -50,7 +53,10 @@ class World {
   int write(VolumeId volume, const IVec3& position, const Mask& where, Voxel voxel);
   /// Writes the terrain voxels of a shape.
   std::int64_t fill(const Shape& shape, Voxel voxel);
-  /// The journal since the last call.
+  /// `voxel` in another condition, or as it is if the palette is full. A new entry replaces the palette, so references
+  /// into that do not outlast this call.
+  Voxel in_condition(Voxel voxel, const Condition& condition);
+  /// The journal since the last call. A new volume is in it, as chunks that were air.
   std::vector<Change> take_changes();
 
   const ChunkMap& edited_chunks() const { return edited_; }
@@ -64,7 +70,10 @@ class World {
   void remove_volume(VolumeId id);
   const std::map<VolumeId, Volume>& volumes() const { return volumes_; }
 
-  void visit(StateVisitor& visitor) const;
+  Volume& volume(VolumeId id) { return volumes_.at(id); }
+  Pose pose_of(VolumeId id) const { return id == terrain_id ? Pose() : volumes_.at(id).pose; }
+
+  void hash(Hasher& hasher) const;
 
  private:
   void store_terrain(const IVec3& position, const ChunkRef& chunk, const Mask& changed);
@@ -79,8 +88,8 @@ class World {
   ChunkMap edited_;
   mutable std::shared_ptr<const ChunkMap> shared_edited_;
   IBox edited_bounds_;
-  std::unordered_map<IVec3, std::unique_ptr<Mask>, CellHash> edited_voxels_;  // Null for a whole chunk.
-  std::unordered_map<IVec3, int, CellHash> lowest_edit_;                      // Chunk y, by column at y = 0.
+  std::unordered_map<IVec3, std::shared_ptr<const Mask>, CellHash> edited_voxels_;  // Null for a whole chunk.
+  std::unordered_map<IVec3, int, CellHash> lowest_edit_;                            // Chunk y, by column at y = 0.
 
   std::map<VolumeId, Volume> volumes_;
   VolumeId next_id_ = 1;

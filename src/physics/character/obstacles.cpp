@@ -36,14 +36,16 @@ void add_walls(const DBox& limits, const DBox& bounds, std::vector<Obstacle>& ob
 std::vector<Obstacle> find_obstacles(const World& world, const BodySet& bodies, TerrainColliders& terrain,
                                      TerrainPatch& patch, const DBox& bounds) {
   const double voxel_size = world.voxel_size();
-  std::vector<IVec3> chunks;
-  for_each_cell(chunks_of(voxels_touching(bounds, voxel_size)), [&](const IVec3& chunk) { chunks.push_back(chunk); });
-  terrain.update(patch, chunks);
+  patch.chunks.clear();
+  for_each_cell(chunks_of(voxels_touching(bounds, voxel_size)),
+                [&](const IVec3& chunk) { patch.chunks.push_back(chunk); });
+  terrain.update(patch);
 
   std::vector<Obstacle> obstacles;
   add_boxes(patch.collider, terrain_id, {DVec3(chunk_origin(patch.origin)) * voxel_size}, voxel_size, bounds,
             obstacles);
   for (const Body* body : bodies.near(bounds)) {
+    if ((body->traits.collides_with & terrain_layer) == 0) continue;
     add_boxes(body->shape.collider(), body->id, body->volume->pose, voxel_size, bounds, obstacles);
   }
   if (world.bounded()) add_walls(in_metres(world.limits(), voxel_size), bounds, obstacles);

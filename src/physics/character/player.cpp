@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "physics/character/walk.hpp"
+#include "physics/destruction/blast.hpp"
+#include "physics/vectors.hpp"
 
 namespace talus {
 namespace {
@@ -16,6 +18,7 @@ constexpr double terminal_speed = 120;  // m/s.
 constexpr double ground_probe = 0.01;   // Metres under the feet at which a surface counts as ground.
 constexpr double max_nudge = 0.3;  // Metres that an overlap may push the player aside; beyond it, the player rises.
 constexpr int rises_per_tick = 16;
+constexpr double thrown_kept = 0.8;   // In each tick on the ground.
 constexpr double shove_force = 1200;  // N.
 constexpr double shove_height = 0.3;  // Metres above the feet: low, so that a crate slides rather than tips.
 
@@ -27,6 +30,7 @@ SweptBox box_within(Physics& physics, const DVec3& centre, const DVec3& reach) {
 
 void Player::place(const DVec3& feet) {
   state_ = {.position = feet, .previous = feet, .flying = state_ && state_->flying};
+  thrown_ = DVec2(0);
   const DVec3 centre = feet + feet_to_centre;
   const auto ground = drop(box_within(physics_, centre, DVec3(ground_probe)), centre, ground_probe).ground;
   state_->grounded = ground && !state_->flying;
@@ -90,7 +94,8 @@ void Player::move() {
   PlayerState& state = *state_;
   const double gravity = physics_.settings().gravity;
   const DVec3 carried = velocity_of_ground();
-  const DVec3 stride = DVec3(walk_.x + carried.x, 0, walk_.y + carried.z) * tick_seconds;
+  if (state.grounded) thrown_ = glm::length(thrown_) > 0.1 ? thrown_ * thrown_kept : DVec2(0);
+  const DVec3 stride = DVec3(walk_.x + thrown_.x + carried.x, 0, walk_.y + thrown_.y + carried.z) * tick_seconds;
   const bool jumps = jump_ && state.grounded;
   if (jumps) state.velocity.y = std::sqrt(2 * std::max(gravity, 1.0) * jump_height) + std::max(carried.y, 0.0);
   const bool on_foot = state.grounded && !jumps && gravity >= 0;
@@ -121,15 +126,30 @@ void Player::shove(VolumeId body, const DVec3& direction) {
   const auto state = physics_.body(body);
   const DVec3 level(direction.x, 0, direction.z);
   const double closing = glm::dot(DVec3(walk_.x, 0, walk_.y) - DVec3(state->velocity), level);
-  if (closing <= 0) return;
+  if (closing <= 0 || state->traits.kinematic) return;
   const double impulse = std::min(shove_force * tick_seconds, state->mass * closing / 4);
-  physics_.apply_impulse(body, state_->position + level * half_size.x + DVec3(0, shove_height, 0),
-                         Vec3(level * impulse));
+  TALUS_ASSERT(physics_.apply_impulse(body, Vec3(level * impulse),
+                                      state_->position + level * half_size.x + DVec3(0, shove_height, 0)));
 }
 
-void Player::visit(StateVisitor& visitor) const {
-  visitor(state_.has_value(), walk_, rise_, jump_, standing_on_);
-  if (state_) visitor(state_->position, state_->velocity, state_->grounded, state_->flying);
+void Player::feel(const Explosion& explosion) {
+  if (!state_ || state_->flying) return;
+  const DVec3 away = state_->position + feet_to_centre - explosion.at;
+  const double falloff = 1 - glm::length(away) / (push_reach * explosion.radius);
+  if (!(falloff > 0)) return;
+  const DVec3 kick = DVec3(direction_or_up(Vec3(away))) * (max_push_speed * vigour(explosion) * falloff);
+  thrown_ += DVec2(kick.x, kick.z);
+  // Always a little upwards, so that the ground does not stop the flight at once.
+  state_->velocity.y += std::max(kick.y, glm::length(kick) / 3);
+  state_->grounded = false;
+}
+
+void Player::visit(StateVisitor& visitor) {
+  bool exists = state_.has_value();
+  PlayerState state = state_.value_or(PlayerState());
+  visitor(exists, walk_, thrown_, rise_, jump_, standing_on_);
+  visitor(state.position, state.previous, state.velocity, state.grounded, state.flying);
+  state_ = exists ? std::optional(state) : std::nullopt;
 }
 
 }  // namespace talus

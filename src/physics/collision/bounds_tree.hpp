@@ -20,6 +20,7 @@ class BoundsTree {
 
   Leaf insert(const IBox& bounds, Body* body);
   void remove(Leaf leaf);
+  const IBox& bounds(Leaf leaf) const { return nodes_[leaf].bounds; }
 
   /// Calls `visit(Body&)` for every box that overlaps `bounds`.
   template <class Visit>

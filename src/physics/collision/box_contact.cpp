@@ -13,12 +13,7 @@ constexpr float face_inset = 0.01F;
 
 int largest_axis(const Vec3& v) { return v.x >= v.y && v.x >= v.z ? 0 : v.y >= v.z ? 1 : 2; }
 
-struct Axis {
-  Vec3 direction;
-  float separation;
-};
-
-Axis best_face_axis(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation) {
+BoxAxis best_face_axis(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation) {
   const Vec3 gaps_a = glm::abs(between) - half_a - rotation.absolute * half_b;
   const Vec3 gaps_b = glm::abs(between * rotation.basis) - half_b - half_a * rotation.absolute;
   const int a = largest_axis(gaps_a);
@@ -32,7 +27,7 @@ Axis best_face_axis(const Vec3& half_a, const Vec3& half_b, const Vec3& between,
 // Tries the cross products of A's axes with B's axis `Column`.
 template <int Column>
 void try_edge_axes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
-                   float& to_beat, Axis& best) {
+                   float& to_beat, BoxAxis& best) {
   constexpr int next = (Column + 1) % 3;
   constexpr int last = (Column + 2) % 3;
   const Vec3& edge = rotation.basis[Column];
@@ -127,9 +122,11 @@ void clip_faces(const Vec3& half, const Vec3& other_half, const Vec3& other_cent
   }
 }
 
-void find_points(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
-                 const Axis& axis, float margin, BoxContact& contact) {
-  contact.normal = glm::dot(axis.direction, between) < 0 ? -axis.direction : axis.direction;
+}  // namespace
+
+void find_contact_points(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
+                         const BoxAxis& axis, float margin, BoxContact& contact) {
+  contact.normal = axis.direction;
   contact.separation = axis.separation;
   const Vec3 normal_in_b = contact.normal * rotation.basis;
   if (max_component(glm::abs(contact.normal)) + 1e-4F >= max_component(glm::abs(normal_in_b))) {
@@ -144,18 +141,23 @@ void find_points(const Vec3& half_a, const Vec3& half_b, const Vec3& between, co
   }
 }
 
-}  // namespace
-
-bool collide_boxes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
-                   float margin, BoxContact& contact) {
-  Axis best = best_face_axis(half_a, half_b, between, rotation);
+BoxAxis find_separating_axis(const Vec3& half_a, const Vec3& half_b, const Vec3& between,
+                             const RelativeRotation& rotation) {
+  BoxAxis best = best_face_axis(half_a, half_b, between, rotation);
   float to_beat = best.separation + edge_preference;
   try_edge_axes<0>(half_a, half_b, between, rotation, to_beat, best);
   try_edge_axes<1>(half_a, half_b, between, rotation, to_beat, best);
   try_edge_axes<2>(half_a, half_b, between, rotation, to_beat, best);
+  if (glm::dot(best.direction, between) < 0) best.direction = -best.direction;
+  return best;
+}
+
+bool collide_boxes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
+                   float margin, BoxContact& contact) {
+  const BoxAxis best = find_separating_axis(half_a, half_b, between, rotation);
   if (best.separation > margin) return false;
 
-  find_points(half_a, half_b, between, rotation, best, margin, contact);
+  find_contact_points(half_a, half_b, between, rotation, best, margin, contact);
   return true;
 }
 
@@ -165,7 +167,8 @@ bool collide_on_face(const Vec3& half_a, const Vec3& half_b, const Vec3& between
   const float separation = std::abs(glm::dot(between, direction)) - glm::dot(glm::abs(direction), half_a) -
                            glm::dot(glm::abs(direction * rotation.basis), half_b);
   if (separation < -max_depth) return false;
-  find_points(half_a, half_b, between, rotation, {direction, separation}, margin, contact);
+  find_contact_points(half_a, half_b, between, rotation,
+                      {glm::dot(direction, between) < 0 ? -direction : direction, separation}, margin, contact);
   return contact.count > 0;
 }
 

@@ -11,12 +11,6 @@ struct RelativeRotation {
   explicit RelativeRotation(const Mat3& b_to_a)
       : basis(b_to_a), absolute(glm::abs(b_to_a[0]), glm::abs(b_to_a[1]), glm::abs(b_to_a[2])) {}
 
-  /// Whether no face of either box separates them by more than `margin`. `between` goes from a's centre to b's.
-  bool faces_near(const Vec3& half_a, const Vec3& half_b, const Vec3& between, float margin) const {
-    return max_component(glm::abs(between) - half_a - absolute * half_b) <= margin &&
-           max_component(glm::abs(between * basis) - half_b - half_a * absolute) <= margin;
-  }
-
   Mat3 basis;
   Mat3 absolute;
 };
@@ -34,8 +28,20 @@ struct BoxContact {
   std::array<Point, 8> points;
 };
 
-/// Finds the axis of greatest separation and the overlap of the faces seen along it. Lengths are voxels.
-/// Returns false when the boxes are over `margin` apart.
+struct BoxAxis {
+  Vec3 direction;  ///< From A to B.
+  float separation;
+};
+
+/// The axis along which the boxes are furthest apart. Lengths are voxels; `between` goes from A's centre to B's.
+BoxAxis find_separating_axis(const Vec3& half_a, const Vec3& half_b, const Vec3& between,
+                             const RelativeRotation& rotation);
+
+/// The corners, within `margin`, of the overlap of the faces that are seen along an axis.
+void find_contact_points(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
+                         const BoxAxis& axis, float margin, BoxContact& contact);
+
+/// Both of those. Returns false when the boxes are over `margin` apart.
 bool collide_boxes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
                    float margin, BoxContact& contact);
 

@@ -11,7 +11,7 @@ namespace talus {
 /// Surfaces this close (metres), or about to be, hold each other up and share an island.
 inline constexpr float touching_distance = 0.005F;
 /// Surfaces this close (metres), or about to be, get a contact.
-inline constexpr float contact_distance = 0.02F;
+inline constexpr float contact_distance = 0.015F;
 
 /// Up to four points that share a normal. Lengths are metres; impulses are those of one substep.
 struct Manifold {

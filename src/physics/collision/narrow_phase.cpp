@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace talus {
 namespace {
 
-constexpr float reuse_distance = 0.005F;  // Metres that a pair may move before its manifolds are found again.
+constexpr float reuse_distance = 0.005F;   // Metres that a pair may move before its manifolds are found again.
+constexpr float unwedged_depth = 0.0005F;  // Metres.
+constexpr float crushed_depth = 0.5F;      // Voxels.
 constexpr float tick = static_cast<float>(tick_seconds);
 
 Vec3 escape_direction(const BodyFrame& a, const RelativePose& pose, bool a_is_terrain) {
@@ -22,27 +25,41 @@ float distance_moved(const RelativePose& from, const RelativePose& to, float rad
   return glm::distance(from.centre, to.centre) + std::sqrt(turn_squared / 2) * radius;
 }
 
-void NarrowPhase::update(ContactState& state, const BodyFrame& a, const Collider& shape_a, const BodyFrame& b,
-                         const Collider& shape_b, bool a_is_terrain) {
+void NarrowPhase::update(ContactState& state, const Side& side_a, const Side& side_b, bool a_is_terrain) {
+  const BodyFrame& a = side_a.frame;
+  const BodyFrame& b = side_b.frame;
   const Vec3 between(b.centre - a.centre);
   const RelativePose pose{between * a.basis, glm::transpose(a.basis) * b.basis};
   const Vec3 velocity = (b.velocity - a.velocity - glm::cross(a.spin, between)) * a.basis;
   const Vec3 spin = (b.spin - a.spin) * a.basis;
-  const float travel = (glm::length(velocity) + glm::length(spin) * b.radius) * tick;
-  if (state.found_at && distance_moved(*state.found_at, pose, b.radius) + travel < reuse_distance) return;
+  const float turn_angle = glm::length(spin) * tick;
+  const float travel = glm::length(velocity) * tick + turn_angle * b.radius;
+  if (travel < reuse_distance && distance_moved(state.found_at, pose, b.radius) + travel < reuse_distance) return;
   state.found_at = pose;
 
-  // Contacts are speculative: they reach as far as the pair can close in one tick, so nothing passes through.
-  find_surface_contacts({.a = shape_a,
-                         .b = shape_b,
-                         .rotation = RelativeRotation(pose.basis),
-                         .translation = (pose.centre + a.grid_centre - pose.basis * b.grid_centre) / voxel_size_,
-                         .motion = velocity * (tick / voxel_size_),
-                         .margin = (contact_distance + travel) / voxel_size_,
-                         .escape = escape_direction(a, pose, a_is_terrain)},
-                        contacts_);
+  const float per_metre = 1 / voxel_size_;
+  const Vec3 pivot = (pose.centre + a.grid_centre) * per_metre;
+  const RelativeMotion motion{.rotation = RelativeRotation(pose.basis),
+                              .translation = pivot - pose.basis * b.grid_centre * per_metre,
+                              .pivot = pivot,
+                              .shift = velocity * (tick * per_metre),
+                              .turn = spin * tick,
+                              .turn_angle = turn_angle,
+                              .margin = contact_distance * per_metre};
+  contacts_.clear();
+  if (!a.is_box || !b.is_box) {
+    find_surface_contacts({side_a.collider, side_b.collider, motion, escape_direction(a, pose, a_is_terrain)},
+                          near_boxes_, contacts_);
+  } else if (motion.may_meet(a.bounds, b.bounds)) {
+    find_box_contacts(a.bounds, b.bounds, motion, contacts_);
+  }
+  const bool is_new = state.manifolds.empty();
+  const bool was_wedged = std::exchange(state.wedged, false);
   state.touching = false;
   if (contacts_.empty()) return state.manifolds.clear();
+  const float wedging_depth = was_wedged                          ? unwedged_depth
+                              : is_new && travel < reuse_distance ? touching_distance
+                                                                  : crushed_depth * voxel_size_;
 
   candidates_.clear();
   for (const SurfaceContact& contact : contacts_) {
@@ -51,10 +68,11 @@ void NarrowPhase::update(ContactState& state, const BodyFrame& a, const Collider
     const Vec3 arm = on_a + contact.normal * separation - pose.centre;
     const float closing = std::min(glm::dot(velocity + glm::cross(spin, arm), contact.normal), 0.0F);
     candidates_.push_back({on_a, arm * pose.basis, contact.normal, separation + closing * tick});
+    state.wedged |= separation < -wedging_depth;
     state.touching |= candidates_.back().expected < touching_distance;
   }
   earlier_ = state.manifolds;
-  const std::size_t max_manifolds = std::min<std::size_t>(5 + shape_b.parts().size(), 16);
+  const std::size_t max_manifolds = std::min<std::size_t>(5 + side_b.collider.parts().size(), 16);
   reduce_to_manifolds(candidates_, max_manifolds, state.manifolds);
   inherit_impulses(earlier_, state.manifolds);
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "physics/collision/box_contact.hpp"
+#include "physics/collision/near_boxes.hpp"
 #include "physics/shape/collider.hpp"
 
 namespace talus {
@@ -17,15 +17,15 @@ struct SurfaceContact {
 struct ColliderPair {
   const Collider& a;
   const Collider& b;
-  RelativeRotation rotation;
-  Vec3 translation;  ///< B's origin in A's grid.
-  Vec3 motion;       ///< Of B's centre in the coming tick.
-  float margin;      ///< Points further apart than this are left out.
-  Vec3 escape;       ///< The unit direction in which B should go when it is too deep in A to tell.
+  const RelativeMotion& motion;
+  Vec3 escape;  ///< The unit direction in which B should go when it is too deep in A to tell.
 };
 
-/// Replaces `contacts` with those between the true surfaces of two colliders: the faces where a collider's own boxes
-/// meet give none, so nothing catches on a seam.
-void find_surface_contacts(const ColliderPair& pair, std::vector<SurfaceContact>& contacts);
+/// Adds the contacts between the true surfaces of two colliders: the faces where a collider's own boxes meet give
+/// none, so nothing catches on a seam.
+void find_surface_contacts(const ColliderPair& pair, NearBoxes& scratch, std::vector<SurfaceContact>& contacts);
+
+/// The same for two colliders that are one box each, without reading them.
+void find_box_contacts(const Box& a, const Box& b, const RelativeMotion& motion, std::vector<SurfaceContact>& contacts);
 
 }  // namespace talus

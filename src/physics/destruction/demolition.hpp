@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "physics/dynamics/body_set.hpp"
-#include "talus/physics/states.hpp"
+#include "physics/dynamics/dynamics.hpp"
 
 namespace talus {
 
@@ -24,31 +23,55 @@ class Demolition {
     Mask removed_solids() const { return Mask(before->solid()).remove(after->solid()); }
   };
 
-  /// Narrows the voxels of a chunk that a shape holds to those that go. `grid` is the pose of the chunk's volume.
-  using Filter = std::function<void(const Pose& grid, const IVec3& position, const Chunk& chunk, Mask& doomed)>;
+  /// Narrows the voxels of a chunk that a shape holds to those that go.
+  using Filter = std::function<void(VolumeId volume, const IVec3& position, const Chunk& chunk, Mask& doomed)>;
 
-  Demolition(World& world, BodySet& bodies, std::uint64_t cause) : world_(world), bodies_(bodies), cause_(cause) {}
+  Demolition(Dynamics& dynamics, Cause cause);
 
-  /// Removes a shape's voxels, except fluids, from every volume.
+  Dynamics& dynamics() const { return dynamics_; }
+  /// Seeded by the world and the number of the edit.
+  Random& random() { return random_; }
+
+  /// Removes a shape's voxels, except fluids, from every volume that can be broken.
   void remove(const Shape& shape, const Filter& filter = {});
+  void remove_from(VolumeId volume, const Shape& shape, const Filter& filter);
   void remove(VolumeId volume, const IVec3& position, const Mask& doomed);
+  /// Takes voxels out of a volume without destroying them: each connected piece of them becomes a body.
+  void break_off(VolumeId volume, const ChunkMap& voxels);
 
   /// What was removed so far, by volume.
-  const std::map<VolumeId, std::vector<Cut>>& cuts() const { return cuts_; }
-  /// Makes a body of voxels that belonged to `volume`. Call it before `finish`, which may remove that volume.
-  Body& add_body(VolumeId volume, const ChunkMap& chunks);
+  const std::map<VolumeId, std::vector<Cut>>& removals() const { return removals_; }
+  /// Makes a body of removed voxels. Call it before `finish`, which may remove their volume.
+  Body& add_chip(VolumeId volume, const ChunkMap& chunks);
 
   Destruction finish();
 
  private:
-  void remove_from(const Volume& volume, const Shape& shape, const Filter& filter);
+  Body& add_body(VolumeId volume, const ChunkMap& chunks);
   void detach_pieces(VolumeId volume, std::span<const Cut> cuts);
+  void report(VolumeId volume, std::span<const Cut> removals);
+  void settle(VolumeId volume, std::span<const Cut> cuts);
+  void break_overhangs(std::span<const Cut> cuts);
 
+  Dynamics& dynamics_;
   World& world_;
-  BodySet& bodies_;
-  std::uint64_t cause_;
-  std::map<VolumeId, std::vector<Cut>> cuts_;
+  Cause cause_;
+  std::uint64_t number_;
+  Random random_;
+  std::map<VolumeId, std::vector<Cut>> removals_;
+  std::map<VolumeId, std::vector<Cut>> cuts_;      // Those and the breaks, until they are settled.
+  std::map<VolumeId, std::vector<Body*>> pieces_;  // By the volume that they came from.
   Destruction result_;
 };
+
+/// The voxels of a chunk whose materials pass `test`.
+template <class Test>
+Mask voxels_of_materials(const Chunk& chunk, const Palette& palette, const Test& test) {
+  Mask found = chunk.filled();
+  for (std::size_t entry = 0; entry < chunk.entries().size(); ++entry) {
+    if (!test(palette.material(chunk.entries()[entry]))) found.remove(chunk.mask_of_entry(entry));
+  }
+  return found;
+}
 
 }  // namespace talus

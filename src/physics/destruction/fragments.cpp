@@ -58,8 +58,10 @@ Body& add_fragment(const World& world, BodySet& bodies, const ChunkMap& chunks, 
                            .cause = source.cause},
                           Vec3(0), Vec3(0));
   if (parent != nullptr) {
+    body.traits = parent->traits;
+    body.traits.kinematic = false;
     body.previous = at_corner(parent->previous);
-    bodies.set_motion(body, parent->velocity_at(body.frame.centre), parent->frame.spin);
+    bodies.set_motion(body, parent->frame.velocity_at(body.frame.centre), parent->frame.spin);
   }
   return body;
 }

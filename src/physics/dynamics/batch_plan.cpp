@@ -12,10 +12,10 @@ constexpr std::size_t buckets_per_colour = 4;
 
 }  // namespace
 
-std::size_t BatchPlan::take_colour(const Contact& contact) {
-  Taken terrain;
-  Taken& a = contact.a != nullptr ? taken_[contact.a->slot] : terrain;
-  Taken& b = taken_[contact.b->slot];
+std::size_t BatchPlan::take_colour(const Touch& touch) {
+  taken_[0] = {};  // Any number of lanes may share the terrain.
+  Taken& a = taken_[touch.slot_a];
+  Taken& b = taken_[touch.slot_b];
   const std::uint64_t free = ~(a.bits | b.bits);
   if (free == 0) {
     a.next_beyond = b.next_beyond = std::max(a.next_beyond, b.next_beyond) + 1;
@@ -27,20 +27,18 @@ std::size_t BatchPlan::take_colour(const Contact& contact) {
   return colour;
 }
 
-void BatchPlan::build(std::span<Contact* const> contacts, std::size_t body_count) {
-  taken_.assign(body_count, {});
-  coloured_.clear();
+void BatchPlan::build(std::span<Touch> touches, std::size_t slot_count) {
+  taken_.assign(slot_count, {});
+  bucket_of_.resize(touches.size());
   buckets_.clear();
-  // The terrain is coloured last, so it is solved last and has the last word: nothing is pressed through the ground.
+  // The terrain is coloured last, so it tends to be solved last and have the last word.
   for (const bool terrain : {false, true}) {
-    for (Contact* contact : contacts) {
-      if ((contact->a == nullptr) != terrain) continue;
-      for (Manifold& manifold : contact->state.manifolds) {
-        const std::size_t first_bucket = take_colour(*contact) * buckets_per_colour;
-        if (buckets_.size() <= first_bucket) buckets_.resize(first_bucket + buckets_per_colour);
-        coloured_.push_back({{contact, &manifold}, first_bucket + buckets_per_colour - manifold.count});
-        ++buckets_[coloured_.back().bucket];
-      }
+    for (std::size_t i = 0; i < touches.size(); ++i) {
+      if ((touches[i].slot_a == 0) != terrain) continue;
+      const std::size_t end = (take_colour(touches[i]) + 1) * buckets_per_colour;
+      if (buckets_.size() < end) buckets_.resize(end);
+      bucket_of_[i] = end - touches[i].point_count;
+      ++buckets_[bucket_of_[i]];
     }
   }
 
@@ -53,7 +51,7 @@ void BatchPlan::build(std::span<Contact* const> contacts, std::size_t body_count
     lane_count = colour_ends_.back() * batch_lanes;
   }
   lanes_.assign(lane_count, {});
-  for (const auto& [lane, bucket] : coloured_) lanes_[buckets_[bucket]++] = lane;
+  for (std::size_t i = 0; i < touches.size(); ++i) lanes_[buckets_[bucket_of_[i]]++] = &touches[i];
 }
 
 }  // namespace talus

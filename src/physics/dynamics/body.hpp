@@ -5,8 +5,10 @@
 
 #include "physics/collision/bounds_tree.hpp"
 #include "physics/collision/narrow_phase.hpp"
+#include "physics/dynamics/rest.hpp"
 #include "physics/shape/body_shape.hpp"
 #include "physics/shape/terrain_colliders.hpp"
+#include "talus/physics/states.hpp"
 
 namespace talus {
 
@@ -17,39 +19,49 @@ struct Contact {
   Body* a = nullptr;  ///< The larger, or null for the terrain.
   Body* b = nullptr;
   ContactState state;
-  std::uint64_t updated_tick = 0;
 
   const BodyFrame& frame_a() const;
 };
 
 /// The terrain that a body can reach for now.
 struct Ground {
+  DVec3 chosen_at{0};  ///< Where the body was when the patch was chosen.
+  Mat3 chosen_basis{1};
+  float reach = 0;  ///< Metres around the body there that the patch covers.
+  std::uint64_t revision = 0;
   TerrainPatch patch;
   BodyFrame frame;
-  BodyFrame body_frame;  ///< Where the body was when the patch was chosen.
-  float reach = 0;       ///< Metres around the body there that the patch covers.
-  std::uint64_t revision = 0;
   Contact contact;
 };
 
-struct Body {
+/// What other bodies read of one comes first, in as few cache lines as it fits.
+struct alignas(64) Body {
   struct Neighbour {
     VolumeId id;
     Body* body;
-    std::shared_ptr<Contact> contact;
+    Contact* contact;
   };
 
-  VolumeId id = 0;
+  Bounds<float> reach;  ///< Holds it however it turns in the coming tick; metres from `frame.centre`.
   BodyFrame frame;
+  int slot = 0;  ///< Its place among the awake bodies, from 1, during a tick.
+  bool asleep = false;
+  BodyTraits traits;
+  VolumeId id = 0;
+
   Quat rotation{1, 0, 0, 0};
   float mass = 0;
-  float solver_mass = 0;    ///< At least `mass`: see load_scaling.hpp.
+  float solver_mass = 0;  ///< At least `mass`: see load_scaling.hpp.
+  float burden = 0;
   Mat3 inverse_inertia{0};  ///< In its own axes.
-  bool asleep = false;
-  int quiet_ticks = 0;
-  int slot = 0;  ///< Its place among the awake bodies, during a tick.
+  Rest rest;
+  bool bears_load = false;  ///< Something pressed on it in the last tick.
+  Vec3 force{0};            ///< For the coming tick only.
+  Vec3 torque{0};
 
   std::vector<Neighbour> neighbours;  ///< By ascending id.
+  std::vector<VolumeId> jointed;      ///< The bodies that joints join it to; once for each joint.
+  std::vector<VolumeId> passes;       ///< Those of them that it does not collide with.
   IBox loose_bounds;                  ///< In the broad phase.
   BoundsTree::Leaf leaf = -1;
 
@@ -60,10 +72,12 @@ struct Body {
 
   /// Around a box of its collider, in the world.
   DBox bounds_of(const Box& box, double voxel_size) const;
-  DBox bounds(double voxel_size) const { return bounds_of(shape.collider().tree().root().box, voxel_size); }
-  Mat3 world_inverse_inertia() const { return frame.basis * inverse_inertia * glm::transpose(frame.basis); }
-  Vec3 velocity_at(const DVec3& point) const {
-    return frame.velocity + glm::cross(frame.spin, Vec3(point - frame.centre));
+  DBox bounds(double voxel_size) const { return bounds_of(frame.bounds, voxel_size); }
+  /// `reach` in the world, and stretched over `ticks` at its present velocity.
+  DBox swept(float ticks) const;
+  float inverse_mass() const { return traits.kinematic ? 0 : 1 / mass; }
+  Mat3 world_inverse_inertia() const {
+    return traits.kinematic ? Mat3(0) : frame.basis * inverse_inertia * glm::transpose(frame.basis);
   }
 
   /// Within `max_body_speed` and `max_body_spin`.
@@ -72,8 +86,14 @@ struct Body {
   void reshape(const World& world);
   /// Moves it by a translation and a rotation vector (radians), and its volume with it.
   void advance(const Vec3& translation, const Vec3& turn);
+  void update_reach(double voxel_size);
+  /// All but its contacts and its ground.
+  void visit(StateVisitor& visitor);
 };
 
 inline const BodyFrame& Contact::frame_a() const { return a != nullptr ? a->frame : b->ground.frame; }
+
+/// `rotation` followed by a turn about a rotation vector of up to a radian or so.
+Quat turned_by(const Quat& rotation, const Vec3& turn);
 
 }  // namespace talus

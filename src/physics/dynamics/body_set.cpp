@@ -1,49 +1,56 @@
 #include "physics/dynamics/body_set.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "talus/core/jobs.hpp"
 
 namespace talus {
 namespace {
 
 // A broad-phase box has this much room (metres) and this many ticks of flight, so that it is seldom replaced.
-constexpr double looseness = 0.05;
-constexpr float ticks_ahead = 4;
+constexpr double looseness = 0.06;
+constexpr float ticks_ahead = 5;
 
-auto place_among(std::vector<Body::Neighbour>& neighbours, VolumeId id) {
+template <class Neighbours>
+auto place_among(Neighbours& neighbours, VolumeId id) {
   return std::ranges::lower_bound(neighbours, id, {}, &Body::Neighbour::id);
 }
 
-void link(Body& body, Body& other) {
+bool are_neighbours(const Body& body, const Body& other) {
   const auto place = place_among(body.neighbours, other.id);
-  if (place != body.neighbours.end() && place->id == other.id) return;
-  const bool larger = std::pair(body.frame.radius, other.id) > std::pair(other.frame.radius, body.id);
-  auto contact = std::make_shared<Contact>(Contact{larger ? &body : &other, larger ? &other : &body});
-  body.neighbours.insert(place, {other.id, &other, contact});
-  other.neighbours.insert(place_among(other.neighbours, body.id), {body.id, &body, std::move(contact)});
+  return place != body.neighbours.end() && place->id == other.id;
 }
 
-void forget(Body& body, VolumeId id) { body.neighbours.erase(place_among(body.neighbours, id)); }
+void visit_state(ContactState& state, StateVisitor& visitor) {
+  visitor(state.touching, state.wedged, state.found_at);
+  visitor.list(state.manifolds);
+}
 
 }  // namespace
 
-Body& BodySet::add(Volume volume, const Vec3& velocity, const Vec3& spin) {
-  Volume& added = world_.add_volume(std::move(volume));
-  Body& body = bodies_[added.id];
-  body.id = added.id;
-  body.volume = &added;
-  body.previous = added.pose;
+Body& BodySet::adopt(Volume& volume) {
+  Body& body = bodies_[volume.id];
+  body.id = volume.id;
+  body.volume = &volume;
+  body.previous = volume.pose;
   body.ground.contact.b = &body;
   body.reshape(world_);
-  body.set_motion(velocity, spin);
-  awake_.push_back(&body);
-  update_neighbours(body);
+  return body;
+}
+
+Body& BodySet::add(Volume volume, const Vec3& velocity, const Vec3& spin) {
+  Body& body = adopt(world_.add_volume(std::move(volume)));
+  body.asleep = true;
+  set_motion(body, velocity, spin);
   return body;
 }
 
 void BodySet::remove(Body& body) {
-  wake_touching(body);
-  for (const Body::Neighbour& neighbour : body.neighbours) forget(*neighbour.body, body.id);
-  if (!body.asleep) std::erase(awake_, &body);
+  wake(body);
+  for (const Body::Neighbour& neighbour : body.neighbours) unlink_other_side(body, neighbour);
+  std::erase(awake_, &body);
+  awake_sorted_ = false;
   tree_.remove(body.leaf);
   const VolumeId id = body.id;
   bodies_.erase(id);
@@ -56,10 +63,15 @@ void BodySet::set_motion(Body& body, const Vec3& velocity, const Vec3& spin) {
   update_neighbours(body);
 }
 
+void BodySet::apply_impulse(Body& body, const DVec3& point, const Vec3& impulse) {
+  const BodyFrame& frame = body.frame;
+  set_motion(body, frame.velocity + impulse * body.inverse_mass(),
+             frame.spin + body.world_inverse_inertia() * glm::cross(Vec3(point - frame.centre), impulse));
+}
+
 void BodySet::reshape(Body& body) {
   wake(body);
   body.reshape(world_);
-  body.loose_bounds = {};
   update_neighbours(body);
 }
 
@@ -69,8 +81,9 @@ Body* BodySet::find(VolumeId id) {
 }
 
 void BodySet::sort_awake() {
+  if (std::exchange(awake_sorted_, true)) return;
   if (!std::ranges::is_sorted(awake_, {}, &Body::id)) std::ranges::sort(awake_, {}, &Body::id);
-  for (std::size_t slot = 0; slot < awake_.size(); ++slot) awake_[slot]->slot = static_cast<int>(slot);
+  for (std::size_t i = 0; i < awake_.size(); ++i) awake_[i]->slot = static_cast<int>(i) + 1;
 }
 
 std::vector<Body*> BodySet::near(const DBox& bounds) const {
@@ -83,53 +96,140 @@ std::vector<Body*> BodySet::near(const DBox& bounds) const {
 }
 
 void BodySet::wake(Body& body) {
-  body.quiet_ticks = 0;
-  if (!body.asleep) return;
-  body.asleep = false;
-  awake_.push_back(&body);
-  for (std::size_t next = awake_.size() - 1; next < awake_.size(); ++next) {
-    for (const Body::Neighbour& neighbour : awake_[next]->neighbours) {
-      if (!neighbour.body->asleep || !neighbour.contact->state.touching) continue;
-      neighbour.body->asleep = false;
-      neighbour.body->quiet_ticks = 0;
-      awake_.push_back(neighbour.body);
+  body.rest.disturb();
+  const auto rouse = [&](Body* sleeper) {
+    if (sleeper == nullptr || !std::exchange(sleeper->asleep, false)) return;
+    sleeper->rest.disturb();
+    awake_.push_back(sleeper);
+    awake_sorted_ = false;
+  };
+  std::size_t next = awake_.size();
+  for (rouse(&body); next < awake_.size(); ++next) {
+    const Body& woken = *awake_[next];
+    for (const Body::Neighbour& neighbour : woken.neighbours) {
+      if (neighbour.contact->state.touching) rouse(neighbour.body);
     }
-  }
-}
-
-void BodySet::wake_touching(const Body& body) {
-  for (const Body::Neighbour& neighbour : body.neighbours) {
-    if (neighbour.contact->state.touching) wake(*neighbour.body);
+    for (const VolumeId id : woken.jointed) rouse(find(id));
   }
 }
 
 void BodySet::put_to_sleep(const std::vector<bool>& by_slot) {
-  std::erase_if(awake_, [&](Body* body) {
-    if (!by_slot[body->slot]) return false;
-    body->asleep = true;
-    body->frame.velocity = body->frame.spin = Vec3(0);
-    body->previous = body->volume->pose;
-    return true;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < awake_.size(); ++i) {
+    Body& body = *awake_[i];
+    if (!by_slot[i + 1]) {
+      awake_[kept++] = &body;
+      continue;
+    }
+    body.asleep = true;
+    body.frame.velocity = body.frame.spin = Vec3(0);
+    body.previous = body.volume->pose;
+    awake_sorted_ = false;
+  }
+  awake_.resize(kept);
+}
+
+void BodySet::update_neighbours(std::span<Body* const> strayed, JobSystem& jobs) {
+  for (Body* body : strayed) loosen(*body);
+  found_.resize(std::max(found_.size(), strayed.size()));
+  jobs.parallel_for(strayed.size(), 16, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) find_new_neighbours(*strayed[i], found_[i]);
   });
+  for (std::size_t i = 0; i < strayed.size(); ++i) relink(*strayed[i], found_[i]);
 }
 
 void BodySet::update_neighbours(Body& body) {
-  const auto swept = [&](const DBox& box, float ticks) {
-    return box.merged(box.moved(DVec3(body.frame.velocity * ticks) * tick_seconds));
-  };
-  const double swing = std::min(glm::length(body.frame.spin) * tick_seconds, 1.0) * body.frame.radius;
-  const DBox reach = body.bounds(world_.voxel_size()).grown(contact_distance / 2 + swing);
-  if (body.loose_bounds.contains(BoundsTree::quantise(swept(reach, 1)))) return;
+  body.update_reach(world_.voxel_size());
+  if (!has_strayed(body)) return;
+  loosen(body);
+  std::vector<Body*> found;
+  find_new_neighbours(body, found);
+  relink(body, found);
+}
 
+void BodySet::loosen(Body& body) {
+  body.loose_bounds = BoundsTree::quantise(body.swept(ticks_ahead).grown(looseness));
   if (body.leaf >= 0) tree_.remove(body.leaf);
-  body.loose_bounds = BoundsTree::quantise(swept(reach, ticks_ahead).grown(looseness));
-  std::erase_if(body.neighbours, [&](const Body::Neighbour& neighbour) {
-    if (neighbour.body->loose_bounds.overlaps(body.loose_bounds)) return false;
-    forget(*neighbour.body, body.id);
-    return true;
-  });
-  tree_.search(body.loose_bounds, [&](Body& other) { link(body, other); });
   body.leaf = tree_.insert(body.loose_bounds, &body);
+}
+
+// The first of `found` is null if it also has neighbours to lose.
+void BodySet::find_new_neighbours(const Body& body, std::vector<Body*>& found) const {
+  found.clear();
+  std::size_t still_near = 0;
+  tree_.search(body.loose_bounds, [&](Body& other) {
+    if (&other == &body) return;
+    if (std::ranges::find(body.neighbours, &other, &Body::Neighbour::body) == body.neighbours.end()) {
+      found.push_back(&other);
+    } else {
+      ++still_near;
+    }
+  });
+  if (still_near < body.neighbours.size()) found.insert(found.begin(), nullptr);
+}
+
+void BodySet::relink(Body& body, std::span<Body* const> found) {
+  for (Body* other : found) {
+    if (other == nullptr) {
+      std::erase_if(body.neighbours, [&](const Body::Neighbour& neighbour) {
+        if (tree_.bounds(neighbour.body->leaf).overlaps(body.loose_bounds)) return false;
+        unlink_other_side(body, neighbour);
+        return true;
+      });
+    } else if (!are_neighbours(body, *other)) {
+      const bool larger = std::pair(body.frame.radius, other->id) > std::pair(other->frame.radius, body.id);
+      link(larger ? body : *other, larger ? *other : body);
+    }
+  }
+}
+
+void BodySet::link(Body& a, Body& b) {
+  if (spare_contacts_.empty()) spare_contacts_.push_back(&contacts_.emplace_back());
+  Contact* contact = spare_contacts_.back();
+  spare_contacts_.pop_back();
+  contact->a = &a;
+  contact->b = &b;
+  contact->state.forget();
+  a.neighbours.insert(place_among(a.neighbours, b.id), {b.id, &b, contact});
+  b.neighbours.insert(place_among(b.neighbours, a.id), {a.id, &a, contact});
+}
+
+void BodySet::unlink_other_side(const Body& body, const Body::Neighbour& neighbour) {
+  neighbour.body->neighbours.erase(place_among(neighbour.body->neighbours, body.id));
+  spare_contacts_.push_back(neighbour.contact);
+}
+
+void BodySet::visit(StateVisitor& visitor) {
+  if (visitor.loading()) {
+    bodies_.clear();
+    awake_.clear();
+    awake_sorted_ = false;
+    tree_ = {};
+    contacts_.clear();
+    spare_contacts_.clear();
+    for (const auto& [id, volume] : world_.volumes()) adopt(world_.volume(id));
+  }
+  for (auto& [id, body] : bodies_) {
+    body.visit(visitor);
+    visit_state(body.ground.contact.state, visitor);
+    visit_contacts(body, visitor);
+    if (!visitor.loading()) continue;
+    body.leaf = tree_.insert(body.loose_bounds, &body);
+    if (!body.asleep) awake_.push_back(&body);
+  }
+}
+
+// Those with the neighbours of lower id.
+void BodySet::visit_contacts(Body& body, StateVisitor& visitor) {
+  auto count = static_cast<std::uint32_t>(place_among(body.neighbours, body.id) - body.neighbours.begin());
+  visitor(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    VolumeId other = visitor.loading() ? 0 : body.neighbours[i].id;
+    bool is_larger = !visitor.loading() && body.neighbours[i].contact->a == &body;
+    visitor(other, is_larger);
+    if (visitor.loading()) link(is_larger ? body : bodies_.at(other), is_larger ? bodies_.at(other) : body);
+    visit_state(body.neighbours[i].contact->state, visitor);
+  }
 }
 
 }  // namespace talus

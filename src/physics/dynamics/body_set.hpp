@@ -1,11 +1,15 @@
 #pragma once
 
+#include <deque>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "physics/dynamics/body.hpp"
 
 namespace talus {
+
+class JobSystem;
 
 /// Owns the bodies, and knows which are awake and which are near each other.
 class BodySet {
@@ -18,32 +22,51 @@ class BodySet {
   void remove(Body& body);
   /// Wakes it, and keeps within the limits of speed.
   void set_motion(Body& body, const Vec3& velocity, const Vec3& spin);
-  /// After its voxels changed.
+  /// N·s, at a point in the world.
+  void apply_impulse(Body& body, const DVec3& point, const Vec3& impulse);
+  /// After its voxels or its volume's pose changed.
   void reshape(Body& body);
 
   Body* find(VolumeId id);
   const std::map<VolumeId, Body>& all() const { return bodies_; }
-  /// Bodies that wake are appended; `sort_awake` restores the order of ids.
+  /// Bodies that wake are appended; `sort_awake` restores the order of ids and numbers the slots.
   const std::vector<Body*>& awake() const { return awake_; }
   void sort_awake();
 
   /// The bodies whose bounds overlap `bounds`, by ascending id.
   std::vector<Body*> near(const DBox& bounds) const;
 
-  /// Wakes a body and all that it touches, directly or through others.
+  /// Wakes a body and all that it touches or is jointed to, directly or through others.
   void wake(Body& body);
   /// Stops the awake bodies whose slots are marked.
   void put_to_sleep(const std::vector<bool>& by_slot);
-  /// After its place or velocity changed: finds the neighbours that it can reach in the next tick.
-  void update_neighbours(Body& body);
+
+  /// Whether its reach has left its broad-phase box.
+  static bool has_strayed(const Body& body) { return !body.loose_bounds.contains(BoundsTree::quantise(body.swept(1))); }
+  /// Gives such bodies new boxes and neighbours.
+  void update_neighbours(std::span<Body* const> strayed, JobSystem& jobs);
+
+  /// Loading needs the world's volumes to be restored first.
+  void visit(StateVisitor& visitor);
 
  private:
-  void wake_touching(const Body& body);
+  Body& adopt(Volume& volume);
+  void update_neighbours(Body& body);
+  void loosen(Body& body);
+  void find_new_neighbours(const Body& body, std::vector<Body*>& found) const;
+  void relink(Body& body, std::span<Body* const> found);
+  void link(Body& a, Body& b);
+  void unlink_other_side(const Body& body, const Body::Neighbour& neighbour);
+  void visit_contacts(Body& body, StateVisitor& visitor);
 
   World& world_;
   std::map<VolumeId, Body> bodies_;
   std::vector<Body*> awake_;
+  bool awake_sorted_ = true;
   BoundsTree tree_;
+  std::deque<Contact> contacts_;
+  std::vector<Contact*> spare_contacts_;
+  std::vector<std::vector<Body*>> found_;
 };
 
 }  // namespace talus

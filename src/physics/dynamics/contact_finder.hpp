@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "physics/dynamics/body_set.hpp"
+#include "physics/dynamics/touch.hpp"
 
 namespace talus {
 
@@ -16,23 +18,31 @@ class ContactFinder {
 
   void terrain_changed() { ++terrain_revision_; }
 
-  /// Returns the contacts that have manifolds, in an order that depends only on the bodies' ids, and leaves the awake
-  /// bodies sorted.
-  const std::vector<Contact*>& find();
+  /// Returns the manifolds, in an order that depends only on the bodies' ids, and leaves the awake bodies sorted.
+  std::span<Touch> find();
+
+  /// Loading needs the bodies to be restored first.
+  void visit(StateVisitor& visitor);
 
  private:
-  void update_ground(Body& body);
-  void collide_pending();
+  /// The work and the findings of a run of bodies.
+  struct alignas(64) Batch {
+    NarrowPhase narrow_phase;
+    std::vector<Touch> touches;
+    std::vector<Body*> disturbed;
+  };
+
+  void collide(Body& body, Batch& batch) const;
+  void update_ground(Body& body) const;
+  void build_ground(Ground& ground) const;
 
   const World& world_;
   BodySet& bodies_;
   TerrainColliders& terrain_;
   JobSystem& jobs_;
-  std::uint64_t tick_ = 0;
   std::uint64_t terrain_revision_ = 0;
-  std::vector<IVec3> chunks_;
-  std::vector<Contact*> pending_;
-  std::vector<Contact*> active_;
+  std::vector<Batch> batches_;
+  std::vector<Touch> touches_;
 };
 
 }  // namespace talus

@@ -6,49 +6,10 @@
 // Highway must come after foreach_target.h.
 #include <hwy/highway.h>
 
+#include "physics/wide-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace talus::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Tag = hn::CappedTag<float, batch_lanes>;
-using Wide = hn::Vec<Tag>;
-constexpr int width = static_cast<int>(hn::MaxLanes(Tag()));
-
-struct Wide3 {
-  Wide x, y, z;
-};
-
-HWY_INLINE Wide splat(float value) { return hn::Set(Tag(), value); }
-HWY_INLINE Wide3 add(const Wide3& a, const Wide3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE Wide3 subtract(const Wide3& a, const Wide3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-HWY_INLINE Wide3 scale(const Wide3& a, Wide s) { return {a.x * s, a.y * s, a.z * s}; }
-HWY_INLINE Wide dot(const Wide3& a, const Wide3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-// By comparison, because processors' own minimum and maximum disagree about the sign of zero.
-HWY_INLINE Wide greater(Wide a, Wide b) { return hn::IfThenElse(hn::Gt(a, b), a, b); }
-HWY_INLINE Wide lesser(Wide a, Wide b) { return hn::IfThenElse(hn::Lt(a, b), a, b); }
-HWY_INLINE Wide inverse_or_zero(Wide a) {
-  return hn::IfThenElseZero(hn::Gt(a, splat(0)), splat(1) / greater(a, splat(1e-30F)));
-}
-
-// The lanes of a batch that one vector holds.
-struct Slice {
-  int first;
-
-  HWY_INLINE Wide operator()(const Lanes& lanes) const { return hn::Load(Tag(), lanes.data() + first); }
-  HWY_INLINE Wide3 operator()(const Lanes3& lanes) const {
-    return {(*this)(lanes[0]), (*this)(lanes[1]), (*this)(lanes[2])};
-  }
-  HWY_INLINE void store(Wide value, Lanes& lanes) const { hn::Store(value, Tag(), lanes.data() + first); }
-  HWY_INLINE void store(const Wide3& value, Lanes3& lanes) const {
-    store(value.x, lanes[0]);
-    store(value.y, lanes[1]);
-    store(value.z, lanes[2]);
-  }
-};
 
 // Transposes each 128-bit block of four vectors.
 HWY_INLINE void transpose(Wide& a, Wide& b, Wide& c, Wide& d) {

@@ -4,15 +4,9 @@
 #include <cstdint>
 #include <span>
 
-#include "talus/core/math.hpp"
+#include "physics/lanes.hpp"
 
 namespace talus {
-
-/// Manifolds are solved eight at a time. Lanes never mix, so narrower processors get the same bits in more steps.
-inline constexpr int batch_lanes = 8;
-
-struct alignas(32) Lanes : std::array<float, batch_lanes> {};
-using Lanes3 = std::array<Lanes, 3>;
 
 /// A body during a tick. Slot 0 is the terrain, and is never written.
 struct alignas(64) SolverBody {
@@ -57,7 +51,6 @@ struct ContactBatch {
   std::array<Point, 4> points;
 };
 
-/// A contact is a stiff, heavily damped spring, as in Box2D's soft step.
 struct SolverParameters {
   float per_substep = 0;  ///< 1/s.
   float bias_rate = 0;    ///< The speed at which each metre of overlap is pushed out, 1/s.

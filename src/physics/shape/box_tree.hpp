@@ -11,22 +11,33 @@ struct Box {
   Vec3 centre{0};
   Vec3 half{0};
 
+  static Box around(const IBox& voxels) { return {Vec3(voxels.min + voxels.max) * 0.5F, Vec3(voxels.size()) * 0.5F}; }
   Box moved(const Vec3& offset) const { return {centre + offset, half}; }
 };
 
-/// A fixed hierarchy over boxes of voxels, built by halving.
+/// A hierarchy over things in the cells of a grid. Its shape depends only on the cells.
 class BoxTree {
  public:
   struct Node {
     Box box;
     int second_child = 0;  ///< The first child is the next node. Zero in a leaf.
-    int item = 0;          ///< In a leaf, the index of its box.
+    int item = 0;          ///< In a leaf, the index of its cell.
 
     bool is_leaf() const { return second_child == 0; }
   };
 
   BoxTree() = default;
-  explicit BoxTree(std::span<const IBox> boxes);
+  explicit BoxTree(std::span<const IVec3> cells);
+
+  /// Sets every node's box, from `bounds_of(item)`.
+  template <class BoundsOf>
+  IBox fit(const BoundsOf& bounds_of, int index = 0) {
+    Node& node = nodes_[index];
+    const IBox bounds =
+        node.is_leaf() ? bounds_of(node.item) : fit(bounds_of, index + 1).merged(fit(bounds_of, node.second_child));
+    node.box = Box::around(bounds);
+    return bounds;
+  }
 
   bool empty() const { return nodes_.empty(); }
   const Node& root() const { return nodes_.front(); }
@@ -42,7 +53,7 @@ class BoxTree {
   }
 
  private:
-  void build(std::span<const IBox> boxes, std::span<int> items);
+  void build(std::span<const IVec3> cells, std::span<int> items);
 
   std::vector<Node> nodes_;
 };

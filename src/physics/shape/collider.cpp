@@ -31,17 +31,31 @@ std::vector<IBox> merge_into_boxes(const Mask& mask) {
   return boxes;
 }
 
+ChunkCollider::ChunkCollider(ChunkRef voxels) : chunk(std::move(voxels)) {
+  for (const IBox& box : merge_into_boxes(chunk->solid())) {
+    boxes.push_back(Box::around(box));
+    bounds = bounds.merged(box);
+    digest = hash_cell(hash_cell(digest, box.min), box.max);
+  }
+}
+
 Collider::Collider(std::vector<Part> parts) : parts_(std::move(parts)) {
   std::ranges::sort(parts_, CellOrder(), &Part::position);
-  std::vector<IBox> bounds;
-  bounds.reserve(parts_.size());
-  for (const Part& part : parts_) {
-    const Box& box = part.shape->boxes.root().box;
-    bounds.push_back(
-        IBox{IVec3(box.centre - box.half), IVec3(box.centre + box.half)}.moved(chunk_origin(part.position)));
-  }
-  tree_ = BoxTree(bounds);
-  has_seams_ = parts_.size() != 1 || !parts_[0].shape->boxes.root().is_leaf();
+  std::vector<IVec3> cells;
+  cells.reserve(parts_.size());
+  for (const Part& part : parts_) cells.push_back(part.position);
+  tree_ = BoxTree(cells);
+  if (!parts_.empty()) fit();
+}
+
+void Collider::replace(const Part& part) {
+  parts_[find(part.position) - parts_.data()] = part;
+  fit();
+}
+
+void Collider::fit() {
+  tree_.fit([&](int item) { return parts_[item].bounds(); });
+  has_seams_ = parts_.size() > 1 || parts_[0].shape->boxes.size() > 1;
 }
 
 const Collider::Part* Collider::find(const IVec3& chunk) const {

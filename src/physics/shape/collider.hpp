@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "physics/shape/box_tree.hpp"
+#include "physics/shape/box_list.hpp"
 #include "talus/world/chunk.hpp"
 
 namespace talus {
@@ -14,10 +14,13 @@ std::vector<IBox> merge_into_boxes(const Mask& mask);
 
 /// The solid voxels of one chunk as boxes.
 struct ChunkCollider {
-  explicit ChunkCollider(ChunkRef voxels) : chunk(std::move(voxels)), boxes(merge_into_boxes(chunk->solid())) {}
+  explicit ChunkCollider(ChunkRef voxels);
 
   ChunkRef chunk;
-  BoxTree boxes;
+  const Mask& solid = chunk->solid();
+  BoxList boxes;
+  IBox bounds;
+  std::uint64_t digest = 0;  ///< Of the boxes.
 };
 
 /// What a body, or the terrain near one, collides with. Lengths are voxels.
@@ -28,7 +31,7 @@ class Collider {
     std::shared_ptr<const ChunkCollider> shape;
 
     Vec3 origin() const { return Vec3(chunk_origin(position)); }
-    bool operator==(const Part&) const = default;
+    IBox bounds() const { return shape->bounds.moved(chunk_origin(position)); }
   };
 
   Collider() = default;
@@ -43,8 +46,15 @@ class Collider {
   /// Its items are indices of parts.
   const BoxTree& tree() const { return tree_; }
 
+  /// Swaps the shape of a part that it has.
+  void replace(const Part& part);
+
   const Part* find(const IVec3& chunk) const;
   bool solid_at(const IVec3& voxel) const;
+  /// The same, faster for a voxel that is likely to be in `near`.
+  bool solid_at(const IVec3& voxel, const Part& near) const {
+    return chunk_of(voxel) == near.position ? near.shape->solid.test(within_chunk(voxel)) : solid_at(voxel);
+  }
   /// For a part of something larger: every chunk that is neither a part nor one of `open` (sorted) counts as solid.
   void enclose(std::vector<IVec3> open) { open_chunks_ = std::move(open); }
 
@@ -52,13 +62,16 @@ class Collider {
   template <class Near, class Visit>
   void search(const Near& near, const Visit& visit) const {
     tree_.search(near, [&](const BoxTree::Node& part) {
-      const Vec3 origin = parts_[part.item].origin();
-      parts_[part.item].shape->boxes.search([&](const Box& box) { return near(box.moved(origin)); },
-                                            [&](const BoxTree::Node& leaf) { visit(leaf.box.moved(origin)); });
+      const BoxList& boxes = parts_[part.item].shape->boxes;
+      for (std::size_t i = 0; i < boxes.size(); ++i) {
+        if (const Box box = boxes[i].moved(parts_[part.item].origin()); near(box)) visit(box);
+      }
     });
   }
 
  private:
+  void fit();
+
   std::vector<Part> parts_;
   BoxTree tree_;
   bool has_seams_ = false;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <span>
+#include <mutex>
 #include <unordered_map>
 
 #include "physics/shape/collider.hpp"
@@ -13,6 +13,8 @@ namespace talus {
 struct TerrainPatch {
   IVec3 origin{0};  ///< Chunks.
   Collider collider;
+  std::vector<IVec3> chunks;  ///< Those that it covers, distinct and in CellOrder.
+  std::uint64_t digest = 0;   ///< Of its origin and boxes.
 };
 
 /// Makes patches, generating the terrain on demand and sharing each chunk's boxes for as long as a patch uses them.
@@ -20,13 +22,17 @@ class TerrainColliders {
  public:
   explicit TerrainColliders(const World& world) : world_(world) {}
 
-  /// Makes `patch` cover `chunks`, which are distinct and in CellOrder. Returns whether it changed.
-  bool update(TerrainPatch& patch, std::span<const IVec3> chunks);
+  /// Makes a patch's collider that of its chunks as they are now. Several threads may call it at once.
+  void update(TerrainPatch& patch);
+
+  /// After the terrain was replaced by an earlier one.
+  void forget() { shared_.clear(); }
 
  private:
   std::shared_ptr<const ChunkCollider> collider_of(const IVec3& position);
 
   const World& world_;
+  std::mutex mutex_;
   std::unordered_map<IVec3, std::weak_ptr<const ChunkCollider>, CellHash> shared_;
   std::size_t purge_at_ = 0;
 };

@@ -1,0 +1,89 @@
+#include "hand.hpp"
+
+#include <algorithm>
+
+#include "talus/sim/simulation.hpp"
+
+namespace talus {
+namespace {
+
+constexpr double reach = 12;         // Metres.
+constexpr double carry_gap = 1.8;    // Metres between the eye and a carried body of no size.
+constexpr float max_force = 60'000;  // N: it lifts three tonnes briskly, and drags more.
+constexpr float hold_hertz = 3;
+constexpr float spin_kept = 0.85F;    // At each `hold`, or a body held off its centre would swing for ever.
+constexpr double throw_speed = 16;    // m/s.
+constexpr double max_throw = 15'000;  // N·s.
+
+// A spring between a point in the line of sight and the body.
+class Hand {
+ public:
+  explicit Hand(Host& host) : host_(host) {}
+
+  Result<Message> grab(Fields& fields) {
+    const DVec3 from = fields.position("from");
+    const DVec3 direction = fields.direction("direction");
+    TALUS_TRY(fields.check());
+    if (const std::optional<BodyState> body = held()) {
+      const Vec3 impulse(direction * std::min(body->mass * throw_speed, max_throw));
+      return physics().apply_impulse(body->id, impulse).transform([&] { return drop(); });
+    }
+    const auto hit = host_.simulation().raycast(from, direction, reach);
+    if (!hit || hit->volume == terrain_id) return fail("nothing loose there within {} m", reach);
+    const auto joint = physics().add_joint({.kind = JointKind::ball,
+                                            .volumes = {terrain_id, hit->volume},
+                                            .anchors = {hit->at, hit->at},
+                                            .hertz = hold_hertz,
+                                            .damping_ratio = 1,
+                                            .max_force = max_force});
+    TALUS_TRY(joint);
+    joint_ = *joint;
+    world_ = host_.simulation().world().generated();
+    distance_ = std::min(hit->distance, carry_gap + 2 * glm::distance(hit->at, held()->position));
+    return physics().move_anchor(joint_, hit->at).transform([&] { return reply(); });
+  }
+
+  Result<Message> hold(Fields& fields) {
+    const DVec3 from = fields.position("from");
+    const DVec3 direction = fields.direction("direction");
+    TALUS_TRY(fields.check());
+    if (const std::optional<BodyState> body = held()) {
+      TALUS_TRY(physics().move_anchor(joint_, from + direction * distance_));
+      TALUS_TRY(physics().set_motion(body->id, body->velocity, body->spin * spin_kept));
+    }
+    return reply();
+  }
+
+  Message drop() {
+    if (held()) TALUS_ASSERT(physics().remove_joint(joint_));
+    return reply();
+  }
+
+ private:
+  Physics& physics() { return host_.simulation().physics(); }
+  Message reply() { return Message().add("body", held().value_or(BodyState()).id); }
+
+  // The joint follows its voxel when the body splits, and may have broken.
+  std::optional<BodyState> held() {
+    if (world_.lock() != host_.simulation().world().generated()) return std::nullopt;
+    const std::vector<JointState> joints = physics().joints();
+    const auto found = std::ranges::find(joints, joint_, &JointState::id);
+    return found != joints.end() ? physics().body(found->volumes[1]) : std::nullopt;
+  }
+
+  Host& host_;
+  std::weak_ptr<GeneratedChunks> world_;
+  JointId joint_ = 0;
+  double distance_ = 0;
+};
+
+}  // namespace
+
+void add_hand_commands(Host& host) {
+  const auto hand = std::make_shared<Hand>(host);
+  host.commands().add({"grab", {"from", "direction"}, [hand](Fields& fields) { return hand->grab(fields); }});
+  host.commands().add({"hold", {"from", "direction"}, [hand](Fields& fields) { return hand->hold(fields); }});
+  host.commands().add({"drop", {}, [hand](Fields&) { return hand->drop(); }});
+}
+
+}  // namespace talus

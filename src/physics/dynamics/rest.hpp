@@ -1,0 +1,36 @@
+#pragma once
+
+#include "physics/collision/narrow_phase.hpp"
+#include "talus/core/state.hpp"
+
+namespace talus {
+
+/// Judges whether a body has come to rest, by whether it stays in one place, however it trembles there.
+class Rest {
+ public:
+  enum class Footing {
+    propped,    ///< On three points or more.
+    perched,    ///< On one or two: it may be about to tip.
+    loose,      ///< On a joint or in the air: it may be about to swing or fall.
+    kinematic,  ///< It moves however slowly it is told to.
+  };
+
+  /// After each tick.
+  void update(const BodyFrame& frame, Footing footing);
+  void disturb() { stillness_ = lingering_ticks_ = 0; }
+
+  bool may_sleep() const;
+  /// It has hardly moved for a second, yet has not settled. Rigid voxels lose nothing by rocking, so it needs damping.
+  bool is_dithering() const { return lingering_ticks_ > ticks_per_second; }
+
+  void visit(StateVisitor& visitor) { visitor(stillness_, lingering_ticks_, still_at_, still_basis_, lingering_at_); }
+
+ private:
+  int stillness_ = 0;
+  int lingering_ticks_ = 0;
+  DVec3 still_at_{0};
+  Mat3 still_basis_{1};
+  DVec3 lingering_at_{0};
+};
+
+}  // namespace talus
