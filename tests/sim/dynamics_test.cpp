@@ -16,7 +16,7 @@ std::vector<DBox> rounded(int radius, int length) {
   for (int y = -radius; y < radius; ++y) {
     for (int x = -radius; x < radius; ++x) {
       const double room = radius * radius - (x + 0.5) * (x + 0.5) - (y + 0.5) * (y + 0.5);
-      const int half = room > 0.25 ? static_cast<int>(std::sqrt(room) + 0.5) + length / 2 : 0;
+      const int half = room > 0.25 ? static_cast<int>(std::lround(std::sqrt(room))) + length / 2 : 0;
       if (half > 0) boxes.push_back(in_metres({{x, y, -half}, {x + 1, y + 1, half}}, 0.1));
     }
   }
@@ -253,6 +253,17 @@ TEST(Dynamics, ACubeSunkInAnySeamComesToRestOnTheSurface) {
     const Vec3 up = glm::abs(glm::conjugate(rig.body(id).rotation) * Vec3(0, 1, 0));
     ASSERT_NEAR(rig.body(id).position.y - 0.4 * (up.x + up.y + up.z), 0, 0.002)
         << "the lowest corner, in trial " << trial;
+  }
+}
+
+TEST(Dynamics, ASmallBodyInsideALargeOneLeavesSidewaysNotThroughTheGround) {
+  for (const DVec3& at : {DVec3(0.3, 0, 0.3), DVec3(0.7, 0.4, 0.7), DVec3(1.3, 0, 0.7)}) {
+    Rig rig;
+    rig.add({{{DVec3(0), DVec3(2)}}}, "wood");
+    const VolumeId id = rig.add({.boxes = {{DVec3(0), DVec3(0.5)}}, .pose = {at}}, "wood");
+    EXPECT_TRUE(rig.settle(600));
+    EXPECT_NEAR(rig.body(id).position.y, 0.25, 0.005);
+    EXPECT_LT(rig.simulation.physics().deepest_penetration(), 0.01);
   }
 }
 

@@ -10,11 +10,23 @@ namespace {
 constexpr float reuse_distance = 0.005F;   // Metres that a pair may move before its manifolds are found again.
 constexpr float unwedged_depth = 0.0005F;  // Metres.
 constexpr float crushed_depth = 0.5F;      // Voxels.
+constexpr float small_ratio = 2.5F;        // Of radii.
 constexpr float tick = static_cast<float>(tick_seconds);
 
 Vec3 escape_direction(const BodyFrame& a, const RelativePose& pose, bool a_is_terrain) {
   const float distance = glm::length(pose.centre);
   return a_is_terrain || distance < 1e-3F ? Vec3(0, 1, 0) * a.basis : pose.centre / distance;
+}
+
+// A small body that is deep in a large one must not be pressed out through the bottom, where the ground usually is.
+void leave_sideways(const BodyFrame& a, const RelativeMotion& motion, const Vec3& between,
+                    std::vector<SurfaceContact>& contacts) {
+  const auto deepest = std::ranges::min_element(contacts, {}, &SurfaceContact::separation);
+  const float depth = -deepest->separation;
+  if (depth < crushed_depth || (a.basis * deepest->normal).y > -0.7F) return;
+  const Vec3 level(between.x, 0, between.z);
+  const Vec3 way_out = (glm::length(level) > 1e-3F ? glm::normalize(level) : Vec3(1, 0, 0)) * a.basis;
+  contacts = {{motion.pivot + way_out * depth, way_out, -depth}};
 }
 
 }  // namespace
@@ -57,6 +69,9 @@ void NarrowPhase::update(ContactState& state, const Side& side_a, const Side& si
   const bool was_wedged = std::exchange(state.wedged, false);
   state.touching = false;
   if (contacts_.empty()) return state.manifolds.clear();
+  if (!a_is_terrain && a.radius > small_ratio * b.radius && (was_wedged || (is_new && travel < reuse_distance))) {
+    leave_sideways(a, motion, between, contacts_);
+  }
   const float wedging_depth = was_wedged                          ? unwedged_depth
                               : is_new && travel < reuse_distance ? touching_distance
                                                                   : crushed_depth * voxel_size_;
