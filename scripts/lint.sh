@@ -25,10 +25,12 @@ for file in "${code[@]}"; do
 done
 echo "clang-tidy: ${#sources[@]} files"
 # Clang must read the standard library of the compiler that builds, and needs to see only one SIMD target.
+# Deprecations are left to that compiler: Clang also reports those inside RapidCheck's headers.
 sysroot=$(c++ -print-sysroot)
 gcc_folder=$(dirname "$(c++ -print-libgcc-file-name)")
 printf '%s\n' "${sources[@]}" | xargs -P "$jobs" -n 4 clang-tidy -p "$build" --quiet \
   --extra-arg="--sysroot=$sysroot" --extra-arg="--gcc-install-dir=$gcc_folder" \
   --extra-arg="-isystem$(dirname "$(command -v c++)")/../include" \
-  --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option
+  --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option \
+  --extra-arg=-Wno-deprecated-declarations
 echo "lint passed"

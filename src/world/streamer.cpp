@@ -13,7 +13,7 @@ namespace talus {
 namespace {
 
 constexpr int updates_between_trims = 240;
-constexpr std::size_t growth_between_trims = 8192;  // Chunks.
+constexpr std::size_t growth_between_trims = 1024;  // Chunks.
 
 // Farthest first, so that the nearest is taken from the back.
 std::vector<IVec3> columns_around(const IVec3& centre) {

@@ -254,6 +254,14 @@ TEST(Determinism, LookingAroundChangesNothing) {
                                         2));
 }
 
+TEST(Determinism, ACutThroughTheAirChangesNothing) {
+  Host host(1);
+  run(host, R"({"do": "world", "level": "flat"})");
+  const std::string before = hash_of(host);
+  run(host, R"({"do": "carve", "sphere": [[0, 5, 0], 1]})");
+  EXPECT_EQ(hash_of(host), before);
+}
+
 TEST(Determinism, EveryKindOfChangeChangesTheHash) {
   Host host(1);
   std::set<std::string> seen;

@@ -62,7 +62,9 @@ std::vector<Body*> make_chips(Demolition& demolition, const ChipRecipe& recipe) 
     for (const Demolition::Cut& cut : cuts) {
       owed += size_of(cut) / spacing;
       if (owed < 1) continue;
-      for (Mask removed = cut.removed_solids(); owed >= 1 && removed.any(); owed -= 1) {
+      Mask removed = cut.removed_solids();
+      while (owed >= 1 && removed.any()) {
+        owed -= 1;
         const double across = chips.size() % 4 == 3 ? std::max(edge, recipe.large_edge / voxel_size) : edge;
         ChunkRef chip = cut.before->cropped(take_chip(removed, across, demolition.random()));
         if (is_dust(chip->count(), voxel_size)) continue;

@@ -106,6 +106,8 @@ Body& Demolition::add_body(VolumeId volume, const ChunkMap& chunks) {
 Destruction Demolition::finish() {
   for (const auto& [volume, removals] : removals_) report(volume, removals);
   removals_.clear();
+  // A cut through the air was no edit, and must leave the state as it was.
+  if (cause_ == Cause::carve && cuts_.empty()) --dynamics_.edits;
   // An overhang that breaks is a further cut, which may leave more overhangs.
   while (!cuts_.empty()) {
     const std::map<VolumeId, std::vector<Cut>> round = std::exchange(cuts_, {});

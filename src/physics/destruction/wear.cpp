@@ -22,7 +22,8 @@ void wear_down(Demolition& demolition, VolumeId volume, const IVec3& position, M
   const ChunkRef chunk = world.chunk(volume, position);
   for (std::size_t entry = 0; entry < chunk->entries().size(); ++entry) {
     Mask worn = chunk->mask_of_entry(entry);
-    if (!(worn &= voxels).any()) continue;
+    worn &= voxels;
+    if (!worn.any()) continue;
     const Voxel voxel = chunk->entries()[entry];
     // Wear comes in whole steps. Rounding by chance keeps the sum of many faint blows right.
     const double steps =
