@@ -83,11 +83,7 @@ void Demolition::break_off(VolumeId volume, const ChunkMap& voxels) {
     world_.write(volume, position, chunk->filled(), air);
     cuts_[volume].push_back({position, std::move(before), world_.chunk(volume, position)});
   });
-  for (std::size_t piece = 0; piece < finder.piece_count(); ++piece) {
-    const bool dust = is_dust(finder.voxels_in(piece), world_.voxel_size());
-    (dust ? result_.dust : result_.detached) += finder.voxels_in(piece);
-    if (!dust) add_body(volume, finder.extract(piece).chunks);
-  }
+  for (std::size_t piece = 0; piece < finder.piece_count(); ++piece) release(volume, finder.extract(piece));
 }
 
 Body& Demolition::add_chip(VolumeId volume, const ChunkMap& chunks) {
@@ -99,8 +95,13 @@ Body& Demolition::add_chip(VolumeId volume, const ChunkMap& chunks) {
   return body;
 }
 
-Body& Demolition::add_body(VolumeId volume, const ChunkMap& chunks) {
-  return *pieces_[volume].emplace_back(&add_chip(volume, chunks));
+void Demolition::release(VolumeId volume, const Piece& piece) {
+  if (is_dust(piece.voxels, world_.voxel_size())) {
+    result_.dust += piece.voxels;
+  } else {
+    result_.detached += piece.voxels;
+    pieces_[volume].push_back(&add_chip(volume, piece.chunks));
+  }
 }
 
 Destruction Demolition::finish() {
@@ -165,12 +166,7 @@ void Demolition::detach_pieces(VolumeId volume, std::span<const Cut> cuts) {
   for (std::size_t index = 0; index < finder.piece_count(); ++index) {
     const Piece piece = finder.extract(index);
     piece.chunks.for_each([&](const IVec3& position, const ChunkRef& chunk) { taken[position] |= chunk->filled(); });
-    if (is_dust(piece.voxels, world_.voxel_size())) {
-      result_.dust += piece.voxels;
-    } else {
-      result_.detached += piece.voxels;
-      add_body(volume, piece.chunks);
-    }
+    release(volume, piece);
   }
   for (const auto& [position, mask] : taken) world_.write(volume, position, mask, air);
 }

@@ -9,6 +9,8 @@
 
 namespace talus {
 
+struct Piece;
+
 /// Whether a loose piece is too small to keep.
 bool is_dust(std::int64_t voxels, double voxel_size);
 
@@ -47,7 +49,8 @@ class Demolition {
   Destruction finish();
 
  private:
-  Body& add_body(VolumeId volume, const ChunkMap& chunks);
+  /// Makes a loose piece a body, or counts it as dust.
+  void release(VolumeId volume, const Piece& piece);
   void detach_pieces(VolumeId volume, std::span<const Cut> cuts);
   void report(VolumeId volume, std::span<const Cut> removals);
   void settle(VolumeId volume, std::span<const Cut> cuts);
