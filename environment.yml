@@ -20,6 +20,8 @@ dependencies:
   - taskflow=4.0
   - nlohmann_json=3.12
   - tomlplusplus=3.3
+  - libsqlite=3.54
+  - libdeflate=1.26
   - libpng=1.6
   - plutovg=1.3
   - font-ttf-inconsolata=3.000
