@@ -7,16 +7,17 @@
 namespace talus::bench {
 namespace {
 
-constexpr int edge = 256;
-constexpr int chunks_per_edge = edge / chunk_edge;
-constexpr IBox all_voxels{IVec3(0), IVec3(edge)};
-constexpr IBox all_chunks{IVec3(0), IVec3(chunks_per_edge)};
+constexpr int building_edge = 256;
+constexpr int chunks_per_edge = building_edge / chunk_edge;
+constexpr IBox all_voxels{IVec3(0), IVec3(building_edge)};
+constexpr IBox building_chunks{IVec3(0), IVec3(chunks_per_edge)};
 
 int index_in(int side, const IVec3& cell) { return (cell.y * side + cell.z) * side + cell.x; }
 
 // The same voxels in the form that each side works on.
 struct Building {
-  std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(std::size_t{edge} * edge * edge);
+  std::vector<std::uint8_t> bytes =
+      std::vector<std::uint8_t>(std::size_t{building_edge} * building_edge * building_edge);
   std::vector<Mask> masks = std::vector<Mask>(std::size_t{chunks_per_edge} * chunks_per_edge * chunks_per_edge);
 };
 
@@ -37,19 +38,20 @@ bool is_built(const IVec3& voxel) {
 
 Building make_building(std::uint64_t seed) {
   Building building;
-  for_each_cell(all_voxels, [&](const IVec3& voxel) { building.bytes[index_in(edge, voxel)] = is_built(voxel); });
+  for_each_cell(all_voxels,
+                [&](const IVec3& voxel) { building.bytes[index_in(building_edge, voxel)] = is_built(voxel); });
   Random random(seed);
   for (int hole = 0; hole < 200; ++hole) {
-    const IVec3 centre{random.below(edge), random.below(edge), random.below(edge)};
+    const IVec3 centre{random.below(building_edge), random.below(building_edge), random.below(building_edge)};
     const int radius = 4 + random.below(13);
     for_each_cell(IBox{centre, centre + 1}.grown(radius).intersection(all_voxels), [&](const IVec3& voxel) {
       const IVec3 away = voxel - centre;
       if (away.x * away.x + away.y * away.y + away.z * away.z <= radius * radius)
-        building.bytes[index_in(edge, voxel)] = 0;
+        building.bytes[index_in(building_edge, voxel)] = 0;
     });
   }
   for_each_cell(all_voxels, [&](const IVec3& voxel) {
-    if (building.bytes[index_in(edge, voxel)] == 0) return;
+    if (building.bytes[index_in(building_edge, voxel)] == 0) return;
     building.masks[index_in(chunks_per_edge, chunk_of(voxel))].set(within_chunk(voxel));
   });
   return building;
@@ -62,7 +64,7 @@ class ChunkLabels {
     chunks_.reserve(building.masks.size());
     first_node_.clear();
     parents_.clear();
-    for_each_cell(all_chunks, [&](const IVec3& position) {
+    for_each_cell(building_chunks, [&](const IVec3& position) {
       const ChunkComponents& chunk = chunks_.emplace_back(building.masks[chunks_.size()]);
       const int first = first_node_.emplace_back(parents_.size());
       for (int piece = 0; piece < chunk.count(); ++piece) parents_.push_back(first + piece);
@@ -109,7 +111,7 @@ struct FloodLabels {
     sizes.assign(1, 0);
     const std::uint8_t* solid = building.bytes.data();
     std::uint16_t* label_of = labels.data();
-    for (int seed = 0; seed < edge * edge * edge; ++seed) {
+    for (int seed = 0; seed < building_edge * building_edge * building_edge; ++seed) {
       if (solid[seed] == 0 || label_of[seed] != 0) continue;
       const auto piece = static_cast<std::uint16_t>(sizes.size());
       const auto enter = [&](int index) {
@@ -122,13 +124,14 @@ struct FloodLabels {
         const int index = stack.back();
         stack.pop_back();
         // The neighbours along x go on last, so the fill runs along cache lines.
-        const IVec3 voxel(index % edge, index / (edge * edge), index / edge % edge);
-        if (voxel.y > 0) enter(index - edge * edge);
-        if (voxel.y < edge - 1) enter(index + edge * edge);
-        if (voxel.z > 0) enter(index - edge);
-        if (voxel.z < edge - 1) enter(index + edge);
+        const IVec3 voxel(index % building_edge, index / (building_edge * building_edge),
+                          index / building_edge % building_edge);
+        if (voxel.y > 0) enter(index - building_edge * building_edge);
+        if (voxel.y < building_edge - 1) enter(index + building_edge * building_edge);
+        if (voxel.z > 0) enter(index - building_edge);
+        if (voxel.z < building_edge - 1) enter(index + building_edge);
         if (voxel.x > 0) enter(index - 1);
-        if (voxel.x < edge - 1) enter(index + 1);
+        if (voxel.x < building_edge - 1) enter(index + 1);
       }
       sizes.push_back(size);
     }
@@ -144,7 +147,7 @@ bool same_pieces(ChunkLabels& ours, const FloodLabels& peer) {
   std::vector<int> twins(peer.sizes.size(), -1);
   bool same = true;
   for_each_cell(all_voxels, [&](const IVec3& voxel) {
-    const int label = peer.labels[index_in(edge, voxel)];
+    const int label = peer.labels[index_in(building_edge, voxel)];
     if (label == 0) return;
     const int piece = ours.piece_at(voxel);
     if (twins[label] < 0) twins[label] = piece;
@@ -164,10 +167,11 @@ Result<Measurement> label_buildings() {
     if (!same_pieces(ours, peer)) return fail("the two sides found different pieces in building {}", seed);
     mean.ours_ms += one.ours_ms / buildings;
     *mean.peer_ms += *one.peer_ms / buildings;
-    const double solid = std::accumulate(peer.sizes.begin(), peer.sizes.end(), 0.0) / (edge * edge * edge);
+    const double solid =
+        std::accumulate(peer.sizes.begin(), peer.sizes.end(), 0.0) / (building_edge * building_edge * building_edge);
     mean.detail += format_text("{:.1f}% solid in {} pieces; ", 100 * solid, peer.sizes.size() - 1);
   }
-  mean.detail += format_text("{:.1f} G voxels/s", edge * edge * edge / mean.ours_ms * 1e-6);
+  mean.detail += format_text("{:.1f} G voxels/s", building_edge * building_edge * building_edge / mean.ours_ms * 1e-6);
   return mean;
 }
 

@@ -12,7 +12,6 @@ namespace {
 constexpr int total_steps = 600;
 constexpr int first_timed_step = 61;
 constexpr int last_timed_step = 180;
-constexpr int steps_a_turn = 20;
 constexpr int seeds = 3;
 
 class TalusEngine final : public Engine {

@@ -12,8 +12,6 @@
 namespace talus::bench {
 namespace {
 
-constexpr int steps_a_turn = 20;
-
 // Flat ground under `copies` heaps that are too far apart to meet, stepped to where the timing starts.
 std::unique_ptr<Host> heaps(int copies, int threads, int steps_before = 60) {
   auto host = std::make_unique<Host>(threads);

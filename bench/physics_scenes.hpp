@@ -8,6 +8,9 @@
 
 namespace talus::bench {
 
+/// Two engines that are compared take turns of this many steps, so that both meet the same machine.
+inline constexpr int steps_a_turn = 20;
+
 inline constexpr double scene_voxel_size = 0.1;
 inline constexpr float scene_density = 2600;  ///< kg/m³: stone.
 inline constexpr float scene_friction = 0.6F;

@@ -17,10 +17,12 @@ function(talus_configure target)
   endif()
 endfunction()
 
-# Most of a file's time goes on its headers, so the files of a folder are compiled together. Those that Highway
-# compiles once for each instruction set stay apart, as does generated code.
+# Most of a file's time goes on its headers, so the files of a folder are compiled together. Generated code stays
+# apart, as do files with a header that must come first or that compiles them once for each instruction set.
 function(talus_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes an included source file for a header, where a private type in a field would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
@@ -28,8 +30,8 @@ function(talus_group_by_folder target)
     if(generated)
       continue()
     endif()
-    file(STRINGS "${source}" kernels REGEX "hwy/foreach_target.h" LIMIT_COUNT 1)
-    if(NOT kernels)
+    file(STRINGS "${source}" apart REGEX "<(hwy/foreach_target|fmt/format).h>" LIMIT_COUNT 1)
+    if(NOT apart)
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(GET folder FILENAME group)
       set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})

@@ -16,7 +16,7 @@ constexpr double max_extent = 10'000;     // Metres from a prefab's origin.
 constexpr Limits any_point{-max_extent, max_extent};
 constexpr Limits any_length{0, max_extent};
 constexpr Limits any_angle{-36'000, 36'000};
-constexpr Limits any_scale{0.01, 100};
+constexpr Limits any_prefab_scale{0.01, 100};
 
 Yaw read_yaw(Fields& fields) { return Yaw::from_degrees(fields.number("yaw_deg", any_angle, 0)); }
 
@@ -101,7 +101,7 @@ std::vector<Op> PrefabReader::read_part(Fields& fields) {
     return {};
   }
   const Transform transform{fields.triple("center", any_point, DVec3(0)), read_yaw(fields),
-                            fields.number("scale", any_scale, 1)};
+                            fields.number("scale", any_prefab_scale, 1)};
   std::vector<Op> ops = model->ops;
   for (Op& op : ops) op = op.transformed(transform);
   if (fields.has("swap")) swap_materials(fields.object("swap"), ops);
@@ -171,7 +171,7 @@ void PrefabReader::read_placements(Fields& top) {
   std::vector<std::pair<int, Instance>> ranked;
   for (Fields& fields : top.objects("placements", "placement", max_placements)) {
     Transform transform{fields.triple("position", any_position), read_yaw(fields),
-                        fields.number("scale", any_scale, 1)};
+                        fields.number("scale", any_prefab_scale, 1)};
     const bool snapped = fields.flag("snap_to_terrain", false);
     const int priority = fields.integer("priority", {-1e9, 1e9}, 0);
     const Model* model = nullptr;

@@ -7,7 +7,6 @@
 namespace talus {
 namespace {
 
-constexpr double max_load = 1e12;  // N, N·m or N·s.
 constexpr std::int64_t all_layers = std::numeric_limits<std::uint32_t>::max();
 
 BodyTraits read_traits(Fields& fields, const BodyTraits& now) {

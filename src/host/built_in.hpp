@@ -4,6 +4,8 @@
 
 namespace talus {
 
+inline constexpr double max_load = 1e12;  ///< N, N·m or N·s.
+
 /// Registers a command that needs only the current world.
 inline void add_command(Host& host, std::string name, std::vector<std::string> fields,
                         Result<Message> (*run)(Simulation&, Fields&)) {

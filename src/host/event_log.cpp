@@ -3,7 +3,7 @@
 namespace talus {
 namespace {
 
-constexpr std::array kind_names{"impacts", "fractures", "splits", "explosions", "crossings", "broken_joints"};
+constexpr std::array event_kinds{"impacts", "fractures", "splits", "explosions", "crossings", "broken_joints"};
 constexpr std::array cause_names{"carve", "blast", "explosive", "impact", "damage", "span"};
 
 template <class Event>
@@ -59,7 +59,7 @@ void EventLog::add(const Events& events, std::uint64_t tick, const MaterialTable
 
 Message EventLog::fields() const {
   Message fields;
-  for (std::size_t kind = 0; kind < by_kind_.size(); ++kind) fields.add(kind_names[kind], by_kind_[kind]);
+  for (std::size_t kind = 0; kind < by_kind_.size(); ++kind) fields.add(event_kinds[kind], by_kind_[kind]);
   return dropped_ > 0 ? fields.add("events_dropped", dropped_) : fields;
 }
 

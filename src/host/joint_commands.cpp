@@ -8,8 +8,6 @@
 namespace talus {
 namespace {
 
-constexpr double max_load = 1e12;  // N or N·m.
-
 std::array<std::string, 3> kind_names() { return {"distance", "ball", "hinge"}; }
 
 float read_float(Fields& fields, std::string_view key, double min, double max, std::optional<double> fallback = 0) {

@@ -8,7 +8,7 @@
 namespace talus {
 namespace {
 
-constexpr double tie = 1e-6;  // Voxels: those that are met this close together are met at once.
+constexpr double cast_tie = 1e-6;  // Voxels: those that are met this close together are met at once.
 
 DBox as_box(const IBox& voxels) { return in_metres(voxels, 1); }
 
@@ -78,7 +78,7 @@ class VolumeCast {
         refine(next);
       } else {
         first = next;
-        range_ = std::min(range_, next.contact.depth + tie);
+        range_ = std::min(range_, next.contact.depth + cast_tie);
       }
     }
     return first;
@@ -124,8 +124,8 @@ void add_terrain(const World& world, VolumeCast& cast) {
       [&](const IVec3& position, const ChunkRef&) { cast.add(voxels_of(position).intersection(sky)); });
 }
 
-std::optional<ShapeHit> cast_into(const World& world, const Volume& volume, const Shape& shape, const DVec3& direction,
-                                  double range) {
+std::optional<ShapeHit> cast_shape_into(const World& world, const Volume& volume, const Shape& shape,
+                                        const DVec3& direction, double range) {
   const double size = world.voxel_size();
   const Sweep sweep(shape, direction, size, volume.pose);
   VolumeCast cast(world, volume.id, sweep, range / size + 2 * Sweep::skin);
@@ -159,12 +159,12 @@ std::optional<ShapeHit> cast_shape(const World& world, const Shape& shape, const
     const DVec3 offset = volume.pose.to_world(bounds.centre()) - centre;
     const double along = std::clamp(glm::dot(offset, direction), 0.0, range);
     if (glm::length(offset - direction * along) > radius + glm::length(bounds.size()) / 2) continue;
-    const auto hit = cast_into(world, volume, shape, direction, range);
+    const auto hit = cast_shape_into(world, volume, shape, direction, range);
     if (!hit || (nearest && hit->distance >= nearest->distance)) continue;
     nearest = hit;
     range = hit->distance;
   }
-  const auto ground = cast_into(world, Volume(), shape, direction, range);
+  const auto ground = cast_shape_into(world, Volume(), shape, direction, range);
   return ground ? ground : nearest;
 }
 

@@ -12,9 +12,9 @@ namespace {
 
 IBox limits_of(const WorldDescription& description) {
   const int reach = static_cast<int>(std::ceil(world_limit / description.voxel_size));
-  const IBox endless = IBox().grown(reach);
-  if (!description.extent) return endless;
-  return bounded_limits(*description.generator, *description.extent, description.voxel_size).intersection(endless);
+  const IBox farthest = IBox().grown(reach);
+  if (!description.extent) return farthest;
+  return bounded_limits(*description.generator, *description.extent, description.voxel_size).intersection(farthest);
 }
 
 void hash_mask(Hasher& hasher, const Mask& mask, const IBox& local) {

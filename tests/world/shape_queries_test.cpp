@@ -10,7 +10,7 @@
 namespace talus::test {
 namespace {
 
-constexpr Voxel stone = 1;
+constexpr Voxel solid_voxel = 1;
 constexpr double endless = std::numeric_limits<double>::infinity();
 constexpr DVec3 down(0, -1, 0);
 constexpr DVec3 east(1, 0, 0);
@@ -42,7 +42,7 @@ struct Scatter {
       const VolumeId id = volume == 0 ? terrain_id : world.add_volume({0, pose, std::make_shared<ChunkMap>()}).id;
       for (int i = 0; i < 25; ++i) {
         const IVec3 cell = voxel_at(point_within(random, 0.6F), 0.1);
-        world.write(id, chunk_of(cell), Mask::of_box({within_chunk(cell), within_chunk(cell) + 1}), stone);
+        world.write(id, chunk_of(cell), Mask::of_box({within_chunk(cell), within_chunk(cell) + 1}), solid_voxel);
         cubes.push_back({id, cell, pose});
       }
     }
@@ -119,7 +119,7 @@ TEST(CastShape, StopsWhereASearchOfEveryVoxelDoes) {
     ++(!hit ? misses : expected == 0 ? starts_inside : hits);
     if (!hit) continue;
     ASSERT_NEAR(hit->distance, expected, 1e-5);
-    EXPECT_EQ(hit->voxel, stone);
+    EXPECT_EQ(hit->voxel, solid_voxel);
     const auto cube = std::ranges::find_if(
         scatter.cubes, [&](const Scatter::Cube& one) { return one.volume == hit->volume && one.cell == hit->cell; });
     ASSERT_NE(cube, scatter.cubes.end());
@@ -157,7 +157,7 @@ TEST(CastShape, LandsOnAFloorAndThenSlidesAlongItOrLeavesIt) {
 
 TEST(CastShape, MeetsAWallOnItsFaceAndNotOnABuriedEdge) {
   World world(describe_level("void"));
-  world.fill(DBox{{1, -3, -3}, {1.2, 3, 3}}, stone);
+  world.fill(DBox{{1, -3, -3}, {1.2, 3, 3}}, solid_voxel);
   for (const DVec3& aim : {east + down, east - down, DVec3(1, 1, 1), DVec3(1, 0, -1)}) {
     for (const Shape& shape :
          {Shape(DBox().grown(0.2)), Shape(Sphere{DVec3(0), 0.2}), Shape(Sphere{}), Shape(DBox{})}) {
@@ -181,7 +181,7 @@ TEST(CastShape, PassesWaterAndGapsThatItJustFits) {
 
 TEST(CastShape, AnEndlessOrVastCastGeneratesLittle) {
   World world(describe_level("flat"));
-  world.fill(DBox{{5000, 0, -1}, {5001, 9, 1}}, stone);
+  world.fill(DBox{{5000, 0, -1}, {5001, 9, 1}}, solid_voxel);
   const std::size_t before = world.generated()->size();
   const Sphere ball{{0, 2, 0}, 1};
   EXPECT_FALSE(cast_shape(world, ball, -east, endless));

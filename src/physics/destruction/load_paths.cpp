@@ -7,7 +7,7 @@
 namespace talus {
 namespace {
 
-constexpr int last = chunk_edge - 1;
+constexpr int last_voxel = chunk_edge - 1;
 enum Face { west, east, below, above, north, south };
 
 using Layer = std::array<std::uint32_t, chunk_edge>;
@@ -80,22 +80,22 @@ void LoadPaths::step(Cell& cell) const {
   }
   const Layers& here = front_of(&cell, cost_ - 1);
   const auto next = [&](Face face) -> const Layers& { return front_of(cell.neighbours[face], cost_ - 1); };
-  const std::uint32_t near = here.used | here.used >> 1 | next(above).used << last | next(west).used | next(east).used |
-                             next(north).used | next(south).used;
+  const std::uint32_t near = here.used | here.used >> 1 | next(above).used << last_voxel | next(west).used |
+                             next(east).used | next(north).used | next(south).used;
   for (std::uint32_t layers = near & cell.open.used; layers != 0; layers &= layers - 1) {
     const int y = std::countr_zero(layers);
     const std::uint32_t* own = layer_of(here.mask, y);
-    const std::uint32_t* over = y < last ? layer_of(here.mask, y + 1) : layer_of(next(above).mask, 0);
+    const std::uint32_t* over = y < last_voxel ? layer_of(here.mask, y + 1) : layer_of(next(above).mask, 0);
     const std::uint32_t* to_west = layer_of(next(west).mask, y);
     const std::uint32_t* to_east = layer_of(next(east).mask, y);
     std::array<std::uint32_t, chunk_edge + 2> padded;
-    padded.front() = layer_of(next(north).mask, y)[last];
+    padded.front() = layer_of(next(north).mask, y)[last_voxel];
     std::copy_n(own, chunk_edge, padded.begin() + 1);
     padded.back() = layer_of(next(south).mask, y)[0];
     Layer touched;
     for (int z = 0; z < chunk_edge; ++z) {
-      touched[z] =
-          own[z] << 1 | own[z] >> 1 | to_west[z] >> last | to_east[z] << last | padded[z] | padded[z + 2] | over[z];
+      touched[z] = own[z] << 1 | own[z] >> 1 | to_west[z] >> last_voxel | to_east[z] << last_voxel | padded[z] |
+                   padded[z + 2] | over[z];
     }
     reach(touched, y, cell.open, front);
   }
@@ -106,12 +106,12 @@ void LoadPaths::rise(Cell& cell) const {
   Layers& front = cell.fronts[cost_ % 2];
   const Layers& lower = front_of(cell.neighbours[below], cost_);
   for (std::uint32_t rest = cell.open.used;;) {
-    const std::uint32_t layers = rest & (front.used << 1 | lower.used >> last);
+    const std::uint32_t layers = rest & (front.used << 1 | lower.used >> last_voxel);
     if (layers == 0) return;
     const int y = std::countr_zero(layers);
     rest &= ~row_bits(0, y + 1);
     Layer touched;
-    std::copy_n(y > 0 ? layer_of(front.mask, y - 1) : layer_of(lower.mask, last), chunk_edge, touched.begin());
+    std::copy_n(y > 0 ? layer_of(front.mask, y - 1) : layer_of(lower.mask, last_voxel), chunk_edge, touched.begin());
     reach(touched, y, cell.open, front);
   }
 }

@@ -3,7 +3,7 @@
 namespace talus {
 namespace {
 
-constexpr int last = chunk_edge - 1;
+constexpr int far_side = chunk_edge - 1;
 
 }  // namespace
 
@@ -14,16 +14,16 @@ Mask neighbours_within(const Mask& mask) {
     if (bits == 0) continue;
     result.rows[row] |= bits << 1 | bits >> 1;
     if (row % chunk_edge > 0) result.rows[row - 1] |= bits;
-    if (row % chunk_edge < last) result.rows[row + 1] |= bits;
+    if (row % chunk_edge < far_side) result.rows[row + 1] |= bits;
     if (row / chunk_edge > 0) result.rows[row - chunk_edge] |= bits;
-    if (row / chunk_edge < last) result.rows[row + chunk_edge] |= bits;
+    if (row / chunk_edge < far_side) result.rows[row + chunk_edge] |= bits;
   }
   return result;
 }
 
 Mask neighbours_beyond(const Mask& mask, int face) {
-  const int here = face % 2 == 1 ? last : 0;
-  const int there = last - here;
+  const int here = face % 2 == 1 ? far_side : 0;
+  const int there = far_side - here;
   Mask result;
   if (face / 2 == 0) {
     for (int row = 0; row < chunk_rows; ++row) result.rows[row] = ((mask.rows[row] >> here) & 1U) << there;
