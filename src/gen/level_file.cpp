@@ -77,6 +77,25 @@ void read_materials(Fields& top, Palette& palette, Level& level) {
   }
 }
 
+void read_waters(Fields& top, const Palette& palette, Level& level) {
+  std::vector<Water>& waters = level.program.waters;
+  level.has_sea = top.has("sea");
+  if (level.has_sea) {
+    Fields sea = top.object("sea");
+    waters.insert(waters.begin(), {{}, sea.number("level", {-1e5, 1e5}, 0), sea.text("fluid", "water")});
+    sea.finish();
+  }
+  for (int index = 0; index < std::ssize(waters); ++index) {
+    const int lake = level.has_sea ? index : index + 1;
+    const std::string place = lake == 0 ? "sea" : format_text("lake {}", lake);
+    const Result<Voxel> fluid = palette.plain(waters[index].fluid);
+    if (!fluid) return top.refuse(format_text("{}: {}", place, fluid.error().message));
+    if (!palette.material(*fluid).fluid)
+      return top.refuse(format_text("{}: {} is not a fluid", place, in_quotes(waters[index].fluid)));
+    level.voxels.push_back(*fluid);
+  }
+}
+
 Viewpoint read_start(Fields fields, const Program& program) {
   const bool placed = fields.has("position");
   DVec3 feet = fields.triple("position", any_position, DVec3(0));
@@ -102,6 +121,7 @@ Result<std::unique_ptr<const Level>> read_level(std::string_view text, const std
   if (const Result<> groves = check_groves(*level); !groves) top.refuse(groves.error().message);
   prefabs.read_placements(top);
   read_materials(top, palette, *level);
+  read_waters(top, palette, *level);
   level->start = read_start(top.object("start"), level->program);
   top.finish();
   if (reading.error) return std::unexpected(*reading.error);

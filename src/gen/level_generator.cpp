@@ -55,6 +55,7 @@ class LevelGenerator final : public Generator {
     alignas(64) Indices indices;  // The terrain fills it.
     plan->terrain.fill(chunk.y, indices);
     for (const VoxelOp& op : plan->ops) op.draw(chunk, indices);
+    plan->terrain.waters().flood(chunk.y, first_water_index, indices);
     return Chunk::from_indices(indices, level_->voxels);
   }
 
@@ -79,6 +80,9 @@ class LevelGenerator final : public Generator {
 
   HeightBounds bound_everything() const {
     HeightBounds bounds = with_materials(terrain_bounds(level_->program, voxel_size_));
+    for (const Water& water : level_->program.waters) {
+      bounds.air_from = std::max(bounds.air_from, water.top(voxel_size_));
+    }
     const auto allow = [&](const Model& model, double height, double scale) {
       for (const Op& op : model.ops) {
         const DBox box = op.bounds();
@@ -110,6 +114,7 @@ class LevelGenerator final : public Generator {
     const double size = std::ldexp(voxel_size_, lod);
     ColumnPlan plan{TerrainColumn(level_->program, chunk_xz, size)};
     plan.bounds = with_materials(plan.terrain.bounds());
+    if (const auto top = plan.terrain.waters().top()) plan.bounds.air_from = std::max(plan.bounds.air_from, *top);
     if (lod >= std::ssize(ops_by_lod_)) return plan;
 
     const double edge = size * chunk_edge;

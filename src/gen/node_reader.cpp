@@ -78,6 +78,9 @@ void read_field(Fields& fields, const FieldSpec& spec, std::span<const std::stri
     case FieldType::prefabs:
       values = read_prefab_list(fields, spec.name, prefabs);
       break;
+    case FieldType::material_name:
+      node.material_name = fields.text(spec.name, spec.words.front());
+      break;
   }
 }
 

@@ -219,6 +219,12 @@ Result<> grove(const Node& node, Program& program) {
   return {};
 }
 
+Result<> lake(const Node& node, Program& program) {
+  if (std::ssize(program.waters) == max_lakes) return fail("a level has at most {} lakes", max_lakes);
+  program.waters.push_back({node.coverage, node.values.find("level")->second.front(), node.material_name});
+  return {};
+}
+
 FieldSpec number(const char* name, Limits limits, std::vector<double> fallback = {}) {
   return {name, FieldType::number, limits, std::move(fallback)};
 }
@@ -273,6 +279,8 @@ std::vector<NodeKind> make_table() {
        {{.name = "prefabs", .type = FieldType::prefabs}, number("cell", {0.5, 1000}),
         number("chance", any_fraction, {1}), up, numbers("scale", 2, {0.1, 10}, {1, 1}),
         number("max_voxel", {0, 1000}, {4})}, grove},
+      {"lake", {where, except}, Wire::none,
+       {number("level", any_height), {.name = "fluid", .type = FieldType::material_name, .words = {"water"}}}, lake},
   };
   // clang-format on
 }

@@ -11,7 +11,7 @@ namespace talus::gen {
 /// What a wire carries. Masks are addressed by name; of each other type there is one running value.
 enum class Wire { none, height, warp, sdf, mask };
 
-enum class FieldType { number, integer, flag, word, lines, prefabs };
+enum class FieldType { number, integer, flag, word, lines, prefabs, material_name };
 
 struct FieldSpec {
   std::string name;
@@ -19,7 +19,7 @@ struct FieldSpec {
   Limits limits;
   std::vector<double> fallback;    ///< Empty if the field is required.
   int count = 1;                   ///< More than 1 for a list of numbers.
-  std::vector<std::string> words;  ///< The first is the default.
+  std::vector<std::string> words;  ///< The first is the default, of a word or a name.
 };
 
 struct Port {
@@ -31,6 +31,7 @@ struct Port {
 struct Node {
   std::map<std::string, std::vector<double>, std::less<>> values;  ///< Words and prefabs are indices.
   std::vector<Line> lines;
+  std::string material_name;
   Coverage coverage;
 
   float number(std::string_view field, int index = 0) const;

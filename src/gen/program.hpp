@@ -79,6 +79,18 @@ struct Grove {
   std::uint64_t salt = 0;
 };
 
+/// The sea or a lake: a fluid that stands at one level over the ground.
+struct Water {
+  Coverage coverage;
+  double level = 0;   ///< Metres.
+  std::string fluid;  ///< A material's name.
+
+  /// The y above its highest voxel. Like the ground, it holds the voxels whose centres are in it.
+  int top(double voxel_size) const { return static_cast<int>(glm::ceil(level / voxel_size - 0.5)); }
+};
+
+inline constexpr int max_lakes = 64;
+
 /// A level's nodes, ready to run. What depends only on x and z runs first, once a column.
 struct Program {
   std::uint32_t seed = 0;
@@ -87,6 +99,7 @@ struct Program {
   std::vector<Cover> covers;
   std::vector<std::function<void(const Layer&)>> layer_steps;
   std::vector<Grove> groves;
+  std::vector<Water> waters;  ///< The sea, if there is one, and then the lakes. The last that covers a column has it.
 
   // What the nodes prove.
   Range height;                         ///< The ground is within this everywhere.

@@ -80,6 +80,18 @@ TerrainColumn::TerrainColumn(const Program& program, const IVec2& chunk_xz, doub
   highest_top_ = static_cast<int>(std::ceil(levels.high));
   bounds_ = proved_bounds(program, lowest_top_, highest_top_);
   lay_covers(columns);
+  pour_waters(columns);
+}
+
+void TerrainColumn::pour_waters(Columns& columns) {
+  for (int index = 0; index < std::ssize(program_.waters); ++index) {
+    const Water& water = program_.waters[index];
+    const int top = water.top(voxel_size_);
+    if (program_.has_ground && top <= lowest_top_ && !waters_.top()) continue;
+    std::array<float, chunk_rows> weights;  // The next line fills it.
+    drop_border(&columns.weights(water.coverage)[first_inner], weights.data());
+    waters_.claim(index, top, weights.data(), program_.has_ground ? levels_.data() : nullptr);
+  }
 }
 
 void TerrainColumn::lay_covers(Columns& columns) {

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "gen/program.hpp"
+#include "gen/waters.hpp"
 #include "talus/world/generator.hpp"
 
 namespace talus::gen {
 
-/// A chunk's voxels in `voxel_index` order: 0 for air, otherwise the level's material id plus 1.
+/// A chunk's voxels in `voxel_index` order: 0 for air, then the level's material ids, then its waters.
 using Indices = std::array<std::uint8_t, chunk_volume>;
+inline constexpr int first_water_index = material_ids + 1;
 
 /// The height of the ground at a point, in metres.
 double ground_at(const Program& program, const DVec2& position);
@@ -23,6 +24,7 @@ class TerrainColumn {
   /// Exact where the level is only ground.
   HeightBounds bounds() const { return bounds_; }
   void fill(int chunk_y, Indices& indices) const;
+  const WaterColumn& waters() const { return waters_; }
 
  private:
   struct CoverPatch {
@@ -32,6 +34,7 @@ class TerrainColumn {
   };
 
   void lay_covers(Columns& columns);
+  void pour_waters(Columns& columns);
 
   const Program& program_;
   DVec2 origin_;  // The centre of the first column.
@@ -41,6 +44,7 @@ class TerrainColumn {
   HeightBounds bounds_;
   alignas(64) std::array<float, chunk_rows> levels_{};
   std::vector<CoverPatch> patches_;
+  WaterColumn waters_;
 };
 
 }  // namespace talus::gen

@@ -62,6 +62,12 @@ class TreeBuilder {
                      .sizes = sizes});
   }
 
+  // What joins leaves to a limb is leaves too: that far out, wood would overhang its span.
+  void twig(const DVec3& from, const DVec3& to, VoxelSizes sizes) {
+    foliage_.push_back(
+        {.shape = OpShape::capsule, .material = species_.leaves, .center = from, .end = to, .sizes = sizes});
+  }
+
   void leaves(OpShape shape, const DVec3& centre, double radius, double half_height, bool sunlit, VoxelSizes sizes) {
     foliage_.push_back({.shape = shape,
                         .material = sunlit ? species_.sunlit_leaves : species_.leaves,
@@ -105,7 +111,7 @@ class TreeBuilder {
           centre + outwards(bearing, radius * 0.8 * std::sqrt(1 - rise * rise), radius * squash * rise * 0.85);
       const double size = radius * between(0.42, 0.62);
       const bool sunlit = random_.unit() < sunlit_chance + rise * 0.6;
-      limb(centre, tip, 0, 0, {.coarsest = 2 * twig_voxel});
+      twig(centre, tip, {.coarsest = 2 * twig_voxel});
       leaves(OpShape::sphere, tip, size, size * squash, sunlit, {.coarsest = 2 * twig_voxel});
     }
   }
@@ -137,7 +143,9 @@ class TreeBuilder {
       const int joint = static_cast<int>(level * (joints - 1) * 0.9);
       const DVec3 elbow = glm::mix(trunk[joint], tip, DVec3(0.6, 0.35, 0.6));
       limb(trunk[joint], elbow, girth_at(joint) * 0.6, girth_at(joint) * 0.42, {.coarsest = limb_voxel});
-      limb(elbow, tip, girth_at(joint) * 0.42, girth_at(joint) * 0.2, {.coarsest = limb_voxel});
+      const DVec3 wrist = glm::mix(elbow, tip, 0.4);
+      limb(elbow, wrist, girth_at(joint) * 0.42, girth_at(joint) * 0.3, {.coarsest = limb_voxel});
+      twig(wrist, tip, {.coarsest = limb_voxel});
       clump(tip, clump_radius * between(0.75, 1.05), level * 0.6);
     }
     outline(OpShape::sphere);

@@ -4,7 +4,6 @@
 
 #include <deque>
 #include <limits>
-#include <set>
 #include <utility>
 
 #include "physics/destruction/neighbours.hpp"
@@ -178,16 +177,27 @@ TEST(Spans, WhatIsBeyondTheChunkLimitCountsAsAnchored) {
   EXPECT_EQ(voxels_in(overspan_near(world, ledge)), 10);
 }
 
-TEST(Spans, TheHamletsWallsRoofsAndCrownsAreWithinTheirSpans) {
-  const World world(describe_level("valley"));
-  const ChunkMap found = overspan_near(world, voxels_touching({{-34, -1, -58}, {28, 18, -2}}, 0.1));
-  std::set<std::string> failed;
-  found.for_each([&](const IVec3&, const ChunkRef& chunk) {
-    chunk->filled().for_each(
-        [&](const IVec3& local) { failed.insert(world.palette().material(chunk->at(local)).name); });
+// Where the voxels are that would drop at the first hit nearby.
+std::string overhangs_in_valley(double voxel_size, const DBox& area) {
+  const World world(describe_level("valley", voxel_size));
+  std::string places;
+  overspan_near(world, voxels_touching(area, voxel_size)).for_each([&](const IVec3& position, const ChunkRef& chunk) {
+    for (const Voxel voxel : chunk->entries()) {
+      const Mask voxels = chunk->mask_of(voxel);
+      const auto [low, high] = in_metres(voxels.bounds().moved(chunk_origin(position)), voxel_size);
+      if (!voxels.any()) continue;
+      places += format_text("{} {} from {:.1f} {:.1f} {:.1f} to {:.1f} {:.1f} {:.1f}\n", voxels.count(),
+                            world.palette().material(voxel).name, low.x, low.y, low.z, high.x, high.y, high.z);
+    }
   });
-  for (const char* material : {"brick", "plaster", "tile", "thatch", "leaves"})
-    EXPECT_FALSE(failed.contains(material)) << material;
+  return places;
+}
+
+TEST(Spans, NothingInTheHamletOverhangsTooFar) {
+  for (const double size : {0.1, 1.0}) {
+    const std::string places = overhangs_in_valley(size, {{-34, -1, -84}, {28, 18, 4}});
+    EXPECT_TRUE(places.empty()) << "at " << size << " m:\n" << places;
+  }
 }
 
 TEST(Spans, ComeFromMaterialFilesAsDoesBeingExplosive) {
