@@ -30,6 +30,18 @@ class TableReader {
     return node->value_or(fallback);
   }
 
+  // An empty string names none.
+  MaterialName other(const char* key, const MaterialName& fallback) {
+    const toml::node* node = find(key, false);
+    if (node == nullptr) return fallback;
+    if (!node->is_string()) reject(*node, format_text("\"{}\" must be the name of a material", key));
+    return {node->value_or(std::string())};
+  }
+
+  Transformation transformation(const char* into_key, const char* time_key, const Transformation& fallback) {
+    return {other(into_key, fallback.into), number(time_key, 0.01, 1e6, fallback.seconds)};
+  }
+
   float number(const char* key, double min, double max, std::optional<float> fallback = {}) {
     const toml::node* node = find(key, !fallback);
     if (node == nullptr) return fallback.value_or(0);
@@ -86,7 +98,25 @@ class TableReader {
   std::optional<Error> error_;
 };
 
-Result<Material> read_material(const toml::table& table, std::string_view file) {
+Rules read_rules(TableReader& reader, const Rules& given) {
+  return {.burn_time = reader.number("burn_time", 0.01, 1e6, given.burn_time),
+          .flame_speed = reader.number("flame_speed", 0.001, 10, given.flame_speed),
+          .burns_to = reader.other("burns_to", given.burns_to),
+          .burn_yield = reader.number("burn_yield", 0, 1, given.burn_yield),
+          .quenches_to = reader.other("quenches_to", given.quenches_to),
+          .alight = reader.flag("alight", given.alight),
+          .soaks = reader.transformation("soaks_to", "soak_time", given.soaks),
+          .dries = reader.transformation("dries_to", "dry_time", given.dries),
+          .dissolves = reader.transformation("dissolves_to", "dissolve_time", given.dissolves),
+          .clears = reader.transformation("clears_to", "clear_time", given.clears),
+          .sediment = reader.other("sediment", given.sediment),
+          .erodes_to = reader.other("erodes_to", given.erodes_to),
+          .erosion_speed = reader.number("erosion_speed", 0, 10, given.erosion_speed),
+          .repose = reader.number("repose", 15, 60, given.repose),
+          .waterlog_time = reader.number("waterlog_time", 0, 1e6, given.waterlog_time)};
+}
+
+Result<Material> read_material(const toml::table& table, std::string_view file, std::span<const Material> earlier) {
   TableReader reader(table, file);
   Material material;
   material.name = reader.name();
@@ -105,13 +135,15 @@ Result<Material> read_material(const toml::table& table, std::string_view file) 
   if (reader.flag("emissive", false)) material.look.emission = glow * intensity;
   material.look.roughness = reader.number("roughness", 0, 1, 1);
   material.look.metalness = reader.number("metalness", 0, 1, 0);
+  const auto replaced = std::ranges::find(earlier, material.name, &Material::name);
+  material.rules = read_rules(reader, replaced != earlier.end() ? replaced->rules : Rules());
   TALUS_TRY(reader.finish());
   return material;
 }
 
 }  // namespace
 
-Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text, std::string_view file) {
+Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text, std::string_view file, std::span<const Material> earlier) {
   const toml::parse_result parsed = toml::parse(text);
   if (!parsed) return fail("{}:{}: {}", file, parsed.error().source().begin.line, parsed.error().description());
   std::vector<DeclaredMaterial> materials;
@@ -122,7 +154,7 @@ Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text,
                   node.source().begin.line, key.str());
     }
     for (const toml::node& table : *tables) {
-      auto material = read_material(*table.as_table(), file);
+      auto material = read_material(*table.as_table(), file, earlier);
       TALUS_TRY(material);
       materials.push_back({std::move(*material), format_text("{}:{}", file, table.source().begin.line)});
     }

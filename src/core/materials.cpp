@@ -44,10 +44,11 @@ MaterialTable::MaterialTable() { materials_.push_back({.name = "air", .solid = f
 MaterialTable MaterialTable::built_in() {
   MaterialTable table;
   for (const EmbeddedFile& file : embedded::material_files()) {
-    auto declared = parse_material_file(file.contents, file.name);
+    auto declared = parse_material_file(file.contents, file.name, {});
     TALUS_ASSERT(declared.has_value());
     for (DeclaredMaterial& entry : *declared) table.add_or_replace(std::move(entry.material));
   }
+  for (Material& material : table.materials_) TALUS_ASSERT(table.resolve(material));
   return table;
 }
 
@@ -59,7 +60,7 @@ Result<MaterialTable> MaterialTable::from_folder(const std::string& folder) {
   for (const std::string& path : *paths) {
     const auto text = read_file(path, max_file_bytes);
     TALUS_TRY(text);
-    auto declared = parse_material_file(*text, path);
+    auto declared = parse_material_file(*text, path, table.all());
     TALUS_TRY(declared);
     for (auto& [material, place] : *declared) {
       if (const auto [first, is_new] = declared_at.emplace(material.name, place); !is_new) {
@@ -69,7 +70,36 @@ Result<MaterialTable> MaterialTable::from_folder(const std::string& folder) {
       if (table.materials_.size() > max_materials) return fail("{}: more than {} materials", place, max_materials);
     }
   }
+  for (Material& material : table.materials_) {
+    if (const Result<> resolved = table.resolve(material); !resolved) {
+      const auto place = declared_at.find(material.name);
+      return fail("{}: material \"{}\": {}", place != declared_at.end() ? place->second : folder, material.name,
+                  resolved.error().message);
+    }
+  }
   return table;
+}
+
+Result<> MaterialTable::resolve(Material& material) const {
+  struct Use {
+    const char* key;
+    MaterialName& named;
+    bool is_fluid;
+  };
+  Rules& rules = material.rules;
+  for (const auto& [key, named, is_fluid] :
+       {Use{"burns_to", rules.burns_to, false}, Use{"quenches_to", rules.quenches_to, false},
+        Use{"soaks_to", rules.soaks.into, false}, Use{"dries_to", rules.dries.into, false},
+        Use{"dissolves_to", rules.dissolves.into, true}, Use{"clears_to", rules.clears.into, true},
+        Use{"sediment", rules.sediment, false}, Use{"erodes_to", rules.erodes_to, false}}) {
+    if (!named) continue;
+    const Result<MaterialId> id = find(named.name);
+    if (!id) return fail("\"{}\": {}", key, id.error().message);
+    if (materials_[*id].fluid != is_fluid)
+      return fail("\"{}\" must {}name a fluid, but names \"{}\"", key, is_fluid ? "" : "not ", named.name);
+    named.id = *id;
+  }
+  return {};
 }
 
 Result<MaterialId> MaterialTable::find(std::string_view name) const {

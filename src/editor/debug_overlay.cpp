@@ -90,6 +90,12 @@ std::optional<Message> edit(const Setting& setting, const std::string& value) {
   return change;
 }
 
+std::optional<Message> edit(const Setting& setting, const DBox& value) {
+  if (value.empty()) ImGui::TextUnformatted("none");
+  if (value.empty() || !ImGui::Button("clear")) return std::nullopt;
+  return Message().add(setting.name, DBox());
+}
+
 void show_settings(const Settings& settings, HostThread& host) {
   for (const Settings::Entry& entry : settings.all()) {
     ImGui::PushID(entry.definition.name.c_str());

@@ -79,7 +79,7 @@ Result<Message> player(Simulation& simulation, Fields& fields) {
   if (fields.has("fly")) player.fly(fly);
   if (jump) player.jump();
   const PlayerState& state = *player.state();
-  return Message().add("position", state.position).add("velocity", state.velocity).add("grounded", state.grounded);
+  return Message().add("position", state.position).add("velocity", state.velocity).add("grounded", state.grounded).add("swimming", state.swimming);
 }
 
 }  // namespace

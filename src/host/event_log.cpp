@@ -3,8 +3,8 @@
 namespace talus {
 namespace {
 
-constexpr std::array event_kinds{"impacts", "fractures", "splits", "explosions", "crossings", "broken_joints"};
-constexpr std::array cause_names{"carve", "blast", "explosive", "impact", "damage", "span"};
+constexpr std::array event_kinds{"impacts", "fractures", "splits", "explosions", "crossings", "broken_joints", "splashes", "quenches"};
+constexpr std::array cause_names{"carve", "blast", "explosive", "impact", "damage", "span", "fire", "erosion"};
 
 template <class Event>
 Message what_and_why(const Event& event, const MaterialTable& materials) {
@@ -55,6 +55,16 @@ void EventLog::add(const Events& events, std::uint64_t tick, const MaterialTable
     return Message().add("trigger", crossing.trigger).add("body", crossing.body).add("entered", crossing.entered);
   });
   add_all(events.broken_joints, [](JointId joint) { return Message().add("joint", joint); });
+  add_all(events.splashes, [&](const Splash& splash) {
+    return Message()
+        .add("at", splash.at)
+        .add("speed", splash.speed)
+        .add("size", splash.size)
+        .add("material", materials[splash.material].name)
+        .add("body", splash.body);
+  });
+  add_all(events.quenches,
+          [](const Quench& quench) { return Message().add("at", quench.at).add("volume", quench.size); });
 }
 
 Message EventLog::fields() const {

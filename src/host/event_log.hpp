@@ -19,7 +19,7 @@ class EventLog {
   Message fields() const;
 
  private:
-  std::array<std::vector<Message>, 6> by_kind_;
+  std::array<std::vector<Message>, 8> by_kind_;
   std::size_t dropped_ = 0;
 };
 

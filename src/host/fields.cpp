@@ -197,7 +197,9 @@ SettingValue Fields::setting(std::string_view key) {
     if (value.is_boolean()) return value.get<bool>();
     if (value.is_number()) return value.get<double>();
     if (value.is_string()) return value.get<std::string>();
-    return must_be("a number, a string, true or false", value);
+    if (value.is_null()) return DBox();
+    if (is_box(value)) return as_box(value);
+    return must_be("a number, a string, a box, true or false", value);
   });
 }
 

@@ -25,6 +25,15 @@ Result<> check_value(const Setting& setting, const SettingValue& value) {
     return fail("\"{}\" must be a {}number from {:.10g} to {:.10g}", setting.name, setting.whole ? "whole " : "",
                 setting.min, setting.max);
   }
+  if (std::holds_alternative<DBox>(setting.initial)) {
+    const auto* box = std::get_if<DBox>(&value);
+    if (box != nullptr && min_component(box->size()) >= 0 && min_component(box->min) >= setting.min &&
+        max_component(box->max) <= setting.max) {
+      return {};
+    }
+    return fail("\"{}\" must be null or a box [min, max], with min below max and both from {:.10g} to {:.10g}", setting.name,
+                setting.min, setting.max);
+  }
   const auto* word = std::get_if<std::string>(&value);
   if (word != nullptr && std::ranges::find(setting.choices, *word) != setting.choices.end()) return {};
   std::string choices;

@@ -121,6 +121,17 @@ Result<> Physics::apply_thrust(VolumeId id, const Thrust& thrust) {
   });
 }
 
+void Physics::bear(VolumeId id, const Vec3& force, const Vec3& torque) {
+  Body* body = dynamics_->bodies.find(id);
+  if (body == nullptr || body->asleep) return;
+  body->force += force;
+  body->torque += torque;
+}
+
+void Physics::wake(VolumeId id) {
+  if (Body* body = dynamics_->bodies.find(id)) dynamics_->bodies.wake(*body);
+}
+
 Result<> Physics::set_motion(VolumeId id, const Vec3& velocity, const Vec3& spin) {
   return with_body(dynamics_->bodies, id, [&](Body& body) { dynamics_->bodies.set_motion(body, velocity, spin); });
 }
@@ -202,6 +213,14 @@ std::vector<JointState> Physics::joints() const {
                       glm::length(joint.impulses.linear) / substep_seconds});
   }
   return states;
+}
+
+std::vector<VolumeId> Physics::awake_bodies() const {
+  std::vector<VolumeId> ids;
+  ids.reserve(awake_count());
+  for (const Body* body : dynamics_->bodies.awake()) ids.push_back(body->id);
+  if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+  return ids;
 }
 
 std::vector<VolumeId> Physics::bodies_near(const DBox& bounds) const {

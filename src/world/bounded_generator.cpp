@@ -30,6 +30,8 @@ class BoundedGenerator final : public Generator {
     return {.air_from = std::min(level_->everywhere().air_from, limits_.max.y)};
   }
 
+  std::optional<int> sea_level() const override { return level_->sea_level(); }
+
   Viewpoint start() const override {
     Viewpoint start = level_->start();
     const DBox room = in_metres(limits_, voxel_size_);

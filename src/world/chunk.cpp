@@ -16,20 +16,20 @@ std::size_t index_in(std::span<const Voxel> entries, Voxel voxel) {
 }
 
 // Makes a chunk of a filled mask and its planes, as a uniform one if it is.
-ChunkRef assemble(std::vector<Voxel> entries, std::vector<Mask> masks) {
+ChunkRef assemble(std::vector<Voxel> entries, std::vector<Mask> masks, bool solid_is_last = false) {
   const int count = masks[0].count();
   if (count == 0) return Chunk::uniform(air);
   if (count == chunk_volume) {
     std::size_t entry = 0;
     bool uniform = true;
-    for (std::size_t plane = 1; plane < masks.size() && uniform; ++plane) {
+    for (std::size_t plane = 1; plane + (solid_is_last ? 1 : 0) < masks.size() && uniform; ++plane) {
       const bool set = masks[plane].rows[0] != 0;
       uniform = masks[plane] == (set ? Mask::all() : Mask::none());
       entry |= std::size_t{set} << (plane - 1);
     }
     if (uniform) return Chunk::uniform(entries[entry]);
   }
-  return std::make_shared<const Chunk>(std::move(entries), std::move(masks), count);
+  return std::make_shared<const Chunk>(std::move(entries), std::move(masks), count, solid_is_last);
 }
 
 std::vector<Mask> copy_masks(const Chunk& chunk) {
@@ -51,9 +51,46 @@ std::size_t free_entry(const Chunk& chunk, const Mask& replaced) {
   return size;
 }
 
+// Finds a chunk's entries by voxel, with a memory of the last few.
+class EntryFinder {
+ public:
+  explicit EntryFinder(const std::vector<Voxel>& entries) : entries_(entries) {}
+
+  // The number of entries if it is not among them.
+  std::size_t operator()(Voxel voxel) {
+    std::uint16_t& guess = guesses_[voxel % guesses_.size()];
+    if (guess >= entries_.size() || entries_[guess] != voxel) guess = index_in(entries_, voxel);
+    return guess;
+  }
+
+ private:
+  const std::vector<Voxel>& entries_;
+  std::array<std::uint16_t, 256> guesses_{};
+};
+
+// The chunk's entries and those that are placed, which take over unused ones rather than add a plane.
+std::vector<Voxel> entries_with(const Chunk& chunk, std::span<const Placement> placements) {
+  const std::size_t known = chunk.entries().size();
+  std::vector<Voxel> entries(chunk.entries().begin(), chunk.entries().end());
+  std::vector<bool> placed(known);
+  EntryFinder find(entries);
+  for (const Placement& placement : placements) {
+    if (placement.voxel == air) continue;
+    const std::size_t entry = find(placement.voxel);
+    if (entry == entries.size()) entries.push_back(placement.voxel);
+    if (entry < known) placed[entry] = true;
+  }
+  for (std::size_t entry = 0; entry < known && planes_for(entries.size()) > planes_for(known); ++entry) {
+    if (placed[entry] || chunk.mask_of_entry(entry).any()) continue;
+    entries[entry] = entries.back();
+    entries.pop_back();
+  }
+  return entries;
+}
+
 }  // namespace
 
-Chunk::Chunk(std::vector<Voxel> entries, std::vector<Mask> masks, int count)
+Chunk::Chunk(std::vector<Voxel> entries, std::vector<Mask> masks, int count, bool solid_is_last)
     : entries_(std::move(entries)), masks_(std::move(masks)), count_(count) {
   const bool all_solid = std::ranges::all_of(entries_, is_solid);
   if (masks_.empty()) {
@@ -61,15 +98,15 @@ Chunk::Chunk(std::vector<Voxel> entries, std::vector<Mask> masks, int count)
     solid_ = all_solid ? filled_ : &Mask::none();
     return;
   }
-  const std::size_t plane_count = masks_.size() - 1;
-  if (!all_solid) {
+  const std::size_t plane_count = masks_.size() - (solid_is_last ? 2 : 1);
+  if (!all_solid && !solid_is_last) {
     masks_.reserve(masks_.size() + 1);
     masks_.push_back(masks_.front());
   }
   filled_ = masks_.data();
   planes_ = {masks_.data() + 1, plane_count};
   solid_ = all_solid ? filled_ : &masks_.back();
-  for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
+  for (std::size_t entry = 0; entry < entries_.size() && !solid_is_last; ++entry) {
     if (!is_solid(entries_[entry])) masks_.back().remove(mask_of_entry(entry));
   }
 }
@@ -178,6 +215,29 @@ ChunkRef Chunk::painted(const Mask& where, Voxel voxel) const {
     }
   }
   return assemble(std::move(entries), std::move(masks));
+}
+
+ChunkRef Chunk::with(std::span<const Placement> placements) const {
+  std::vector<Voxel> entries = entries_with(*this, placements);
+  const int plane_count = planes_for(entries.size());
+  const bool has_passable = !std::ranges::all_of(entries, is_solid);
+  std::vector<Mask> masks;
+  masks.reserve(1 + plane_count + (has_passable ? 1 : 0));
+  masks.push_back(*filled_);
+  masks.insert(masks.end(), planes_.begin(), planes_.end());
+  masks.resize(1 + plane_count);
+  if (has_passable) masks.push_back(*solid_);
+  EntryFinder find(entries);
+  for (const auto& [index, voxel] : placements) {
+    std::size_t code = voxel == air ? 0 : find(voxel) << 1 | 1 | std::size_t{is_solid(voxel)} << (1 + plane_count);
+    const int x = index % chunk_edge;
+    for (Mask& mask : masks) {
+      std::uint32_t& row = mask.rows[index / chunk_edge];
+      row = (row & ~(1U << x)) | static_cast<std::uint32_t>(code & 1) << x;
+      code >>= 1;
+    }
+  }
+  return assemble(std::move(entries), std::move(masks), has_passable);
 }
 
 ChunkRef Chunk::cropped(const Mask& kept) const {

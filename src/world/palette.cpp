@@ -23,7 +23,7 @@ Result<Voxel> Palette::add(MaterialId material, const Look& look) {
 
 std::optional<Voxel> Palette::find(Voxel voxel, const Condition& condition) const {
   if (condition == Condition()) return sound(voxel);
-  const auto found = conditioned_.find({sound(voxel), condition.wear, condition.fuse});
+  const auto found = conditioned_.find({sound(voxel), condition});
   return found != conditioned_.end() ? std::optional(found->second) : std::nullopt;
 }
 
@@ -36,7 +36,7 @@ Result<Voxel> Palette::add_in_condition(Voxel voxel, const Condition& condition)
   entry.look.color *= 1 - darkening * static_cast<float>(condition.wear) / Condition::full_wear;
   if (condition.fuse != 0) entry.look.emission += fuse_glow;
   const Result<Voxel> added = append(entry);
-  if (added) conditioned_[{entry.sound, condition.wear, condition.fuse}] = *added;
+  if (added) conditioned_[{entry.sound, condition}] = *added;
   return added;
 }
 

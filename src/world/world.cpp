@@ -60,25 +60,41 @@ int World::write(VolumeId volume, const IVec3& position, const Mask& where, Voxe
   ChunkRef after = before->painted(where, voxel);
   const IBox local = count == chunk_volume ? voxels_of(IVec3(0)) : changed.bounds();
   const IBox voxels = local.moved(chunk_origin(position));
-
-  if (volume == terrain_id) {
-    store_terrain(position, after, changed);
-    if (voxel != air) edited_bounds_ = edited_bounds_.merged(voxels);
-  } else {
-    Volume& target = volumes_.at(volume);
-    auto chunks = std::make_shared<ChunkMap>(*target.chunks);
-    if (after->empty()) {
-      chunks->erase(position);
-    } else {
-      chunks->set(position, after);
-    }
-    target.chunks = std::move(chunks);
-    target.bounds = target.bounds.merged(voxels);
-  }
+  if (volume == terrain_id && voxel != air) edited_bounds_ = edited_bounds_.merged(voxels);
   edits_(volume, position, voxel);
   if (count != chunk_volume) hash_mask(edits_, changed, local);
-  journal_.push_back({volume, position, voxels, std::move(before), std::move(after)});
+  record({volume, position, voxels, std::move(before), std::move(after)}, changed);
   return count;
+}
+
+void World::write(VolumeId volume, const IVec3& position, std::span<const Placement> placements) {
+  if (placements.empty()) return;
+  ChunkRef before = chunk(volume, position);
+  ChunkRef after = before->with(placements);
+  Mask changed;
+  for (const auto& [index, voxel] : placements) changed.rows[index / chunk_edge] |= 1U << index % chunk_edge;
+  const IBox voxels = changed.bounds().moved(chunk_origin(position));
+  if (volume == terrain_id) edited_bounds_ = edited_bounds_.merged(voxels);
+  edits_(volume, position);
+  edits_.bytes(placements.data(), placements.size_bytes());
+  record({volume, position, voxels, std::move(before), std::move(after)}, changed);
+}
+
+void World::record(Change change, const Mask& changed) {
+  if (change.volume == terrain_id) {
+    store_terrain(change.chunk, change.after, changed);
+  } else {
+    Volume& target = volumes_.at(change.volume);
+    auto chunks = std::make_shared<ChunkMap>(*target.chunks);
+    if (change.after->empty()) {
+      chunks->erase(change.chunk);
+    } else {
+      chunks->set(change.chunk, change.after);
+    }
+    target.chunks = std::move(chunks);
+    target.bounds = target.bounds.merged(change.voxels);
+  }
+  journal_.push_back(std::move(change));
 }
 
 void World::store_terrain(const IVec3& position, const ChunkRef& chunk, const Mask& changed) {

@@ -25,6 +25,41 @@ struct Look {
   bool operator==(const Look&) const = default;
 };
 
+/// A material that a rule names. Its table gives it the id.
+struct MaterialName {
+  std::string name;  ///< Empty for none.
+  MaterialId id = 0;
+
+  explicit operator bool() const { return !name.empty(); }
+};
+
+/// A material turns into another after a time.
+struct Transformation {
+  MaterialName into;
+  float seconds = 5;
+};
+
+/// How a material takes part in fire, weathering and piling. docs/materials.md describes each as a key.
+struct Rules {
+  float burn_time = 10;     ///< Seconds.
+  float flame_speed = 0.3F;  ///< m/s.
+  MaterialName burns_to{"ash"};
+  float burn_yield = 0.2F;  ///< The share of voxels that leave `burns_to`.
+  MaterialName quenches_to{"char"};
+  bool alight = false;  ///< It catches fire as soon as it is put anywhere.
+
+  Transformation soaks;
+  Transformation dries;
+  Transformation dissolves;  ///< Into a fluid, which it then clouds.
+  Transformation clears;     ///< Of such a fluid, when still.
+  MaterialName sediment;     ///< What it drops then.
+  MaterialName erodes_to;
+  float erosion_speed = 0.003F;  ///< m/s, under a current of 1 m/s.
+
+  float repose = 34;        ///< Degrees.
+  float waterlog_time = 0;  ///< Seconds. 0 is never.
+};
+
 struct Material {
   std::string name;
   Look look;
@@ -36,6 +71,7 @@ struct Material {
   bool powder = false;
   bool flammable = false;
   bool explosive = false;
+  Rules rules;
 };
 
 class MaterialTable {
@@ -56,6 +92,8 @@ class MaterialTable {
 
  private:
   void add_or_replace(Material material);
+  /// Gives ids to the materials that a material's rules name.
+  Result<> resolve(Material& material) const;
 
   std::vector<Material> materials_;
 };

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "talus/core/error.hpp"
+#include "talus/core/math.hpp"
 
 namespace talus {
 
-using SettingValue = std::variant<bool, double, std::string>;
+/// A box, in metres, is none while it is empty.
+using SettingValue = std::variant<bool, double, std::string, DBox>;
 
 /// Something that the `set` command changes. Its kind is that of `initial`.
 struct Setting {
@@ -39,6 +41,7 @@ class Settings {
   bool flag(std::string_view name) const { return std::get<bool>(value(name)); }
   double number(std::string_view name) const { return std::get<double>(value(name)); }
   const std::string& word(std::string_view name) const { return std::get<std::string>(value(name)); }
+  const DBox& box(std::string_view name) const { return std::get<DBox>(value(name)); }
 
   std::span<const Entry> all() const { return entries_; }
 

@@ -7,7 +7,7 @@
 #include "talus/host/settings.hpp"
 #include "talus/physics/states.hpp"
 #include "talus/world/generated_chunks.hpp"
-#include "talus/world/volume.hpp"
+#include "talus/world/signs.hpp"
 
 namespace talus {
 
@@ -28,6 +28,7 @@ struct Snapshot {
   std::shared_ptr<const ChunkMap> edited;      ///< Terrain chunks that replace the generated ones.
   std::vector<BodySnapshot> bodies;            ///< By ascending id.
   std::optional<PlayerState> player;
+  Activity activity;
   Viewpoint camera;
   std::shared_ptr<const Settings> settings;
   double tick_ms = 0;  ///< How long the last tick took.

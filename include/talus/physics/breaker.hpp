@@ -26,6 +26,10 @@ class Breaker final : public System {
   Destruction remove_voxel(VolumeId volume, const IVec3& cell);
   Destruction blast(const Blast& blast);
   Destruction damage(const Shape& shape, double amount);
+  /// Follows up writes that another system made: what they cut loose becomes bodies, and bodies are weighed again.
+  Destruction settle(Cause cause, std::span<const Change> changes);
+  /// Primes the explosives among `voxels`, and all that are connected to them.
+  void prime(VolumeId volume, const IVec3& chunk, Mask voxels);
 
  private:
   Dynamics& dynamics_;

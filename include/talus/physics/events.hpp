@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "talus/physics/joints.hpp"
-#include "talus/world/volume.hpp"
+#include "talus/world/signs.hpp"
 
 namespace talus {
 
-enum class Cause : std::uint8_t { carve, blast, explosive, impact, damage, span };
+enum class Cause : std::uint8_t { carve, blast, explosive, impact, damage, span, fire, erosion };
 
 /// Two things met at 0.5 m/s or more. Side 0 is the larger, or the terrain.
 struct Impact {
@@ -62,6 +62,8 @@ struct Events {
   std::vector<Explosion> explosions;
   std::vector<Crossing> crossings;
   std::vector<JointId> broken_joints;
+  std::vector<Splash> splashes;
+  std::vector<Quench> quenches;
 };
 
 }  // namespace talus

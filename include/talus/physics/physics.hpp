@@ -55,6 +55,10 @@ class Physics final : public System {
   /// N·s, at a point in the world or else at the centre of mass.
   Result<> apply_impulse(VolumeId id, const Vec3& impulse, const std::optional<DVec3>& at = {});
   Result<> apply_thrust(VolumeId id, const Thrust& thrust);
+  /// A force and torque about the centre of mass for the coming tick, such as buoyancy, under which a body may fall
+  /// asleep. It wakes nothing, and a sleeping body ignores it.
+  void bear(VolumeId id, const Vec3& force, const Vec3& torque);
+  void wake(VolumeId id);
   Result<> set_motion(VolumeId id, const Vec3& velocity, const Vec3& spin);
   /// Puts its centre of mass at `position`, at once. To sweep things aside, give a kinematic body a velocity instead.
   Result<> set_pose(VolumeId id, const DVec3& position, const Quat& rotation);
@@ -74,6 +78,8 @@ class Physics final : public System {
   /// By ascending id, as are the next two.
   std::vector<BodyState> bodies() const;
   std::vector<JointState> joints() const;
+  /// Ascending.
+  std::vector<VolumeId> awake_bodies() const;
   /// The bodies whose bounding boxes overlap `bounds`.
   std::vector<VolumeId> bodies_near(const DBox& bounds) const;
   /// The deepest overlap at any contact, metres.

@@ -26,16 +26,24 @@ class Player final : public System {
   void place(const DVec3& feet);
   /// The horizontal velocity (x, z) that holds until changed.
   void walk(const DVec2& velocity) { walk_ = velocity; }
-  /// The vertical velocity while flying.
+  /// The vertical velocity while flying or swimming.
   void rise(double velocity) { rise_ = velocity; }
-  /// Takes effect in the next tick, if the player is then on the ground.
+  /// Takes effect in the next tick, if the player is then on the ground or swimming.
   void jump() { jump_ = true; }
+  /// For the coming tick: the metres of the player's height that are in a fluid, and the fluid's velocity (x, z).
+  void immerse(double depth, const DVec2& current) { immersion_ = {depth, current}; }
   /// Throws the player away from an explosion that is near.
   void feel(const Explosion& explosion);
   /// The player must exist.
   void fly(bool flying);
 
  private:
+  struct Immersion {
+    double depth = 0;
+    DVec2 current{0};
+  };
+
+  double vertical_acceleration() const;
   bool free_from_overlap();
   DVec3 velocity_of_ground() const;
   void move();
@@ -48,6 +56,8 @@ class Player final : public System {
   DVec2 thrown_{0};  // Horizontal velocity from blasts, which the ground soon takes away.
   double rise_ = 0;
   bool jump_ = false;
+  bool at_wall_ = false;
+  Immersion immersion_;
   VolumeId standing_on_ = terrain_id;
 };
 

@@ -16,6 +16,12 @@ class ChunkComponents;
 /// Chunks never change: an edit makes a new one. So any thread may hold one, and equal pointers mean equal voxels.
 using ChunkRef = std::shared_ptr<const Chunk>;
 
+/// A voxel to put at a `voxel_index` of a chunk.
+struct Placement {
+  std::uint16_t index = 0;
+  Voxel voxel = air;
+};
+
 /// 32³ voxels as bit planes. One mask says which are not air; each of those has an index into `entries()`, whose bit p
 /// is in `planes()[p]`. One material needs no plane, four need two, and a uniform chunk holds no mask at all.
 class Chunk {
@@ -35,6 +41,8 @@ class Chunk {
   const Mask& filled() const { return *filled_; }
   /// The voxels that collide and connect.
   const Mask& solid() const { return *solid_; }
+  /// False only if every voxel is solid or air. It takes no time.
+  bool may_hold_passable() const { return solid_ != filled_; }
   /// The different voxels other than air. After an edit, some may be unused.
   std::span<const Voxel> entries() const { return entries_; }
   /// Zero wherever there is air.
@@ -48,6 +56,8 @@ class Chunk {
 
   /// This chunk with the voxels in `where` replaced.
   ChunkRef painted(const Mask& where, Voxel voxel) const;
+  /// This chunk with voxels replaced one by one.
+  ChunkRef with(std::span<const Placement> placements) const;
   /// This chunk with air outside `kept`.
   ChunkRef cropped(const Mask& kept) const;
 
@@ -57,7 +67,8 @@ class Chunk {
   std::size_t memory_bytes() const;
 
   /// `masks` is `filled` and then the planes, or nothing for a uniform chunk. Prefer the named constructors.
-  Chunk(std::vector<Voxel> entries, std::vector<Mask> masks, int count);
+  /// With `solid_is_last`, the solid mask follows them, which is so if any entry is not solid.
+  Chunk(std::vector<Voxel> entries, std::vector<Mask> masks, int count, bool solid_is_last = false);
   ~Chunk();
   Chunk(const Chunk&) = delete;
   Chunk& operator=(const Chunk&) = delete;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "talus/world/chunk.hpp"
 
@@ -25,6 +26,9 @@ class Generator {
   virtual HeightBounds column(const IVec2& chunk_xz, int lod) const = 0;
   /// Bounds that hold in every column, at level 0.
   virtual HeightBounds everywhere() const = 0;
+  /// The y of the first voxel above the sea, at level 0, if there is a sea. A column is sea, and so an endless source,
+  /// where its generated fluid ends exactly there. Generated fluid fills its voxels and is at rest.
+  virtual std::optional<int> sea_level() const { return std::nullopt; }
   /// The eye of a player who starts here, 1.62 m above the feet.
   virtual Viewpoint start() const = 0;
   /// Identifies the level's contents and seed, for the state hash.

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "talus/core/materials.hpp"
@@ -23,11 +24,17 @@ constexpr int palette_index(Voxel voxel) { return voxel & (non_solid_bit - 1); }
 /// What has happened to a voxel. It is part of the voxel's palette entry, so it goes wherever the voxel goes.
 struct Condition {
   static constexpr int full_wear = 16;
+  static constexpr int full_fill = 32;  ///< The levels of a fluid in one voxel.
+  static constexpr int last_burn = 4;
 
   std::uint8_t wear = 0;  ///< It crumbles at `full_wear`.
   std::uint8_t fuse = 0;  ///< Not zero in a primed explosive.
+  std::uint8_t burn = 0;  ///< From 1, just alight, to `last_burn`, nearly burnt through.
+  std::uint8_t lack = 0;  ///< The levels that a fluid is short of filling its voxel.
 
-  bool operator==(const Condition&) const = default;
+  /// Of a fluid, from 1 to `full_fill`.
+  int fill() const { return full_fill - lack; }
+  auto operator<=>(const Condition&) const = default;
 };
 
 struct PaletteEntry {
@@ -54,19 +61,20 @@ class Palette {
   /// Finds or adds the entry of a material in another look. Fails past 32,767 entries.
   Result<Voxel> add(MaterialId material, const Look& look);
 
+  /// `voxel` with no condition.
+  Voxel sound(Voxel voxel) const { return (*this)[voxel].condition == Condition() ? voxel : (*this)[voxel].sound; }
   /// The entry that is `voxel` in another condition, if there is one.
   std::optional<Voxel> find(Voxel voxel, const Condition& condition) const;
   /// Adds it. Fails when the palette is full.
   Result<Voxel> add_in_condition(Voxel voxel, const Condition& condition);
 
  private:
-  Voxel sound(Voxel voxel) const { return (*this)[voxel].condition == Condition() ? voxel : (*this)[voxel].sound; }
   Result<Voxel> append(const PaletteEntry& entry);
   Voxel voxel_for(std::size_t index) const;
 
   MaterialTable materials_;
   std::vector<PaletteEntry> entries_;
-  std::map<std::tuple<Voxel, int, int>, Voxel> conditioned_;  // By sound entry, wear and fuse.
+  std::map<std::pair<Voxel, Condition>, Voxel> conditioned_;  // By sound entry and condition.
 };
 
 }  // namespace talus

@@ -51,6 +51,8 @@ class World {
 
   /// The one way in which voxels change. Returns how many did.
   int write(VolumeId volume, const IVec3& position, const Mask& where, Voxel voxel);
+  /// The same for many different voxels of a chunk, all of which count as changed.
+  void write(VolumeId volume, const IVec3& position, std::span<const Placement> placements);
   /// Writes the terrain voxels of a shape.
   std::int64_t fill(const Shape& shape, Voxel voxel);
   /// `voxel` in another condition, or as it is if the palette is full. A new entry replaces the palette, so references
@@ -76,6 +78,7 @@ class World {
   void hash(Hasher& hasher) const;
 
  private:
+  void record(Change change, const Mask& changed);
   void store_terrain(const IVec3& position, const ChunkRef& chunk, const Mask& changed);
 
   double voxel_size_;

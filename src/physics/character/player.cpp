@@ -22,6 +22,12 @@ constexpr double thrown_kept = 0.8;   // In each tick on the ground.
 constexpr double shove_force = 1200;  // N.
 constexpr double shove_height = 0.3;  // Metres above the feet: low, so that a crate slides rather than tips.
 
+constexpr double floating_depth = 1.4;  // Metres at which buoyancy cancels weight: the eyes are just clear.
+constexpr double swimming_depth = 1.2;
+constexpr double wading_slowdown = 0.45;  // At swimming depth.
+constexpr double fluid_drag = 3.5;        // 1/s, wholly under.
+constexpr double bank_vault = 1.45;       // A swimmer's jump is this much faster with a bank to push on.
+
 SweptBox box_within(Physics& physics, const DVec3& centre, const DVec3& reach) {
   return {half_size, physics.obstacles({centre - half_size - reach, centre + half_size + reach})};
 }
@@ -48,6 +54,7 @@ void Player::fly(bool flying) {
 void Player::step() {
   if (!state_) return;
   state_->previous = state_->position;
+  state_->swimming = !state_->flying && immersion_.depth > swimming_depth;
   if (state_->flying) {
     state_->velocity = {walk_.x, rise_, walk_.y};
     state_->position += state_->velocity * tick_seconds;
@@ -55,6 +62,7 @@ void Player::step() {
     move();
   }
   jump_ = false;
+  immersion_ = {};
   state_->position = glm::clamp(state_->position, -world_limit, world_limit);
 }
 
@@ -90,16 +98,32 @@ DVec3 Player::velocity_of_ground() const {
   return {body->velocity + glm::cross(body->spin, Vec3(state_->position - body->position))};
 }
 
+double Player::vertical_acceleration() const {
+  const double gravity = physics_.settings().gravity;
+  if (immersion_.depth == 0) return -gravity;
+  const double drag = fluid_drag * immersion_.depth / player_height;
+  const double speed = state_->velocity.y;
+  if (state_->swimming && rise_ != 0) return 2 * drag * (rise_ - speed);
+  // Faster than a swimmer, drag grows with the square of speed: a dive from any height is short.
+  const double braking = std::min(drag * std::max(1.0, -speed / 4), 0.5 / tick_seconds);
+  return gravity * (immersion_.depth / floating_depth - 1) - braking * speed;
+}
+
 void Player::move() {
   PlayerState& state = *state_;
   const double gravity = physics_.settings().gravity;
   const DVec3 carried = velocity_of_ground();
   if (state.grounded) thrown_ = glm::length(thrown_) > 0.1 ? thrown_ * thrown_kept : DVec2(0);
-  const DVec3 stride = DVec3(walk_.x + thrown_.x + carried.x, 0, walk_.y + thrown_.y + carried.z) * tick_seconds;
-  const bool jumps = jump_ && state.grounded;
+  const double wetness = std::min(immersion_.depth / swimming_depth, 1.0);
+  thrown_ *= 1 - wetness * fluid_drag * tick_seconds;
+  const DVec2 own = walk_ * (1 - wading_slowdown * wetness) + thrown_ + immersion_.current * wetness;
+  const DVec3 stride = DVec3(own.x + carried.x, 0, own.y + carried.z) * tick_seconds;
+  const bool jumps = jump_ && (state.grounded || state.swimming);
   if (jumps) state.velocity.y = std::sqrt(2 * std::max(gravity, 1.0) * jump_height) + std::max(carried.y, 0.0);
-  const bool on_foot = state.grounded && !jumps && gravity >= 0;
-  const double next_rise = std::clamp(state.velocity.y - gravity * tick_seconds, -terminal_speed, terminal_speed);
+  if (jumps && state.swimming && at_wall_) state.velocity.y *= bank_vault;
+  const double acceleration = vertical_acceleration();
+  const bool on_foot = state.grounded && !jumps && acceleration <= 0;
+  const double next_rise = std::clamp(state.velocity.y + acceleration * tick_seconds, -terminal_speed, terminal_speed);
   const double rise = (state.velocity.y + next_rise) / 2 * tick_seconds;
 
   const DVec3 start = state.position + feet_to_centre;
@@ -114,6 +138,7 @@ void Player::move() {
 
   state.position = end.centre - feet_to_centre;
   state.grounded = end.ground.has_value();
+  at_wall_ = across.wall.has_value();
   standing_on_ = end.ground ? end.ground->volume : terrain_id;
   state.velocity = across.wall ? (across.centre - start) / tick_seconds : stride / tick_seconds;
   state.velocity.y = end.ground ? 0 : end.wall ? (end.centre.y - across.centre.y) / tick_seconds : next_rise;
@@ -147,8 +172,8 @@ void Player::feel(const Explosion& explosion) {
 void Player::visit(StateVisitor& visitor) {
   bool exists = state_.has_value();
   PlayerState state = state_.value_or(PlayerState());
-  visitor(exists, walk_, thrown_, rise_, jump_, standing_on_);
-  visitor(state.position, state.previous, state.velocity, state.grounded, state.flying);
+  visitor(exists, walk_, thrown_, rise_, jump_, at_wall_, standing_on_);
+  visitor(state.position, state.previous, state.velocity, state.grounded, state.flying, state.swimming);
   state_ = exists ? std::optional(state) : std::nullopt;
 }
 

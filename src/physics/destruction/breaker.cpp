@@ -54,4 +54,14 @@ Destruction Breaker::damage(const Shape& shape, double amount) {
   return demolition.finish();
 }
 
+Destruction Breaker::settle(Cause cause, std::span<const Change> changes) {
+  Demolition demolition(dynamics_, cause);
+  for (const Change& change : changes) demolition.add_cut(change.volume, {change.chunk, change.before, change.after});
+  return demolition.finish();
+}
+
+void Breaker::prime(VolumeId volume, const IVec3& chunk, Mask voxels) {
+  explosives_->prime(volume, chunk, voxels, Explosives::slow_fuse);
+}
+
 }  // namespace talus

@@ -38,6 +38,8 @@ class Demolition {
   void remove(const Shape& shape, const Filter& filter = {});
   void remove_from(VolumeId volume, const Shape& shape, const Filter& filter);
   void remove(VolumeId volume, const IVec3& position, const Mask& doomed);
+  /// Counts a write that was already made as part of this edit.
+  void add_cut(VolumeId volume, Cut cut) { cuts_[volume].push_back(std::move(cut)); }
   /// Takes voxels out of a volume without destroying them: each connected piece of them becomes a body.
   void break_off(VolumeId volume, const ChunkMap& voxels);
 

@@ -30,7 +30,8 @@ std::shared_ptr<const ChunkCollider> TerrainColliders::collider_of(const IVec3& 
     const std::scoped_lock lock(mutex_);
     const auto found = shared_.find(position);
     auto shape = found != shared_.end() ? found->second.lock() : nullptr;
-    if (shape && (edited == nullptr || *edited == shape->chunk)) return shape;
+    // Flowing water and fire replace a chunk many times a second and leave its solids as they are.
+    if (shape && (edited == nullptr || *edited == shape->chunk || (*edited)->solid() == shape->solid)) return shape;
   }
   ChunkRef chunk = world_.chunk(terrain_id, position);
   if (chunk->empty() || !chunk->solid().any()) return nullptr;
