@@ -122,12 +122,12 @@ Result<Message> hang_rope(Simulation& simulation, Fields& fields) {
 void add_tool_commands(Host& host) {
   const auto scoop = [&host](Fields& fields) {
     const auto carve = [&](const Sphere& ball) { return host.simulation().carve(ball); };
-    return aimed_ball(host.simulation(), fields).and_then(carve).transform(destruction_reply);
+    return aimed_ball(host.simulation(), fields).and_then(carve).transform(describe);
   };
   const auto bomb = [&host](Fields& fields) -> Result<Message> {
     const Result<Sphere> ball = aimed_ball(host.simulation(), fields);
     TALUS_TRY(ball);
-    return host.simulation().blast({ball->centre, ball->radius}).transform(destruction_reply);
+    return host.simulation().blast({ball->centre, ball->radius}).transform(describe);
   };
   CommandRegistry& commands = host.commands();
   add_hand_commands(host);

@@ -124,6 +124,7 @@ Result<Material> read_material(const toml::table& table, std::string_view file, 
   material.density = reader.number("density", 0.001, 1e9);
   material.strength = reader.number("strength", 0, 1e38);
   material.span = reader.number("span", 0, 1000, 0);
+  material.clarity = reader.number("clarity", 0.01, 1000, material.clarity);
   material.look.jitter = reader.number("jitter", 0, 1, 0);
   material.fluid = reader.flag("fluid", false);
   material.solid = reader.flag("solid", true) && !material.fluid;
@@ -143,7 +144,8 @@ Result<Material> read_material(const toml::table& table, std::string_view file, 
 
 }  // namespace
 
-Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text, std::string_view file, std::span<const Material> earlier) {
+Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text, std::string_view file,
+                                                          std::span<const Material> earlier) {
   const toml::parse_result parsed = toml::parse(text);
   if (!parsed) return fail("{}:{}: {}", file, parsed.error().source().begin.line, parsed.error().description());
   std::vector<DeclaredMaterial> materials;

@@ -77,7 +77,7 @@ void read_materials(Fields& top, Palette& palette, Level& level) {
   }
 }
 
-void read_waters(Fields& top, const Palette& palette, Level& level) {
+void read_waters(Fields& top, Palette& palette, Level& level) {
   std::vector<Water>& waters = level.program.waters;
   level.has_sea = top.has("sea");
   if (level.has_sea) {
@@ -92,7 +92,11 @@ void read_waters(Fields& top, const Palette& palette, Level& level) {
     if (!fluid) return top.refuse(format_text("{}: {}", place, fluid.error().message));
     if (!palette.material(*fluid).fluid)
       return top.refuse(format_text("{}: {} is not a fluid", place, in_quotes(waters[index].fluid)));
-    level.voxels.push_back(*fluid);
+    auto& entries = level.fluids.emplace_back();
+    for (std::uint8_t lack = 0; lack < Condition::full_fill; ++lack) {
+      const std::optional<Voxel> known = palette.find(*fluid, {.lack = lack});
+      entries[lack] = known ? *known : palette.add_in_condition(*fluid, {.lack = lack}).value_or(*fluid);
+    }
   }
 }
 

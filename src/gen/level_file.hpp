@@ -18,10 +18,11 @@ struct Level {
 
   std::uint64_t seed = 0;
   Program program;
-  std::deque<Prefab> prefabs;        ///< The named ones, then those that placements spell out.
-  std::vector<Instance> placements;  ///< In the order in which they apply.
-  std::vector<Voxel> voxels = std::vector<Voxel>(material_ids + 1);  ///< What each of `Indices` stands for.
-  bool has_sea = false;                                              ///< It is the first of the program's waters.
+  std::deque<Prefab> prefabs;                    ///< The named ones, then those that placements spell out.
+  std::vector<Instance> placements;              ///< In the order in which they apply.
+  std::array<Voxel, material_ids + 1> voxels{};  ///< Air, then the entry of each material id.
+  std::vector<std::array<Voxel, Condition::full_fill>> fluids;  ///< Of each water, by `Condition::lack`.
+  bool has_sea = false;                                         ///< It is the first of the program's waters.
   Viewpoint start;
   std::uint64_t digest = 0;
 };

@@ -56,15 +56,28 @@ class LevelGenerator final : public Generator {
     plan->terrain.fill(chunk.y, indices);
     for (const VoxelOp& op : plan->ops) op.draw(chunk, indices);
     plan->terrain.waters().flood(chunk.y, first_water_index, indices);
-    return Chunk::from_indices(indices, level_->voxels);
+    return Chunk::from_indices(indices, voxels_at(lod));
   }
 
   HeightBounds column(const IVec2& chunk_xz, int lod) const override { return plan_for(chunk_xz, lod)->bounds; }
   HeightBounds everywhere() const override { return everywhere_; }
+  std::optional<int> sea_level() const override {
+    return level_->has_sea ? std::optional(level_->program.waters.front().top(voxel_size_)) : std::nullopt;
+  }
   Viewpoint start() const override { return level_->start; }
   std::uint64_t digest() const override { return level_->digest; }
 
  private:
+  // What each of `Indices` stands for.
+  std::vector<Voxel> voxels_at(int lod) const {
+    std::vector<Voxel> voxels(level_->voxels.begin(), level_->voxels.end());
+    for (std::size_t water = 0; water < level_->fluids.size(); ++water) {
+      voxels.push_back(level_->fluids[water][0]);
+      voxels.push_back(level_->fluids[water][level_->program.waters[water].lack(voxel_size_, lod)]);
+    }
+    return voxels;
+  }
+
   HeightBounds with_materials(HeightBounds terrain) const {
     if (!solid_terrain_) terrain.solid_below = -HeightBounds::endless;
     return terrain;
@@ -112,7 +125,7 @@ class LevelGenerator final : public Generator {
 
   ColumnPlan make_plan(const IVec2& chunk_xz, int lod) const {
     const double size = std::ldexp(voxel_size_, lod);
-    ColumnPlan plan{TerrainColumn(level_->program, chunk_xz, size)};
+    ColumnPlan plan{TerrainColumn(level_->program, chunk_xz, voxel_size_, lod)};
     plan.bounds = with_materials(plan.terrain.bounds());
     if (const auto top = plan.terrain.waters().top()) plan.bounds.air_from = std::max(plan.bounds.air_from, *top);
     if (lod >= std::ssize(ops_by_lod_)) return plan;

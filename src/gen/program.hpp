@@ -8,6 +8,7 @@
 
 #include "gen/fields.hpp"
 #include "gen/kernels.hpp"
+#include "talus/world/palette.hpp"
 
 namespace talus::gen {
 
@@ -85,8 +86,16 @@ struct Water {
   double level = 0;   ///< Metres.
   std::string fluid;  ///< A material's name.
 
-  /// The y above its highest voxel. Like the ground, it holds the voxels whose centres are in it.
-  int top(double voxel_size) const { return static_cast<int>(glm::ceil(level / voxel_size - 0.5)); }
+  /// The y above its highest voxel. At level 0 it holds the voxels whose centres are in it, as the ground does. At the
+  /// others its highest voxels are partly filled, so that its surface is at one height in all.
+  int top(double voxel_size, int lod = 0) const {
+    return -(-static_cast<int>(glm::ceil(level / voxel_size - 0.5)) >> lod);
+  }
+  /// The `Condition::lack` of those voxels.
+  int lack(double voxel_size, int lod) const {
+    const std::int64_t gap = (std::int64_t{top(voxel_size, lod)} << lod) - top(voxel_size);
+    return static_cast<int>(gap * Condition::full_fill >> lod);
+  }
 };
 
 inline constexpr int max_lakes = 64;

@@ -61,10 +61,12 @@ HeightBounds terrain_bounds(const Program& program, double voxel_size) {
   return proved_bounds(program, top(program.height.low - slack), top(program.height.high + slack));
 }
 
-TerrainColumn::TerrainColumn(const Program& program, const IVec2& chunk_xz, double voxel_size)
-    : program_(program), origin_((DVec2(chunk_xz) * double{chunk_edge} + 0.5) * voxel_size), voxel_size_(voxel_size) {
+TerrainColumn::TerrainColumn(const Program& program, const IVec2& chunk_xz, double finest_voxel, int lod)
+    : program_(program),
+      origin_((DVec2(chunk_xz) * double{chunk_edge} + 0.5) * std::ldexp(finest_voxel, lod)),
+      voxel_size_(std::ldexp(finest_voxel, lod)) {
   Columns columns(origin_, grid_size, program.masks);
-  const auto step = static_cast<float>(voxel_size);
+  const auto step = static_cast<float>(voxel_size_);
   for (int i = 0; i < grid_edge; ++i) columns.x[i] = static_cast<float>(i - 1) * step;
   for (int z = 0; z < grid_edge; ++z) {
     if (z > 0) std::copy_n(columns.x.data(), grid_edge, &columns.x[z * grid_edge]);
@@ -73,20 +75,20 @@ TerrainColumn::TerrainColumn(const Program& program, const IVec2& chunk_xz, doub
   program.run(columns);
 
   // A voxel is under the ground when its centre is.
-  kernels().scale_and_shift(columns.height, static_cast<float>(1 / voxel_size), -0.5F);
+  kernels().scale_and_shift(columns.height, static_cast<float>(1 / voxel_size_), -0.5F);
   drop_border(&columns.height[first_inner], levels_.data());
   const Range levels = kernels().range(levels_);
   lowest_top_ = static_cast<int>(std::ceil(levels.low));
   highest_top_ = static_cast<int>(std::ceil(levels.high));
   bounds_ = proved_bounds(program, lowest_top_, highest_top_);
   lay_covers(columns);
-  pour_waters(columns);
+  pour_waters(columns, finest_voxel, lod);
 }
 
-void TerrainColumn::pour_waters(Columns& columns) {
+void TerrainColumn::pour_waters(Columns& columns, double finest_voxel, int lod) {
   for (int index = 0; index < std::ssize(program_.waters); ++index) {
     const Water& water = program_.waters[index];
-    const int top = water.top(voxel_size_);
+    const int top = water.top(finest_voxel, lod);
     if (program_.has_ground && top <= lowest_top_ && !waters_.top()) continue;
     std::array<float, chunk_rows> weights;  // The next line fills it.
     drop_border(&columns.weights(water.coverage)[first_inner], weights.data());

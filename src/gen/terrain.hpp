@@ -19,7 +19,7 @@ HeightBounds terrain_bounds(const Program& program, double voxel_size);
 class TerrainColumn {
  public:
   /// `program` must outlive this.
-  TerrainColumn(const Program& program, const IVec2& chunk_xz, double voxel_size);
+  TerrainColumn(const Program& program, const IVec2& chunk_xz, double finest_voxel, int lod);
 
   /// Exact where the level is only ground.
   HeightBounds bounds() const { return bounds_; }
@@ -34,7 +34,7 @@ class TerrainColumn {
   };
 
   void lay_covers(Columns& columns);
-  void pour_waters(Columns& columns);
+  void pour_waters(Columns& columns, double finest_voxel, int lod);
 
   const Program& program_;
   DVec2 origin_;  // The centre of the first column.

@@ -22,11 +22,12 @@ std::optional<int> WaterColumn::top() const {
 
 void WaterColumn::flood(int chunk_y, int first_index, std::span<std::uint8_t, chunk_volume> indices) const {
   for (const Patch& patch : patches_) {
-    LayerBytes fluid = patch.wet;
-    for (std::uint8_t& index : fluid) index &= first_index + patch.water;
-    for (int y = 0; y < std::min(patch.top - chunk_y * chunk_edge, chunk_edge); ++y) {
+    const LayerBytes wet = patch.wet;
+    const int layers = patch.top - chunk_y * chunk_edge;
+    for (int y = 0; y < std::min(layers, chunk_edge); ++y) {
+      const auto index = static_cast<std::uint8_t>(first_index + 2 * patch.water + (y == layers - 1 ? 1 : 0));
       std::uint8_t* layer = &indices[y * chunk_rows];
-      for (int column = 0; column < chunk_rows; ++column) layer[column] |= layer[column] == 0 ? fluid[column] : 0;
+      for (int column = 0; column < chunk_rows; ++column) layer[column] |= layer[column] == 0 ? wet[column] & index : 0;
     }
   }
 }

@@ -15,7 +15,8 @@ class WaterColumn {
 
   /// The y above the highest voxel of any of them, if a column is wet.
   std::optional<int> top() const;
-  /// Turns the air below each wet column's level into `first_index` plus the number of its water.
+  /// Turns the air below each wet column's level into `first_index` plus twice the number of its water, and one more
+  /// in the water's highest layer.
   void flood(int chunk_y, int first_index, std::span<std::uint8_t, chunk_volume> indices) const;
 
  private:

@@ -105,6 +105,7 @@ struct Host::State {
   std::shared_ptr<const Settings> settings = std::make_shared<const Settings>(built_in_settings());
   std::unique_ptr<OpenWorld> world;
   double tick_ms = 0;
+  std::vector<std::function<void(const Events&)>> watchers;
 };
 
 Host::Host(int threads) : state_(std::make_unique<State>(threads)) {
@@ -140,8 +141,11 @@ Host::Tick Host::step() {
   const Events& events = world.simulation.step();
   state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   world.stream();
+  for (const auto& watcher : state_->watchers) watcher(events);
   return {events, state_->tick_ms};
 }
+
+void Host::watch(std::function<void(const Events&)> watcher) { state_->watchers.push_back(std::move(watcher)); }
 
 Simulation& Host::simulation() { return state_->open().simulation; }
 

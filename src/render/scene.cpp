@@ -103,7 +103,9 @@ void Scene::set_palette(const Palette& palette) {
   palette_.write({0, 0}, {width, rows}, texels);
 }
 
-MeshStore::GridId Scene::add_grid(const Placement& placement) { return grids_.add({placement, placement.pose, {}}); }
+MeshStore::GridId Scene::add_grid(const GridPlacement& placement) {
+  return grids_.add({placement, placement.pose, {}});
+}
 
 void Scene::move_grid(GridId grid, const Pose& pose) {
   Grid& moved = grids_[grid];

@@ -22,7 +22,7 @@ class Scene final : public MeshStore {
   Scene(gpu::Device& device, std::size_t pool_quads);
 
   void set_palette(const Palette& palette) override;
-  GridId add_grid(const Placement& placement) override;
+  GridId add_grid(const GridPlacement& placement) override;
   void move_grid(GridId grid, const Pose& pose) override;
   void remove_grid(GridId grid) override;
   std::optional<MeshId> add_mesh(GridId grid, const IVec3& chunk, const ChunkQuads& quads) override;
@@ -45,7 +45,7 @@ class Scene final : public MeshStore {
 
  private:
   struct Grid {
-    Placement placement;
+    GridPlacement placement;
     Pose drawn;   // In the previous frame.
     IBox voxels;  // Holds all its meshes.
 

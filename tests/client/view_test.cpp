@@ -24,7 +24,7 @@ class Recorder final : public MeshStore {
   };
 
   void set_palette(const Palette&) override {}
-  GridId add_grid(const Placement& placement) override { return grids.emplace(++last_id_, placement).first->first; }
+  GridId add_grid(const GridPlacement& placement) override { return grids.emplace(++last_id_, placement).first->first; }
   void move_grid(GridId grid, const Pose& pose) override { grids.at(grid).pose = pose; }
   void remove_grid(GridId grid) override { EXPECT_EQ(grids.erase(grid), 1U); }
   std::optional<MeshId> add_mesh(GridId grid, const IVec3& chunk, const ChunkQuads& quads) override {
@@ -44,7 +44,7 @@ class Recorder final : public MeshStore {
     std::multiset<std::uint64_t> digests;
     for (const auto& [id, mesh] : meshes) {
       if (!mesh.capped_sides) continue;
-      const Placement& grid = grids.at(mesh.grid);
+      const GridPlacement& grid = grids.at(mesh.grid);
       Hasher hasher;
       hasher(grid.lod, grid.pattern_origin, mesh.chunk, mesh.digest, *mesh.capped_sides);
       digests.insert(hasher.digest());
@@ -56,13 +56,13 @@ class Recorder final : public MeshStore {
   std::vector<int> levels_at(const DVec3& point) const {
     std::vector<int> levels;
     for (const auto& [id, mesh] : meshes) {
-      const Placement& grid = grids.at(mesh.grid);
+      const GridPlacement& grid = grids.at(mesh.grid);
       if (mesh.capped_sides && chunk_of(voxel_at(point, grid.voxel_size)) == mesh.chunk) levels.push_back(grid.lod);
     }
     return levels;
   }
 
-  std::map<GridId, Placement> grids;
+  std::map<GridId, GridPlacement> grids;
   std::map<MeshId, Mesh> meshes;
   int added = 0;
 

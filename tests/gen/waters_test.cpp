@@ -46,14 +46,17 @@ TEST(Waters, ALakeTakesItsColumnsFromTheSea) {
   EXPECT_EQ(east_at(R"("level": -9)", -2.5), "air");
 }
 
-TEST(Waters, BoundsHoldASeaAboveAllTheGroundAtEveryDetailLevel) {
+TEST(Waters, ASeaAboveAllTheGroundHasOneHeightAtEveryDetailLevel) {
   const ScratchFolder folder;
-  const std::string file = folder.write("deep.json", bowls_with("", R"("sea": {"level": 25.6},)"));
+  const std::string file = folder.write("deep.json", bowls_with("", R"("sea": {"level": 25.3},)"));
   for (int lod = 0; lod < 9; lod += 2) {
     OpenLevel level(file, 0.1, 0, lod);
-    EXPECT_EQ(level.top(-9000, 9000), 256 >> lod);
+    const int top = level.top(-9000, 9000);
+    const int lack = level.palette[level.voxel({-9000, top - 1, 9000})].condition.lack;
+    EXPECT_NEAR((top - lack / 32.0) * level.voxel_size, 25.3, level.voxel_size / 32);
+    EXPECT_EQ(level.generator->sea_level(), 253);
     EXPECT_EQ(level.generator->column({-9, 9}, lod).solid_below, 0);
-    EXPECT_EQ(level.generator->everywhere().air_from, 256);
+    EXPECT_EQ(level.generator->everywhere().air_from, 253);
   }
 }
 

@@ -41,7 +41,7 @@ struct Transformation {
 
 /// How a material takes part in fire, weathering and piling. docs/materials.md describes each as a key.
 struct Rules {
-  float burn_time = 10;     ///< Seconds.
+  float burn_time = 10;      ///< Seconds.
   float flame_speed = 0.3F;  ///< m/s.
   MaterialName burns_to{"ash"};
   float burn_yield = 0.2F;  ///< The share of voxels that leave `burns_to`.
@@ -66,6 +66,7 @@ struct Material {
   float density = 0;   ///< kg/m³.
   float strength = 0;  ///< The blast power that it withstands.
   float span = 0;      ///< Metres that it can overhang its support. 0 is none: it is anchored, and supports the rest.
+  float clarity = 4;   ///< Metres that one sees into a fluid.
   bool solid = true;   ///< Rays, bodies and the player stop at it, and it holds things up. Never true of a fluid.
   bool fluid = false;
   bool powder = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 #include <memory>
 #include <optional>
@@ -43,6 +44,8 @@ class Host {
     double ms;             ///< How long it took.
   };
   Tick step();
+  /// Calls `watcher` after every tick from now on, in this world and later ones. It must not change the simulation.
+  void watch(std::function<void(const Events&)> watcher);
 
   /// The current world; the default one if none was opened.
   Simulation& simulation();

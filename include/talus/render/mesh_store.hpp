@@ -8,7 +8,7 @@
 namespace talus {
 
 /// Where a grid of voxels is.
-struct Placement {
+struct GridPlacement {
   Pose pose;
   double voxel_size = 0.1;  ///< Metres.
   int lod = 0;              ///< Colour varies by cells of `voxel_size` / 2^lod, so that all detail levels agree.
@@ -35,7 +35,7 @@ class MeshStore {
 
   virtual void set_palette(const Palette& palette) = 0;
 
-  virtual GridId add_grid(const Placement& placement) = 0;
+  virtual GridId add_grid(const GridPlacement& placement) = 0;
   virtual void move_grid(GridId grid, const Pose& pose) = 0;
   /// Its meshes must have been removed.
   virtual void remove_grid(GridId grid) = 0;
