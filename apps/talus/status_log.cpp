@@ -67,9 +67,9 @@ void StatusLog::update(ClientFrame& frame) {
 
 void StatusLog::count_terrain_changes(const Snapshot& world) {
   world.edited->for_each_difference(counted_, [&](const IVec3& position) {
-    const auto count_in = [&](const ChunkMap& edits) {
-      const ChunkRef* edited = edits.find(position);
-      return (edited != nullptr ? *edited : world.generated->chunk(position))->count();
+    const auto count_in = [&](const EditedChunks& edits) {
+      const EditedChunkRef* edited = edits.find(position);
+      return (edited != nullptr ? (*edited)->peek().chunk : world.generated->chunk(position))->count();
     };
     terrain_change_ += count_in(*world.edited) - count_in(counted_);
   });

@@ -23,7 +23,7 @@ class StatusLog final : public Layer {
   std::function<Message()> more_;
   double written_at_ = 0;
   int frames_ = 0;  // Since then.
-  ChunkMap counted_;
+  EditedChunks counted_;
   std::int64_t terrain_change_ = 0;
 };
 

@@ -61,7 +61,7 @@ void add_picture_commands(Host& host) {
   const auto run = [photographer = std::make_shared<Photographer>(host)](Fields& fields) {
     return shoot(*photographer, fields);
   };
-  host.commands().add({.name = "shot", .fields = {"file", "size", "view"}, .run = run});
+  host.commands().add({.name = "shot", .fields = {"file", "size", "view"}, .run = run, .kind = CommandKind::query});
 }
 
 }  // namespace talus

@@ -39,6 +39,17 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
   return contents;
 }
 
+Result<std::string> SourceFiles::read(const std::string& path, std::size_t max_bytes) {
+  if (const auto kept = contents.find(path); kept != contents.end()) {
+    if (kept->second.size() > max_bytes) return fail("{} is larger than the limit of {} bytes", path, max_bytes);
+    return kept->second;
+  }
+  if (complete) return fail("cannot read {}: it is not among the files that were kept", path);
+  Result<std::string> text = read_file(path, max_bytes);
+  if (text) contents.emplace(path, *text);
+  return text;
+}
+
 Result<> write_file(const std::string& path, std::string_view contents) {
   std::error_code ignored;
   // Renaming over a device or a pipe would replace it with a plain file.

@@ -37,35 +37,46 @@ Result<std::vector<std::string>> list_material_files(const std::string& folder) 
   return paths;
 }
 
+std::vector<MaterialFile> built_in_files() {
+  std::vector<MaterialFile> files;
+  for (const EmbeddedFile& file : embedded::material_files())
+    files.push_back({std::string(file.name), std::string(file.contents), true});
+  return files;
+}
+
 }  // namespace
 
 MaterialTable::MaterialTable() { materials_.push_back({.name = "air", .solid = false}); }
 
 MaterialTable MaterialTable::built_in() {
-  MaterialTable table;
-  for (const EmbeddedFile& file : embedded::material_files()) {
-    auto declared = parse_material_file(file.contents, file.name, {});
-    TALUS_ASSERT(declared.has_value());
-    for (DeclaredMaterial& entry : *declared) table.add_or_replace(std::move(entry.material));
-  }
-  for (Material& material : table.materials_) TALUS_ASSERT(table.resolve(material));
-  return table;
+  auto table = from_files(built_in_files());
+  TALUS_ASSERT(table.has_value());
+  return std::move(*table);
 }
 
 Result<MaterialTable> MaterialTable::from_folder(const std::string& folder) {
   const auto paths = list_material_files(folder);
   TALUS_TRY(paths);
-  MaterialTable table = built_in();
-  std::map<std::string, std::string> declared_at;
+  std::vector<MaterialFile> files = built_in_files();
   for (const std::string& path : *paths) {
-    const auto text = read_file(path, max_file_bytes);
+    auto text = read_file(path, max_file_bytes);
     TALUS_TRY(text);
-    auto declared = parse_material_file(*text, path, table.all());
+    files.push_back({path, std::move(*text)});
+  }
+  return from_files(std::move(files));
+}
+
+Result<MaterialTable> MaterialTable::from_files(std::vector<MaterialFile> files) {
+  MaterialTable table;
+  std::map<std::string, std::string> declared_at;
+  for (const MaterialFile& file : files) {
+    auto declared = parse_material_file(file.text, file.path, table.all());
     TALUS_TRY(declared);
     for (auto& [material, place] : *declared) {
-      if (const auto [first, is_new] = declared_at.emplace(material.name, place); !is_new) {
+      if (const auto first = declared_at.find(material.name); first != declared_at.end()) {
         return fail("{}: duplicate material \"{}\", first declared at {}", place, material.name, first->second);
       }
+      if (!file.built_in) declared_at.emplace(material.name, place);
       table.add_or_replace(std::move(material));
       if (table.materials_.size() > max_materials) return fail("{}: more than {} materials", place, max_materials);
     }
@@ -73,10 +84,11 @@ Result<MaterialTable> MaterialTable::from_folder(const std::string& folder) {
   for (Material& material : table.materials_) {
     if (const Result<> resolved = table.resolve(material); !resolved) {
       const auto place = declared_at.find(material.name);
-      return fail("{}: material \"{}\": {}", place != declared_at.end() ? place->second : folder, material.name,
-                  resolved.error().message);
+      return fail("{}: material \"{}\": {}", place != declared_at.end() ? place->second : "the built-in materials",
+                  material.name, resolved.error().message);
     }
   }
+  table.files_ = std::make_shared<const std::vector<MaterialFile>>(std::move(files));
   return table;
 }
 

@@ -113,14 +113,15 @@ Viewpoint read_start(Fields fields, const Program& program) {
 }  // namespace
 
 Result<std::unique_ptr<const Level>> read_level(std::string_view text, const std::string& path, std::uint64_t seed,
-                                                Palette& palette, std::vector<std::string>& warnings) {
+                                                Palette& palette, std::vector<std::string>& warnings,
+                                                SourceFiles& files) {
   Reading reading;
   Fields top = Fields::parse(text, path, reading);
   auto level = std::make_unique<Level>();
   level->seed = seed;
   check_view_settings(top);
   PrefabReader prefabs(*level);
-  prefabs.read_prefabs(top, path);
+  prefabs.read_prefabs(top, path, files);
   level->program = read_nodes(top, prefabs.names(), seed);
   if (const Result<> groves = check_groves(*level); !groves) top.refuse(groves.error().message);
   prefabs.read_placements(top);

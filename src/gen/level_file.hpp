@@ -4,6 +4,7 @@
 
 #include "gen/ops.hpp"
 #include "gen/program.hpp"
+#include "talus/core/files.hpp"
 #include "talus/world/generator.hpp"
 
 namespace talus::gen {
@@ -29,6 +30,7 @@ struct Level {
 
 /// Reads the text of the level at `path`, adding its looks to `palette` even if it then fails.
 Result<std::unique_ptr<const Level>> read_level(std::string_view text, const std::string& path, std::uint64_t seed,
-                                                Palette& palette, std::vector<std::string>& warnings);
+                                                Palette& palette, std::vector<std::string>& warnings,
+                                                SourceFiles& files);
 
 }  // namespace talus::gen

@@ -150,7 +150,7 @@ void PrefabReader::read_prefab(Fields& fields) {
   level_.prefabs.push_back(std::move(prefab));
 }
 
-void PrefabReader::read_prefabs(Fields& top, const std::string& path) {
+void PrefabReader::read_prefabs(Fields& top, const std::string& path, SourceFiles& files) {
   for (Fields& fields : top.objects("prefabs", "prefab", max_prefabs)) {
     if (!fields.ok()) return;
     if (!fields.has("use")) {
@@ -159,7 +159,7 @@ void PrefabReader::read_prefabs(Fields& top, const std::string& path) {
     }
     if (fields.keys().size() > 1) fields.refuse(R"("use" must be its only key)");
     const std::string file = beside(path, fields.text("use"));
-    const auto text = read_file(file, max_level_bytes);
+    const auto text = files.read(file, max_level_bytes);
     if (!text) return fields.refuse(text.error().message);
     Fields used = Fields::parse(*text, file, top.reading());
     if (used.has("use")) used.refuse(R"(a file that is named by "use" cannot itself be a "use")");

@@ -10,7 +10,7 @@ class PrefabReader {
   explicit PrefabReader(Level& level) : level_(level) {}
 
   /// `path` is the level's file, from which `use` paths start.
-  void read_prefabs(Fields& top, const std::string& path);
+  void read_prefabs(Fields& top, const std::string& path, SourceFiles& files);
   /// Needs the level's program, for the ground.
   void read_placements(Fields& top);
 

@@ -116,11 +116,11 @@ void add_body_commands(Host& host) {
     return fields;
   };
   add_command(host, "body", with_traits({"boxes", "material", "at", "rotation", "velocity", "spin"}), body);
-  add_command(host, "traits", with_traits({"body"}), traits);
-  add_command(host, "move", {"body", "at", "rotation", "velocity", "spin"}, move);
-  add_command(host, "impulse", {"body", "impulse", "at"}, impulse);
-  add_command(host, "force", {"body", "force", "at", "torque", "ticks"}, force);
-  add_command(host, "trigger", {"box", "sphere", "capsule", "layers"}, trigger);
+  add_command(host, "traits", with_traits({"body"}), traits, CommandKind::control);
+  add_command(host, "move", {"body", "at", "rotation", "velocity", "spin"}, move, CommandKind::control);
+  add_command(host, "impulse", {"body", "impulse", "at"}, impulse, CommandKind::control);
+  add_command(host, "force", {"body", "force", "at", "torque", "ticks"}, force, CommandKind::control);
+  add_command(host, "trigger", {"box", "sphere", "capsule", "layers"}, trigger, CommandKind::control);
   add_command(host, "remove", {"body", "joint", "trigger"}, remove);
   add_command(host, "clear_debris", {}, clear_debris);
 }

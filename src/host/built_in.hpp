@@ -8,9 +8,9 @@ inline constexpr double max_load = 1e12;  ///< N, N·m or N·s.
 
 /// Registers a command that needs only the current world.
 inline void add_command(Host& host, std::string name, std::vector<std::string> fields,
-                        Result<Message> (*run)(Simulation&, Fields&)) {
-  host.commands().add(
-      {std::move(name), std::move(fields), [&host, run](Fields& given) { return run(host.simulation(), given); }});
+                        Result<Message> (*run)(Simulation&, Fields&), CommandKind kind = CommandKind::edit) {
+  host.commands().add({std::move(name), std::move(fields),
+                       [&host, run](Fields& given) { return run(host.simulation(), given); }, kind});
 }
 
 /// The id of a body, joint or trigger.

@@ -54,13 +54,13 @@ void CommandRegistry::add(Command command) {
   commands_.push_back(std::move(command));
 }
 
-Reply CommandRegistry::execute(std::string_view line) const {
-  const Result<Message> result = dispatch(line);
+Reply CommandRegistry::execute(std::string_view line, const Runner& runner) const {
+  const Result<Message> result = dispatch(line, runner);
   if (result) return {Message().add("ok", true).append(*result).json(), std::nullopt};
   return Reply::failure(result.error());
 }
 
-Result<Message> CommandRegistry::dispatch(std::string_view line) const {
+Result<Message> CommandRegistry::dispatch(std::string_view line, const Runner& runner) const {
   auto object = parse_object(line);
   TALUS_TRY(object);
   const auto name = object->find("do");
@@ -80,7 +80,7 @@ Result<Message> CommandRegistry::dispatch(std::string_view line) const {
     if (command->any_fields || std::ranges::find(command->fields, key) != command->fields.end()) continue;
     return fail("{}: unknown field \"{}\"{}", command->name, key, suggest(key, command->fields));
   }
-  Result<Message> result = command->run(fields);
+  Result<Message> result = runner ? runner(*command, fields) : command->run(fields);
   if (!result) return fail("{}: {}", command->name, result.error().message);
   return result;
 }

@@ -79,7 +79,11 @@ Result<Message> player(Simulation& simulation, Fields& fields) {
   if (fields.has("fly")) player.fly(fly);
   if (jump) player.jump();
   const PlayerState& state = *player.state();
-  return Message().add("position", state.position).add("velocity", state.velocity).add("grounded", state.grounded).add("swimming", state.swimming);
+  return Message()
+      .add("position", state.position)
+      .add("velocity", state.velocity)
+      .add("grounded", state.grounded)
+      .add("swimming", state.swimming);
 }
 
 }  // namespace
@@ -99,7 +103,7 @@ void add_edit_commands(Host& host) {
   add_command(host, "dig", {"from", "direction", "range"}, dig);
   add_command(host, "laser", {"from", "direction", "radius", "range"}, laser);
   add_command(host, "damage", {"box", "sphere", "capsule", "amount"}, damage);
-  add_command(host, "player", {"at", "walk", "jump", "fly", "rise"}, player);
+  add_command(host, "player", {"at", "walk", "jump", "fly", "rise"}, player, CommandKind::control);
 }
 
 }  // namespace talus

@@ -95,11 +95,11 @@ void add_joint_commands(Host& host) {
   add_command(host, "joint",
               {"a", "b", "anchor_a", "anchor_b", "kind", "length", "hertz", "damping", "max_force", "axis", "speed",
                "max_torque", "limits"},
-              joint);
-  add_command(host, "motor", {"joint", "speed", "max_torque"}, motor);
-  add_command(host, "anchor", {"joint", "at"}, anchor);
+              joint, CommandKind::control);
+  add_command(host, "motor", {"joint", "speed", "max_torque"}, motor, CommandKind::control);
+  add_command(host, "anchor", {"joint", "at"}, anchor, CommandKind::control);
   add_command(host, "rope", {"from", "to", "segments", "pinned", "material"}, rope);
-  add_command(host, "joints", {}, joints);
+  add_command(host, "joints", {}, joints, CommandKind::query);
 }
 
 }  // namespace talus

@@ -85,11 +85,11 @@ Result<Message> cast_ray(Simulation& simulation, Fields& fields) {
 }  // namespace
 
 void add_query_commands(Host& host) {
-  add_command(host, "bodies", {}, bodies);
-  add_command(host, "count", {"box", "sphere", "capsule"}, count);
-  add_command(host, "overlap", {"box", "sphere", "capsule"}, find_overlaps);
-  add_command(host, "cast", {"box", "sphere", "capsule", "direction", "range"}, cast);
-  add_command(host, "raycast", {"from", "direction", "range"}, cast_ray);
+  add_command(host, "bodies", {}, bodies, CommandKind::query);
+  add_command(host, "count", {"box", "sphere", "capsule"}, count, CommandKind::query);
+  add_command(host, "overlap", {"box", "sphere", "capsule"}, find_overlaps, CommandKind::query);
+  add_command(host, "cast", {"box", "sphere", "capsule", "direction", "range"}, cast, CommandKind::query);
+  add_command(host, "raycast", {"from", "direction", "range"}, cast_ray, CommandKind::query);
 }
 
 }  // namespace talus

@@ -109,16 +109,18 @@ void add_checkpoint_commands(Host& host) {
   struct Kept {
     Checkpoint checkpoint;
     Settings settings;
+    std::weak_ptr<GeneratedChunks> world;
   };
   const auto kept = std::make_shared<std::optional<Kept>>();
   host.commands().add({"checkpoint", {}, [&host, kept](Fields&) {
-                         *kept = {host.simulation().checkpoint(), host.settings()};
+                         *kept = {host.simulation().checkpoint(), host.settings(),
+                                  host.simulation().world().generated()};
                          return Message().add("tick", host.simulation().tick());
                        }});
   host.commands().add({"rewind", {}, [&host, kept](Fields&) -> Result<Message> {
-                         if (!*kept || (*kept)->checkpoint.world.generated() != host.simulation().world().generated())
+                         if (!*kept || (*kept)->world.lock() != host.simulation().world().generated())
                            return fail("this world has no checkpoint");
-                         host.simulation().restore((*kept)->checkpoint);
+                         TALUS_TRY(host.simulation().restore((*kept)->checkpoint));
                          Settings settings = host.settings();
                          for (const auto& [definition, value] : (*kept)->settings.all()) {
                            if (definition.simulated) TALUS_ASSERT(settings.set(definition.name, value));

@@ -75,7 +75,7 @@ void Physics::visit(StateVisitor& visitor) {
           settings.fracture, settings.fracture_sensitivity, settings.blast_power, settings.spans, settings.rubble);
   visitor(dynamics_->tick, dynamics_->edits);
   dynamics_->bodies.visit(visitor);
-  dynamics_->contacts.visit(visitor);
+  dynamics_->contacts.visit(visitor.cache());
   dynamics_->joints.visit(visitor);
   visitor.list(dynamics_->thrusts);
 }

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "sim/state_visitors.hpp"
 #include "talus/sim/checks.hpp"
+#include "talus/sim/history.hpp"
 #include "talus/world/queries.hpp"
 
 namespace talus {
@@ -21,7 +21,10 @@ Simulation::Simulation(WorldDescription description, JobSystem& jobs)
       breaker_(physics_),
       player_(world_, physics_),
       triggers_(world_, physics_, events_),
-      systems_{&physics_, &breaker_, &player_, &triggers_} {}
+      systems_{&physics_, &breaker_, &player_, &triggers_},
+      history_(std::make_unique<History>(*this, world_)) {}
+
+Simulation::~Simulation() = default;
 
 void Simulation::add_system(std::unique_ptr<System> system) {
   systems_.push_back(system.get());
@@ -93,43 +96,6 @@ std::optional<RayHit> Simulation::raycast(const DVec3& from, const DVec3& direct
   return talus::raycast(world_, from, direction, range);
 }
 
-void Simulation::hash(Hasher& hasher) {
-  StateHasher visitor(hasher);
-  visit_systems(visitor);
-  world_.hash(hasher);
-}
-
-Checkpoint Simulation::checkpoint() {
-  std::vector<std::byte> systems;
-  StateWriter writer(systems);
-  visit_systems(writer);
-  return {world_, std::move(systems)};
-}
-
-void Simulation::restore(const Checkpoint& checkpoint) {
-  TALUS_ASSERT(checkpoint.world.voxel_size() == world_.voxel_size());
-  world_ = checkpoint.world;
-  events_ = {};
-  explosions_felt_ = 0;
-  StateReader reader(checkpoint.systems);
-  visit_systems(reader);
-  TALUS_ASSERT(reader.finished());
-}
-
-void Simulation::visit_systems(StateVisitor& visitor) {
-  publish_changes();
-  visitor(tick_);
-  for (System* system : systems_) {
-    Hasher layout;
-    layout.text(system->name());
-    layout(system->version());
-    std::uint64_t stored_layout = layout.digest();
-    visitor(stored_layout);
-    TALUS_ASSERT(stored_layout == layout.digest());
-    system->visit(visitor);
-  }
-}
-
 Destruction Simulation::finish(Destruction destruction) {
   publish_changes();
   return destruction;
@@ -141,6 +107,7 @@ void Simulation::publish_changes() {
   const std::vector<Change> changes = world_.take_changes();
   if (changes.empty()) return;
   for (System* system : systems_) system->notice(changes);
+  history_->notice(changes);
 }
 
 }  // namespace talus

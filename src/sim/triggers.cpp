@@ -11,7 +11,8 @@ namespace {
 void visit_shape(Shape& shape, StateVisitor& visitor) {
   auto kind = static_cast<std::uint8_t>(shape.index());
   visitor(kind);
-  if (visitor.loading()) shape = std::array<Shape, 3>{DBox(), Sphere(), Capsule()}.at(kind);
+  if (kind != shape.index() && visitor.expect(kind < std::variant_size_v<Shape>, "a trigger has no known shape"))
+    shape = std::array<Shape, 3>{DBox(), Sphere(), Capsule()}.at(kind);
   std::visit([&](auto& form) { visitor(form); }, shape);
 }
 
@@ -51,6 +52,8 @@ void Triggers::visit(StateVisitor& visitor) {
   for (Trigger& trigger : triggers_) {
     visitor(trigger.id, trigger.layers);
     visit_shape(trigger.shape, visitor);
+    if (visitor.loading())
+      visitor.expect(check_shape(world_, trigger.shape).has_value(), "a trigger's shape is not valid");
     visitor.list(trigger.inside);
   }
 }

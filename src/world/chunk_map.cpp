@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "talus/world/edited_chunk.hpp"
+
 namespace talus {
 namespace {
 
@@ -22,13 +24,15 @@ const Item* find_item(const std::vector<Item>& items, const IVec3& position) {
 
 }  // namespace
 
-const ChunkRef* ChunkMap::find(const IVec3& position) const {
+template <class Ref>
+const Ref* SparseChunks<Ref>::find(const IVec3& position) const {
   const Page* page = find_item(pages_, page_of(position));
   const Entry* entry = page != nullptr ? find_item(*page->entries, position) : nullptr;
   return entry != nullptr ? &entry->chunk : nullptr;
 }
 
-void ChunkMap::set(const IVec3& position, ChunkRef chunk) {
+template <class Ref>
+void SparseChunks<Ref>::set(const IVec3& position, Ref chunk) {
   auto page = place_of(pages_, page_of(position));
   if (page == pages_.end() || page->position != page_of(position)) page = pages_.insert(page, {page_of(position), {}});
   std::vector<Entry> entries = page->entries ? *page->entries : std::vector<Entry>();
@@ -42,7 +46,8 @@ void ChunkMap::set(const IVec3& position, ChunkRef chunk) {
   page->entries = std::make_shared<const std::vector<Entry>>(std::move(entries));
 }
 
-void ChunkMap::erase(const IVec3& position) {
+template <class Ref>
+void SparseChunks<Ref>::erase(const IVec3& position) {
   if (find(position) == nullptr) return;
   const auto page = place_of(pages_, page_of(position));
   std::vector<Entry> entries = *page->entries;
@@ -55,25 +60,31 @@ void ChunkMap::erase(const IVec3& position) {
   }
 }
 
-Voxel ChunkMap::voxel(const IVec3& position) const {
-  const ChunkRef* chunk = find(chunk_of(position));
-  return chunk != nullptr ? (*chunk)->at(within_chunk(position)) : air;
-}
-
-void ChunkMap::for_each_difference(const ChunkMap& earlier, const std::function<void(const IVec3&)>& visit) const {
-  const auto for_unshared_entries = [](const ChunkMap& map, const ChunkMap& other, const auto& visit_entry) {
+template <class Ref>
+void SparseChunks<Ref>::for_each_difference(const SparseChunks& earlier,
+                                            const std::function<void(const IVec3&)>& visit) const {
+  const auto for_unshared_entries = [](const SparseChunks& map, const SparseChunks& other, const auto& visit_entry) {
+    auto twin = other.pages_.begin();
     for (const Page& page : map.pages_) {
-      const Page* twin = find_item(other.pages_, page.position);
-      if (twin != nullptr && twin->entries == page.entries) continue;
+      while (twin != other.pages_.end() && CellOrder()(twin->position, page.position)) ++twin;
+      if (twin != other.pages_.end() && twin->entries == page.entries) continue;
       for (const Entry& entry : *page.entries) visit_entry(entry, other.find(entry.position));
     }
   };
-  for_unshared_entries(*this, earlier, [&](const Entry& entry, const ChunkRef* before) {
+  for_unshared_entries(*this, earlier, [&](const Entry& entry, const Ref* before) {
     if (before == nullptr || *before != entry.chunk) visit(entry.position);
   });
-  for_unshared_entries(earlier, *this, [&](const Entry& entry, const ChunkRef* now) {
+  for_unshared_entries(earlier, *this, [&](const Entry& entry, const Ref* now) {
     if (now == nullptr) visit(entry.position);
   });
+}
+
+template class SparseChunks<ChunkRef>;
+template class SparseChunks<EditedChunkRef>;
+
+Voxel ChunkMap::voxel(const IVec3& position) const {
+  const ChunkRef* chunk = find(chunk_of(position));
+  return chunk != nullptr ? (*chunk)->at(within_chunk(position)) : air;
 }
 
 }  // namespace talus

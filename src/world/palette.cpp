@@ -8,6 +8,25 @@ Palette::Palette(MaterialTable materials) : materials_(std::move(materials)) {
   }
 }
 
+Result<Palette> Palette::restore(MaterialTable materials, std::vector<PaletteEntry> entries) {
+  const std::size_t material_count = materials.all().size();
+  if (entries.size() < material_count || entries.size() > non_solid_bit)
+    return fail("{} entries do not suit {} materials", entries.size(), material_count);
+  Palette palette(std::move(materials));
+  palette.entries_ = std::move(entries);
+  palette.conditioned_.clear();
+  for (std::size_t i = 0; i < palette.entries_.size(); ++i) {
+    const PaletteEntry& entry = palette.entries_[i];
+    if (i < material_count ? entry.material != i : entry.material == 0 || entry.material >= material_count)
+      return fail("entry {} has the wrong material", i);
+    if (entry.condition == Condition()) continue;
+    if (i < material_count || palette_index(entry.sound) >= static_cast<int>(i) || !palette.holds(entry.sound))
+      return fail("entry {} is a condition of no earlier entry", i);
+    palette.conditioned_[{entry.sound, entry.condition}] = palette.voxel_for(i);
+  }
+  return palette;
+}
+
 Result<Voxel> Palette::plain(std::string_view material) const {
   return materials_.find(material).transform([this](MaterialId id) { return plain(id); });
 }

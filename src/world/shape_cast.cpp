@@ -121,7 +121,7 @@ void add_terrain(const World& world, VolumeCast& cast) {
   cast.add(ground);
   if (sky.empty() || max_component(sky.size()) < long_path) return cast.add(sky);
   world.edited_chunks().for_each(
-      [&](const IVec3& position, const ChunkRef&) { cast.add(voxels_of(position).intersection(sky)); });
+      [&](const IVec3& position, const EditedChunkRef&) { cast.add(voxels_of(position).intersection(sky)); });
 }
 
 std::optional<ShapeHit> cast_shape_into(const World& world, const Volume& volume, const Shape& shape,

@@ -31,17 +31,21 @@ World::World(WorldDescription description)
       palette_(std::move(description.palette)),
       bounded_(description.extent.has_value()),
       limits_(limits_of(description)),
-      generated_(std::make_shared<GeneratedChunks>(
-          bounded_ ? bounded_generator(description.generator, limits_, voxel_size_) : description.generator)),
+      generated_(description.generated ? description.generated
+                                       : std::make_shared<GeneratedChunks>(
+                                             bounded_ ? bounded_generator(description.generator, limits_, voxel_size_)
+                                                      : description.generator)),
       generated_bounds_(limits_) {
   generated_bounds_.max.y = std::min(limits_.max.y, generated_->generator().everywhere().air_from);
 }
 
 ChunkRef World::chunk(VolumeId volume, const IVec3& position) const {
-  const ChunkMap& stored = volume == terrain_id ? edited_ : *volumes_.at(volume).chunks;
-  if (const ChunkRef* found = stored.find(position)) return *found;
-  const bool generated = volume == terrain_id && position.y * chunk_edge < generated_bounds_.max.y;
-  return generated ? generated_->chunk(position) : Chunk::uniform(air);
+  if (volume != terrain_id) {
+    const ChunkRef* found = volumes_.at(volume).chunks->find(position);
+    return found != nullptr ? *found : Chunk::uniform(air);
+  }
+  if (const EditedChunkRef* edited = edited_.find(position)) return (*edited)->chunk();
+  return position.y * chunk_edge < generated_bounds_.max.y ? generated_->chunk(position) : Chunk::uniform(air);
 }
 
 World::Proof World::prove(const IVec3& position) const {
@@ -98,18 +102,16 @@ void World::record(Change change, const Mask& changed) {
 }
 
 void World::store_terrain(const IVec3& position, const ChunkRef& chunk, const Mask& changed) {
-  edited_.set(position, chunk);
+  const Mask written = edited_voxels(position) |= changed;
+  edited_.set(position, std::make_shared<const EditedChunk>(EditedChunk::Contents{
+                            chunk, written == Mask::all() ? nullptr : std::make_shared<const Mask>(written)}));
   shared_edited_.reset();
+  note_edit_at(position);
+}
+
+void World::note_edit_at(const IVec3& position) {
   int& lowest = lowest_edit_.try_emplace({position.x, 0, position.z}, position.y).first->second;
   lowest = std::min(lowest, position.y);
-  const auto [entry, is_new] = edited_voxels_.try_emplace(position);
-  if (changed == Mask::all()) {
-    entry->second.reset();
-  } else if (is_new) {
-    entry->second = std::make_shared<const Mask>(changed);
-  } else if (entry->second) {
-    entry->second = std::make_shared<const Mask>(Mask(*entry->second) |= changed);
-  }
 }
 
 std::int64_t World::fill(const Shape& shape, Voxel voxel) {
@@ -134,15 +136,16 @@ Voxel World::in_condition(Voxel voxel, const Condition& condition) {
 
 std::vector<Change> World::take_changes() { return std::exchange(journal_, {}); }
 
-std::shared_ptr<const ChunkMap> World::share_edited_chunks() const {
-  if (!shared_edited_) shared_edited_ = std::make_shared<const ChunkMap>(edited_);
+std::shared_ptr<const EditedChunks> World::share_edited_chunks() const {
+  if (!shared_edited_) shared_edited_ = std::make_shared<const EditedChunks>(edited_);
   return shared_edited_;
 }
 
-const Mask& World::edited_voxels(const IVec3& position) const {
-  const auto found = edited_voxels_.find(position);
-  if (found == edited_voxels_.end()) return Mask::none();
-  return found->second ? *found->second : Mask::all();
+Mask World::edited_voxels(const IVec3& position) const {
+  const EditedChunkRef* edited = edited_.find(position);
+  if (edited == nullptr) return Mask::none();
+  const std::shared_ptr<const Mask> written = (*edited)->contents().written;
+  return written ? *written : Mask::all();
 }
 
 Volume& World::add_volume(Volume volume) {
@@ -171,6 +174,27 @@ void World::hash(Hasher& hasher) const {
     hasher(material.span, material.explosive);
   }
   for (const auto& [id, volume] : volumes_) hasher(id, volume.pose.position, volume.pose.rotation, volume.cause);
+}
+
+WorldState World::state() const {
+  WorldState state{palette_, share_edited_chunks(), edited_bounds_, {}, next_id_, edits_.digest()};
+  state.volumes.reserve(volumes_.size());
+  for (const auto& [id, volume] : volumes_) state.volumes.push_back(volume);
+  return state;
+}
+
+void World::restore(const WorldState& state) {
+  palette_ = state.palette;
+  edited_ = *state.edited;
+  shared_edited_ = state.edited;
+  edited_bounds_ = state.edited_bounds;
+  lowest_edit_.clear();
+  edited_.for_each([&](const IVec3& position, const EditedChunkRef&) { note_edit_at(position); });
+  volumes_.clear();
+  for (const Volume& volume : state.volumes) volumes_.emplace(volume.id, volume);
+  next_id_ = state.next_id;
+  journal_.clear();
+  edits_ = Hasher(state.edit_digest);
 }
 
 }  // namespace talus

@@ -7,9 +7,10 @@ namespace talus::test {
 namespace {
 
 // The voxels of a volume that are worn.
-int worn_voxels(const World& world, const ChunkMap& chunks) {
+int worn_voxels(const World& world, VolumeId volume, const auto& chunks) {
   int worn = 0;
-  chunks.for_each([&](const IVec3&, const ChunkRef& chunk) {
+  chunks.for_each([&](const IVec3& position, const auto&) {
+    const ChunkRef chunk = world.chunk(volume, position);
     for (std::size_t entry = 0; entry < chunk->entries().size(); ++entry) {
       if (world.palette()[chunk->entries()[entry]].condition.wear > 0) worn += chunk->mask_of_entry(entry).count();
     }
@@ -75,7 +76,7 @@ TEST(Fracture, ARestingLoadDoesNoHarm) {
     ASSERT_TRUE(rig.simulation.step().impacts.empty()) << tick;
   }
   EXPECT_EQ(rig.body(cushion).voxels, 1000);
-  EXPECT_EQ(worn_voxels(rig.simulation.world(), *rig.simulation.world().volumes().at(cushion).chunks), 0);
+  EXPECT_EQ(worn_voxels(rig.simulation.world(), cushion, *rig.simulation.world().volumes().at(cushion).chunks), 0);
 }
 
 TEST(Fracture, RepeatedLightHitsBreakABeam) {
@@ -90,7 +91,7 @@ TEST(Fracture, RepeatedLightHitsBreakABeam) {
     rig.step(10);
     ASSERT_TRUE(rig.simulation.physics().remove_body(hammer));
     if (hits == 0) {
-      EXPECT_GT(worn_voxels(rig.simulation.world(), rig.simulation.world().edited_chunks()), 0);
+      EXPECT_GT(worn_voxels(rig.simulation.world(), terrain_id, rig.simulation.world().edited_chunks()), 0);
     }
   }
   EXPECT_GE(hits, 4);
@@ -106,9 +107,9 @@ TEST(Fracture, DamageDarkensThenCrumblesAndHealsOnlyAwakeBodies) {
   EXPECT_EQ(rig.simulation.damage(both, 4).value().removed, 0);
   EXPECT_LT(world.palette()[world.voxel({0, -1, 0})].look.color.r,
             0.7F * world.palette()[world.voxel({9, -1, 0})].look.color.r);
-  EXPECT_EQ(worn_voxels(world, *world.volumes().at(id).chunks), 64);
+  EXPECT_EQ(worn_voxels(world, id, *world.volumes().at(id).chunks), 64);
   rig.step(610);
-  EXPECT_EQ(worn_voxels(world, *world.volumes().at(id).chunks), 0);
+  EXPECT_EQ(worn_voxels(world, id, *world.volumes().at(id).chunks), 0);
   EXPECT_EQ(rig.simulation.damage(both, 4).value().removed, 16);
 }
 
@@ -244,7 +245,7 @@ TEST(SlowHamlet, ThirtyBlastsLevelItAndEveryCopyAgrees) {
   EXPECT_EQ(hash_of(threaded.simulation), halfway_hash);
 
   Rig copy(describe_level("valley"), 2);
-  copy.simulation.restore(checkpoint);
+  ASSERT_TRUE(copy.simulation.restore(checkpoint));
   EXPECT_EQ(hash_of(copy.simulation), halfway_hash);
   demolish_hamlet(copy.simulation, end);
   EXPECT_EQ(hash_of(copy.simulation), hash_of(rig.simulation));
@@ -263,7 +264,7 @@ TEST(Checkpoint, ACopyGoesOnAsTheOriginalDoes) {
   ASSERT_TRUE(rig.simulation.damage(Sphere{{4, 0.2, 0.2}, 0.2}, 1));
   for (int round = 0; round < 8; ++round) {
     Rig copy;
-    copy.simulation.restore(rig.simulation.checkpoint());
+    ASSERT_TRUE(copy.simulation.restore(rig.simulation.checkpoint()));
     for (int tick = 0; tick < 27; ++tick) {
       ASSERT_EQ(hash_of(copy.simulation), hash_of(rig.simulation)) << round << " " << tick;
       rig.step(1);

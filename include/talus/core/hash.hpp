@@ -20,6 +20,10 @@ constexpr float unit_float(std::uint64_t hash) { return static_cast<float>(hash 
 /// A running 64-bit digest, the same on every little-endian platform. Not cryptographic.
 class Hasher {
  public:
+  Hasher() = default;
+  /// Goes on from where the hasher with that digest was.
+  explicit Hasher(std::uint64_t digest) : state_(digest) {}
+
   void bytes(const void* data, std::size_t size);
   std::uint64_t digest() const { return state_; }
 

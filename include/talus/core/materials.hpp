@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -75,6 +76,14 @@ struct Material {
   Rules rules;
 };
 
+struct MaterialFile {
+  std::string path;
+  std::string text;
+  bool built_in = false;  ///< Later files may declare its materials again.
+
+  bool operator==(const MaterialFile&) const = default;
+};
+
 class MaterialTable {
  public:
   static constexpr std::size_t max_materials = 4096;
@@ -86,6 +95,10 @@ class MaterialTable {
   /// The built-in materials and those of every `*.toml` in `folder`, read in case-insensitive name order. A material
   /// with the name of a built-in one replaces it; a name that the folder declares twice is an error.
   static Result<MaterialTable> from_folder(const std::string& folder);
+  /// The materials of exactly these files, in this order.
+  static Result<MaterialTable> from_files(std::vector<MaterialFile> files);
+  /// What it was made from.
+  const std::vector<MaterialFile>& files() const { return *files_; }
 
   const Material& operator[](MaterialId id) const { return materials_[id]; }
   std::span<const Material> all() const { return materials_; }
@@ -97,6 +110,7 @@ class MaterialTable {
   Result<> resolve(Material& material) const;
 
   std::vector<Material> materials_;
+  std::shared_ptr<const std::vector<MaterialFile>> files_ = std::make_shared<std::vector<MaterialFile>>();
 };
 
 }  // namespace talus

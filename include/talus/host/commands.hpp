@@ -59,11 +59,20 @@ class Fields {
   std::optional<Error> error_;
 };
 
+/// What recordings and undo make of a command.
+enum class CommandKind : std::uint8_t {
+  edit,     ///< It is recorded, and what it does to voxels and bodies is one step of undo.
+  control,  ///< It is recorded, and is no step of undo: it steers, pushes or sets something.
+  import,   ///< An edit that depends on something outside, such as a file. A recording keeps the state after it.
+  query,    ///< It is not recorded: it only looks, or the host records what it does in some other way.
+};
+
 struct Command {
   std::string name;
   std::vector<std::string> fields;  ///< Any other field is refused before `run` is called.
   /// Returns the fields of the reply. It must change nothing when it fails.
   std::function<Result<Message>(Fields&)> run;
+  CommandKind kind = CommandKind::edit;
   bool any_fields = false;  ///< `run` checks the names of the fields itself.
 };
 
@@ -78,11 +87,13 @@ class CommandRegistry {
  public:
   /// Asserts that the name is new.
   void add(Command command);
+  /// Stands between the registry and a command, which it runs.
+  using Runner = std::function<Result<Message>(const Command&, Fields&)>;
   /// Runs one JSON object, {"do": NAME, ...}.
-  Reply execute(std::string_view line) const;
+  Reply execute(std::string_view line, const Runner& runner = {}) const;
 
  private:
-  Result<Message> dispatch(std::string_view line) const;
+  Result<Message> dispatch(std::string_view line, const Runner& runner) const;
 
   std::vector<Command> commands_;
 };

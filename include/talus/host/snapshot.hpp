@@ -6,6 +6,7 @@
 
 #include "talus/host/settings.hpp"
 #include "talus/physics/states.hpp"
+#include "talus/world/edited_chunk.hpp"
 #include "talus/world/generated_chunks.hpp"
 #include "talus/world/signs.hpp"
 
@@ -25,7 +26,7 @@ struct Snapshot {
   double voxel_size = 0.1;
   std::shared_ptr<const Palette> palette;
   std::shared_ptr<GeneratedChunks> generated;  ///< The untouched terrain. Another pointer means another world.
-  std::shared_ptr<const ChunkMap> edited;      ///< Terrain chunks that replace the generated ones.
+  std::shared_ptr<const EditedChunks> edited;  ///< Terrain chunks that replace the generated ones.
   std::vector<BodySnapshot> bodies;            ///< By ascending id.
   std::optional<PlayerState> player;
   Activity activity;

@@ -11,7 +11,9 @@
 namespace talus {
 
 class JobSystem;
+struct BodyRecord;
 struct Dynamics;
+struct JointRecord;
 
 /// A solid box of the terrain or of a body, for a character to collide with.
 struct Obstacle {
@@ -71,6 +73,14 @@ class Physics final : public System {
   Result<> move_anchor(JointId id, const DVec3& anchor);
   /// Returns the segments, from the `from` end.
   Result<std::vector<VolumeId>> add_rope(const RopeOptions& options);
+
+  /// By ascending id, as is the next.
+  std::vector<BodyRecord> body_records() const;
+  std::vector<JointRecord> joint_records() const;
+  /// Gives a body its recorded voxels, place and motion. One that is gone comes back under a new id, which is returned.
+  VolumeId put_back(const BodyRecord& record);
+  /// Does nothing if one of its bodies is gone.
+  void put_back(const JointRecord& record);
 
   std::size_t body_count() const;
   std::size_t awake_count() const;

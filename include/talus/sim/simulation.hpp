@@ -6,17 +6,13 @@
 
 #include "talus/physics/breaker.hpp"
 #include "talus/physics/player.hpp"
+#include "talus/sim/checkpoint.hpp"
 #include "talus/sim/triggers.hpp"
 
 namespace talus {
 
+class History;
 class JobSystem;
-
-/// A simulation at one moment, in memory. It shares the world's chunks, so it is cheap to keep.
-struct Checkpoint {
-  World world;
-  std::vector<std::byte> systems;
-};
 
 /// One world and the systems that act on it. Its state after any number of ticks depends only on the world that it
 /// began with and the calls that it was given. Calls that can fail check their input first and then change nothing.
@@ -24,6 +20,7 @@ class Simulation {
  public:
   /// `jobs` must outlive it.
   Simulation(WorldDescription description, JobSystem& jobs);
+  ~Simulation();
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
@@ -32,10 +29,20 @@ class Simulation {
   Physics& physics() { return physics_; }
   Player& player() { return player_; }
   Triggers& triggers() { return triggers_; }
+  History& history() { return *history_; }
   std::uint64_t tick() const { return tick_; }
 
   /// Adds a game's own system, stepped after those before it. It hears of every change to a voxel.
   void add_system(std::unique_ptr<System> system);
+
+  /// The first system of that type, or null.
+  template <class Wanted>
+  Wanted* find_system() const {
+    for (System* system : systems_) {
+      if (auto* found = dynamic_cast<Wanted*>(system)) return found;
+    }
+    return nullptr;
+  }
 
   /// Advances 1/60 s. Returns what happened since the step before, which lasts until the next.
   const Events& step();
@@ -58,13 +65,18 @@ class Simulation {
 
   void hash(Hasher& hasher);
   Checkpoint checkpoint();
-  /// Goes on from a checkpoint exactly as the simulation that made it did. That had the same voxel size and systems.
-  void restore(const Checkpoint& checkpoint);
+  /// Goes on from a checkpoint of a world with the same description, exactly as the simulation that made it did, and
+  /// forgets what could be undone. A system that it lacks gets a blank visitor, and one that is not here is passed
+  /// over. It fails for a system's state that is damaged or from a newer version.
+  Result<> restore(const Checkpoint& checkpoint);
+  /// Tells the systems of the changes to voxels that they have not yet heard of.
+  void publish_changes();
+  /// In the order of stepping.
+  std::span<System* const> systems() const { return systems_; }
 
  private:
   Destruction finish(Destruction destruction);
-  void publish_changes();
-  void visit_systems(StateVisitor& visitor);
+  Result<> load(const Checkpoint& checkpoint);
 
   World world_;
   Events events_;  // Since the last step.
@@ -76,6 +88,7 @@ class Simulation {
   Triggers triggers_;
   std::vector<System*> systems_;  // In the order of stepping.
   std::vector<std::unique_ptr<System>> added_systems_;
+  std::unique_ptr<History> history_;
   std::uint64_t tick_ = 0;
 };
 

@@ -22,6 +22,7 @@ constexpr bool is_solid(Voxel voxel) { return voxel != air && (voxel & non_solid
 constexpr int palette_index(Voxel voxel) { return voxel & (non_solid_bit - 1); }
 
 /// What has happened to a voxel. It is part of the voxel's palette entry, so it goes wherever the voxel goes.
+/// Saves hold its bytes: a new field is a byte at the end, with 0 for nothing.
 struct Condition {
   static constexpr int full_wear = 16;
   static constexpr int full_fill = 32;  ///< The levels of a fluid in one voxel.
@@ -42,17 +43,26 @@ struct PaletteEntry {
   Look look;  ///< With its condition showing.
   Condition condition;
   Voxel sound = air;  ///< Where it has a condition, the entry without.
+
+  bool operator==(const PaletteEntry&) const = default;
 };
 
 /// What voxels mean: each entry is a material with a look. It starts with every material in its own look.
 class Palette {
  public:
   explicit Palette(MaterialTable materials);
+  /// The palette whose `entries()` these were. Fails if they do not suit the materials.
+  static Result<Palette> restore(MaterialTable materials, std::vector<PaletteEntry> entries);
 
   const MaterialTable& materials() const { return materials_; }
   const std::vector<PaletteEntry>& entries() const { return entries_; }
   const PaletteEntry& operator[](Voxel voxel) const { return entries_[palette_index(voxel)]; }
   const Material& material(Voxel voxel) const { return materials_[(*this)[voxel].material]; }
+
+  /// Whether it names an entry, as every voxel of a world does.
+  bool holds(Voxel voxel) const {
+    return palette_index(voxel) < std::ssize(entries_) && voxel_for(palette_index(voxel)) == voxel;
+  }
 
   /// The entry of a material in its own look.
   Voxel plain(MaterialId material) const { return voxel_for(material); }

@@ -22,15 +22,19 @@ class System {
  public:
   virtual ~System() = default;
 
-  /// With `version`, names the layout of what `visit` gives.
+  /// Names its section of a save, for good.
   virtual std::string_view name() const = 0;
+  /// Of the layout that `visit` gives. Raise it with each change, and go on loading the older ones.
   virtual int version() const = 0;
+  /// Of what `visit` gives to `StateVisitor::cache`. A cache of any other version is dropped.
+  virtual int cache_version() const { return 1; }
 
   /// Advances one tick.
   virtual void step() = 0;
   /// Hears of every write, its own included, before it next steps.
   virtual void notice(std::span<const Change> /*changes*/) {}
   /// Visits all the state that its future depends on. When loading, the world and earlier systems are loaded already.
+  /// A save that lacks the system gives it a blank visitor.
   virtual void visit(StateVisitor& visitor) = 0;
 };
 

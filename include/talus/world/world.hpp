@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "talus/world/edited_chunk.hpp"
 #include "talus/world/generated_chunks.hpp"
 #include "talus/world/shape.hpp"
 #include "talus/world/system.hpp"
@@ -20,6 +21,18 @@ struct WorldDescription {
   /// Metres, centred in x and z. Its floor is a quarter of its height below the ground at the level's start, or at
   /// y = 0 in a level with no ground.
   std::optional<DVec3> extent;
+  /// If not null, `World::generated` of a world with the same description, to share what that has made.
+  std::shared_ptr<GeneratedChunks> generated;
+};
+
+/// All that has become of a world since it was described. It shares the chunks, so it is cheap to make and to keep.
+struct WorldState {
+  std::shared_ptr<const Palette> palette;
+  std::shared_ptr<const EditedChunks> edited;
+  IBox edited_bounds;           ///< Holds every terrain voxel that was set to something other than air.
+  std::vector<Volume> volumes;  ///< By ascending id.
+  VolumeId next_id = 1;
+  std::uint64_t edit_digest = 0;
 };
 
 /// Every voxel there is: the terrain, which is what the generator makes plus edits, and the volumes of bodies.
@@ -61,11 +74,11 @@ class World {
   /// The journal since the last call. A new volume is in it, as chunks that were air.
   std::vector<Change> take_changes();
 
-  const ChunkMap& edited_chunks() const { return edited_; }
+  const EditedChunks& edited_chunks() const { return edited_; }
   /// A copy of `edited_chunks()`, which stays the same object until the terrain next changes.
-  std::shared_ptr<const ChunkMap> share_edited_chunks() const;
+  std::shared_ptr<const EditedChunks> share_edited_chunks() const;
   /// The voxels of a terrain chunk that were ever written.
-  const Mask& edited_voxels(const IVec3& position) const;
+  Mask edited_voxels(const IVec3& position) const;
 
   /// Gives `volume` its id and bounds. The reference lasts until it is removed.
   Volume& add_volume(Volume volume);
@@ -76,10 +89,14 @@ class World {
   Pose pose_of(VolumeId id) const { return id == terrain_id ? Pose() : volumes_.at(id).pose; }
 
   void hash(Hasher& hasher) const;
+  WorldState state() const;
+  /// It empties the journal, and replaces every volume.
+  void restore(const WorldState& state);
 
  private:
   void record(Change change, const Mask& changed);
   void store_terrain(const IVec3& position, const ChunkRef& chunk, const Mask& changed);
+  void note_edit_at(const IVec3& position);
 
   double voxel_size_;
   std::shared_ptr<const Palette> palette_;
@@ -88,11 +105,10 @@ class World {
   std::shared_ptr<GeneratedChunks> generated_;
   IBox generated_bounds_;
 
-  ChunkMap edited_;
-  mutable std::shared_ptr<const ChunkMap> shared_edited_;
+  EditedChunks edited_;
+  mutable std::shared_ptr<const EditedChunks> shared_edited_;
   IBox edited_bounds_;
-  std::unordered_map<IVec3, std::shared_ptr<const Mask>, CellHash> edited_voxels_;  // Null for a whole chunk.
-  std::unordered_map<IVec3, int, CellHash> lowest_edit_;                            // Chunk y, by column at y = 0.
+  std::unordered_map<IVec3, int, CellHash> lowest_edit_;  // Chunk y, by column at y = 0.
 
   std::map<VolumeId, Volume> volumes_;
   VolumeId next_id_ = 1;

@@ -52,8 +52,8 @@ std::vector<Tally> tally_level_one(const Chunk& generated, const Chunk& edited) 
 }  // namespace
 
 struct CoarseEdits::Patch {
-  Patch(const Chunk& generated, const ChunkRef& edited) : source(edited) {
-    std::vector<Tally> tallies = tally_level_one(generated, *edited);
+  Patch(const Chunk& generated, const EditedChunkRef& edited) : source(edited) {
+    std::vector<Tally> tallies = tally_level_one(generated, *edited->peek().chunk);
     for (int lod = 1; lod <= chunk_shift; ++lod) {
       std::vector<Tally> coarser((tallies.size() + 7) / 8);
       for_each_cell(cells_at(lod), [&](const IVec3& cell) {
@@ -65,12 +65,12 @@ struct CoarseEdits::Patch {
     }
   }
 
-  std::weak_ptr<const Chunk> source;
+  std::weak_ptr<const EditedChunk> source;
   std::array<std::vector<Voxel>, chunk_shift> levels;  // From level 1.
 };
 
 std::shared_ptr<const CoarseEdits::Patch> CoarseEdits::patch_for(GeneratedChunks& generated,
-                                                                 const ChunkMap::Entry& edit) {
+                                                                 const EditedChunks::Entry& edit) {
   {
     const std::scoped_lock lock(mutex_);
     const auto known = patches_.find(edit.position);
@@ -82,11 +82,11 @@ std::shared_ptr<const CoarseEdits::Patch> CoarseEdits::patch_for(GeneratedChunks
 }
 
 ChunkRef CoarseEdits::apply(GeneratedChunks& generated, const IVec3& position, int lod,
-                            std::span<const ChunkMap::Entry> edits) {
+                            std::span<const EditedChunks::Entry> edits) {
   // Where a voxel is larger than a chunk, one chunk can fill it and cannot empty it.
   const int patch_lod = std::min(lod, chunk_shift);
   std::map<Voxel, Mask> paints;
-  for (const ChunkMap::Entry& edit : edits) {
+  for (const EditedChunks::Entry& edit : edits) {
     const std::shared_ptr<const Patch> patch = patch_for(generated, edit);
     const IVec3 origin = within_chunk(chunk_origin(edit.position) >> lod);
     for_each_cell(cells_at(patch_lod), [&](const IVec3& cell) {

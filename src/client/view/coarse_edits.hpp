@@ -5,7 +5,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "talus/world/chunk_map.hpp"
+#include "talus/world/edited_chunk.hpp"
 #include "talus/world/generated_chunks.hpp"
 
 namespace talus {
@@ -15,11 +15,12 @@ namespace talus {
 class CoarseEdits {
  public:
   /// The generated chunk of level `lod` that holds all of `edits`, with them applied.
-  ChunkRef apply(GeneratedChunks& generated, const IVec3& position, int lod, std::span<const ChunkMap::Entry> edits);
+  ChunkRef apply(GeneratedChunks& generated, const IVec3& position, int lod,
+                 std::span<const EditedChunks::Entry> edits);
 
  private:
   struct Patch;
-  std::shared_ptr<const Patch> patch_for(GeneratedChunks& generated, const ChunkMap::Entry& edit);
+  std::shared_ptr<const Patch> patch_for(GeneratedChunks& generated, const EditedChunks::Entry& edit);
 
   std::mutex mutex_;
   std::unordered_map<IVec3, std::shared_ptr<const Patch>, CellHash> patches_;

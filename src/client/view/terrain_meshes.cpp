@@ -103,13 +103,13 @@ void TerrainMeshes::unearth_around(const IVec3& edited) {
   }
 }
 
-void TerrainMeshes::begin_change(std::shared_ptr<const ChunkMap> edited) {
+void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited) {
   if (edited == source_.edited) return;
   idle_ = false;
-  const std::shared_ptr<const ChunkMap> earlier = std::exchange(source_.edited, std::move(edited));
-  const auto chunk_in = [&](const ChunkMap& map, const IVec3& position) {
-    const ChunkRef* chunk = map.find(position);
-    return chunk != nullptr ? *chunk : source_.generated->chunk(position);
+  const std::shared_ptr<const EditedChunks> earlier = std::exchange(source_.edited, std::move(edited));
+  const auto chunk_in = [&](const EditedChunks& map, const IVec3& position) {
+    const EditedChunkRef* chunk = map.find(position);
+    return chunk != nullptr ? (*chunk)->chunk() : source_.generated->chunk(position);
   };
   std::size_t compared = 0;
   source_.edited->for_each_difference(*earlier, [&](const IVec3& position) {

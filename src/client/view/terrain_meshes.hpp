@@ -26,7 +26,7 @@ class TerrainMeshes {
   void choose(const Rings& rings, bool still);
 
   /// Starts to remesh what differs in `edited`. None of it shows until `commit_change`.
-  void begin_change(std::shared_ptr<const ChunkMap> edited);
+  void begin_change(std::shared_ptr<const EditedChunks> edited);
   bool change_is_ready() const;
   void commit_change();
 

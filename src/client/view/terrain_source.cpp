@@ -22,10 +22,10 @@ class Region {
                   [&](const IVec3& at) { columns_.push_back(source.generated->column({at.x, at.z}, lod)); });
     if (lod == 0) {
       for_each_cell(box, [&](const IVec3& at) {
-        if (const ChunkRef* chunk = source.edited->find(at)) cell(at).edits.push_back({at, *chunk});
+        if (const EditedChunkRef* chunk = source.edited->find(at)) cell(at).edits.push_back({at, *chunk});
       });
     } else {
-      source.edited->for_each([&](const IVec3& at, const ChunkRef& chunk) {
+      source.edited->for_each([&](const IVec3& at, const EditedChunkRef& chunk) {
         if (box.contains(at >> lod)) cell(at >> lod).edits.push_back({at, chunk});
       });
     }
@@ -46,8 +46,8 @@ class Region {
       if (position.y * chunk_edge >= column(position).air_from) return nullptr;
       found.chunk = source_.generated->chunk(position, lod_);
     } else {
-      found.chunk =
-          lod_ == 0 ? found.edits[0].chunk : source_.coarse->apply(*source_.generated, position, lod_, found.edits);
+      found.chunk = lod_ == 0 ? found.edits[0].chunk->chunk()
+                              : source_.coarse->apply(*source_.generated, position, lod_, found.edits);
     }
     return found.chunk.get();
   }
@@ -60,7 +60,7 @@ class Region {
 
  private:
   struct Cell {
-    std::vector<ChunkMap::Entry> edits;
+    std::vector<EditedChunks::Entry> edits;
     ChunkRef chunk;
   };
 

@@ -11,7 +11,7 @@ namespace talus {
 /// The terrain at one moment, at every detail level. A copy goes to each job.
 struct TerrainSource {
   std::shared_ptr<GeneratedChunks> generated;
-  std::shared_ptr<const ChunkMap> edited;
+  std::shared_ptr<const EditedChunks> edited;
   std::shared_ptr<CoarseEdits> coarse;
 
   /// Meshes neighbouring chunks of one level, generating only what the column bounds leave in doubt. Those with no

@@ -174,6 +174,10 @@ void Player::visit(StateVisitor& visitor) {
   PlayerState state = state_.value_or(PlayerState());
   visitor(exists, walk_, thrown_, rise_, jump_, at_wall_, standing_on_);
   visitor(state.position, state.previous, state.velocity, state.grounded, state.flying, state.swimming);
+  visitor.expect(max_component(glm::abs(state.position)) < 2 * world_limit && glm::length(walk_) < 2 * max_speed &&
+                     glm::length(state.velocity) < 10 * max_speed && glm::length(thrown_) < 10 * max_speed &&
+                     std::abs(rise_) <= max_speed,
+                 "the player is out of bounds or too fast");
   state_ = exists ? std::optional(state) : std::nullopt;
 }
 

@@ -65,10 +65,13 @@ void Body::update_reach(double voxel_size) {
 }
 
 void Body::visit(StateVisitor& visitor) {
-  visitor(frame.centre, frame.velocity, frame.spin, reach, loose_bounds, previous.position, previous.rotation);
-  visitor(solver_mass, burden, asleep, bears_load, force, torque);
-  rest.visit(visitor);
+  visitor(frame.centre, frame.velocity, frame.spin, previous.position, previous.rotation, asleep, force, torque);
   visitor(traits.tag, traits.layers, traits.collides_with, traits.kinematic, traits.unbreakable);
+  visitor.expect(max_component(glm::abs(frame.centre)) < 2 * world_limit &&
+                     glm::length(frame.velocity) < 2 * max_body_speed && glm::length(frame.spin) < 2 * max_body_spin,
+                 "a body is out of bounds or too fast");
+  visitor.cache()(reach, loose_bounds, solver_mass, burden, bears_load);
+  rest.visit(visitor.cache());
 }
 
 Quat turned_by(const Quat& rotation, const Vec3& turn) {

@@ -25,6 +25,9 @@ bool are_neighbours(const Body& body, const Body& other) {
 void visit_state(ContactState& state, StateVisitor& visitor) {
   visitor(state.touching, state.wedged, state.found_at);
   visitor.list(state.manifolds);
+  for (const Manifold& manifold : state.manifolds)
+    visitor.expect(manifold.count >= 0 && manifold.count <= std::ssize(manifold.points),
+                   "a contact has too many points");
 }
 
 }  // namespace
@@ -209,12 +212,35 @@ void BodySet::visit(StateVisitor& visitor) {
     spare_contacts_.clear();
     for (const auto& [id, volume] : world_.volumes()) adopt(world_.volume(id));
   }
-  for (auto& [id, body] : bodies_) {
+  std::vector<VolumeId> present;
+  present.reserve(bodies_.size());
+  for (const auto& [id, body] : bodies_) present.push_back(id);
+  std::vector<VolumeId> ids = present;
+  visitor.list(ids);
+  StateVisitor& cache = visitor.cache();
+  if (!visitor.expect(ids == present || cache.blank(), "its bodies are not the world's")) return;
+  // A recovery goes on without the bodies that were lost.
+  Body lost;
+  auto next = bodies_.begin();
+  for (const VolumeId id : ids) {
+    while (next != bodies_.end() && next->first < id) ++next;
+    Body& body = next != bodies_.end() && next->first == id ? next->second : lost;
     body.visit(visitor);
-    visit_state(body.ground.contact.state, visitor);
-    visit_contacts(body, visitor);
-    if (!visitor.loading()) continue;
-    body.leaf = tree_.insert(body.loose_bounds, &body);
+    visit_state(body.ground.contact.state, cache);
+    visit_contacts(body, cache);
+  }
+  if (visitor.loading() && visitor.expect(true, {})) enter_loaded(!cache.blank());
+}
+
+// Without their contacts, sleepers would not wake each other, so all wake and find them again.
+void BodySet::enter_loaded(bool with_contacts) {
+  for (auto& [id, body] : bodies_) {
+    if (with_contacts) {
+      body.leaf = tree_.insert(body.loose_bounds, &body);
+    } else {
+      body.asleep = false;
+      update_neighbours(body);
+    }
     if (!body.asleep) awake_.push_back(&body);
   }
 }
@@ -227,7 +253,11 @@ void BodySet::visit_contacts(Body& body, StateVisitor& visitor) {
     VolumeId other = visitor.loading() ? 0 : body.neighbours[i].id;
     bool is_larger = !visitor.loading() && body.neighbours[i].contact->a == &body;
     visitor(other, is_larger);
-    if (visitor.loading()) link(is_larger ? body : bodies_.at(other), is_larger ? bodies_.at(other) : body);
+    if (visitor.loading()) {
+      const bool in_order = other < body.id && (i == 0 || body.neighbours.back().id < other);
+      if (!visitor.expect(in_order && bodies_.contains(other), "a contact is with no body")) return;
+      link(is_larger ? body : bodies_.at(other), is_larger ? bodies_.at(other) : body);
+    }
     visit_state(body.neighbours[i].contact->state, visitor);
   }
 }

@@ -58,6 +58,7 @@ class BodySet {
   void link(Body& a, Body& b);
   void unlink_other_side(const Body& body, const Body::Neighbour& neighbour);
   void visit_contacts(Body& body, StateVisitor& visitor);
+  void enter_loaded(bool with_contacts);
 
   World& world_;
   std::map<VolumeId, Body> bodies_;

@@ -143,7 +143,10 @@ void ContactFinder::visit(StateVisitor& visitor) {
   for (const auto& [id, unused] : bodies_.all()) {
     Ground& ground = bodies_.find(id)->ground;
     visitor.list(ground.patch.chunks);
-    if (visitor.loading()) build_ground(ground);
+    const auto in_reach = [&](const IVec3& chunk) { return chunks_of(world_.limits()).grown(1 << 12).contains(chunk); };
+    if (visitor.loading() &&
+        visitor.expect(std::ranges::all_of(ground.patch.chunks, in_reach), "ground is out of bounds"))
+      build_ground(ground);
     // A sleeper's patch may be of terrain that has changed since. It is chosen again before it is used.
     visitor(ground.chosen_at, ground.chosen_basis, ground.reach, ground.revision, ground.patch.digest,
             ground.frame.centre);

@@ -96,6 +96,13 @@ void JointSet::remove(JointId id) {
   joints_.erase(id);
 }
 
+void JointSet::put_back(const Joint& joint) {
+  if (joints_.contains(joint.id)) remove(joint.id);
+  last_id_ = std::max(last_id_, joint.id);
+  attach(joints_[joint.id] = joint);
+  TALUS_ASSERT(disturb(joint.id));
+}
+
 void JointSet::attach(const Joint& joint) {
   for (int side = 0; side < 2; ++side) {
     Body* body = joint.ends[side].body;
@@ -171,13 +178,20 @@ void JointSet::visit(StateVisitor& visitor) {
   visitor.length(joints);
   for (Joint& joint : joints) {
     visitor(joint.id, joint.kind, joint.length, joint.hertz, joint.damping_ratio, joint.max_force, joint.motor,
-            joint.limited, joint.limits, joint.impulses);
+            joint.limited, joint.limits);
+    visitor.cache()(joint.impulses);
+    bool whole = true;
     for (Joint::End& end : joint.ends) {
       VolumeId volume = end.volume();
       visitor(volume, end.anchor, end.axis, end.zero_angle, end.cell, end.has_cell);
       end.body = bodies_.find(volume);
+      whole = whole && end.volume() == volume;
     }
-    if (visitor.loading()) attach(joints_[joint.id] = joint);
+    // A recovery goes on without the bodies that were lost, and without their joints.
+    if (!visitor.loading() || (!whole && visitor.cache().blank())) continue;
+    const bool valid = whole && joint.ends[0].body != joint.ends[1].body && joint.kind <= JointKind::hinge &&
+                       joint.id <= last_id_ && !joints_.contains(joint.id);
+    if (visitor.expect(valid, "a joint is not valid")) attach(joints_[joint.id] = joint);
   }
 }
 

@@ -20,6 +20,8 @@ class JointSet {
   /// Also wakes its bodies.
   Result<Joint*> disturb(JointId id);
   void remove(JointId id);
+  /// In place of the joint with its id, if that still exists.
+  void put_back(const Joint& joint);
 
   const std::map<JointId, Joint>& all() const { return joints_; }
   /// Those whose bodies are awake, by ascending id.

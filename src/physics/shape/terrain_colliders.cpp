@@ -25,13 +25,14 @@ void TerrainColliders::update(TerrainPatch& patch) {
 }
 
 std::shared_ptr<const ChunkCollider> TerrainColliders::collider_of(const IVec3& position) {
-  const ChunkRef* edited = world_.edited_chunks().find(position);
+  const EditedChunkRef* edit = world_.edited_chunks().find(position);
+  const ChunkRef edited = edit != nullptr ? (*edit)->chunk() : nullptr;
   {
     const std::scoped_lock lock(mutex_);
     const auto found = shared_.find(position);
     auto shape = found != shared_.end() ? found->second.lock() : nullptr;
     // Flowing water and fire replace a chunk many times a second and leave its solids as they are.
-    if (shape && (edited == nullptr || *edited == shape->chunk || (*edited)->solid() == shape->solid)) return shape;
+    if (shape && (edited == nullptr || edited == shape->chunk || edited->solid() == shape->solid)) return shape;
   }
   ChunkRef chunk = world_.chunk(terrain_id, position);
   if (chunk->empty() || !chunk->solid().any()) return nullptr;

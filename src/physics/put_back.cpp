@@ -1,0 +1,79 @@
+// The members of Physics that undo needs.
+#include "physics/dynamics/dynamics.hpp"
+#include "talus/physics/physics.hpp"
+#include "talus/physics/records.hpp"
+
+namespace talus {
+
+std::vector<BodyRecord> Physics::body_records() const {
+  std::vector<BodyRecord> records;
+  records.reserve(body_count());
+  for (const auto& [id, body] : dynamics_->bodies.all())
+    records.push_back({*body.volume, body.frame.velocity, body.frame.spin, body.traits});
+  return records;
+}
+
+std::vector<JointRecord> Physics::joint_records() const {
+  const auto end_of = [](const Joint::End& end) {
+    return JointRecord::End{end.volume(), end.anchor, end.axis, end.zero_angle, end.cell, end.has_cell};
+  };
+  std::vector<JointRecord> records;
+  for (const auto& [id, joint] : dynamics_->joints.all()) {
+    records.push_back({.id = id,
+                       .kind = joint.kind,
+                       .ends = {end_of(joint.ends[0]), end_of(joint.ends[1])},
+                       .length = joint.length,
+                       .hertz = joint.hertz,
+                       .damping_ratio = joint.damping_ratio,
+                       .max_force = joint.max_force,
+                       .motor = joint.motor,
+                       .limited = joint.limited,
+                       .limits = joint.limits});
+  }
+  return records;
+}
+
+VolumeId Physics::put_back(const BodyRecord& record) {
+  BodySet& bodies = dynamics_->bodies;
+  Body* body = bodies.find(record.volume.id);
+  if (body == nullptr) {
+    Body& added = bodies.add(record.volume, record.velocity, record.spin);
+    added.traits = record.traits;
+    return added.id;
+  }
+  World& world = dynamics_->world;
+  const std::shared_ptr<const ChunkMap> now = body->volume->chunks;
+  record.volume.chunks->for_each_difference(*now, [&](const IVec3& position) {
+    const ChunkRef* found = record.volume.chunks->find(position);
+    const ChunkRef wanted = found != nullptr ? *found : Chunk::uniform(air);
+    for (const Voxel voxel : wanted->entries()) world.write(body->id, position, wanted->mask_of(voxel), voxel);
+    world.write(body->id, position, wanted->mask_of(air), air);
+  });
+  body->previous = body->volume->pose = record.volume.pose;
+  body->set_motion(Vec3(0), Vec3(0));
+  bodies.reshape(*body);
+  bodies.set_motion(*body, record.velocity, record.spin);
+  dynamics_->joints.follow_voxels(body->id, {});
+  return body->id;
+}
+
+void Physics::put_back(const JointRecord& record) {
+  Joint joint{.id = record.id,
+              .kind = record.kind,
+              .length = record.length,
+              .hertz = record.hertz,
+              .damping_ratio = record.damping_ratio,
+              .max_force = record.max_force,
+              .motor = record.motor,
+              .limited = record.limited,
+              .limits = record.limits};
+  for (int side = 0; side < 2; ++side) {
+    const JointRecord::End& end = record.ends[side];
+    Body* body = dynamics_->bodies.find(end.volume);
+    if (body == nullptr && end.volume != terrain_id) return;
+    joint.ends[side] = {body, end.anchor, end.axis, end.zero_angle, end.cell, end.has_cell};
+  }
+  dynamics_->joints.put_back(joint);
+}
+
+}  // namespace talus
