@@ -101,7 +101,7 @@ void Sandbox::update(ClientFrame& frame) {
   }
   frame.camera = camera_.view();
   if (toolbelt_.tool().carries) post(aimed("hold", frame.camera));
-  for (const Events& events : client_.host().take_events()) {
+  for (const Events& events : frame.events) {
     for (const Explosion& explosion : events.explosions)
       flashes_.add_blast({explosion.at, explosion.radius, explosion.power});
   }

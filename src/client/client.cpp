@@ -36,7 +36,7 @@ Result<bool> Client::advance(std::span<Layer* const> layers) {
   ClientFrame frame = begin_frame();
   for (Layer* layer : layers) layer->update(frame);
   host_.post(Message::command("camera").add("at", frame.camera.position).add("look", frame.camera.look));
-  TALUS_TRY(display_->draw(frame.snapshot, frame.camera, frame.fraction, frame.overlay));
+  TALUS_TRY(display_->draw(frame.snapshot, frame.camera, frame.fraction, frame.events, frame.overlay));
   return true;
 }
 
@@ -67,6 +67,7 @@ ClientFrame Client::begin_frame() {
           .size = size_,
           .density = window_->density(),
           .stats = display_->stats(),
+          .events = host_.take_events(),
           .camera = camera};
 }
 

@@ -14,6 +14,7 @@ struct Display::State {
   gpu::Surface surface;
   Renderer renderer{*device};
   WorldView view;
+  AmbienceModel ambience;
   Governor governor;
   std::string_view preset;
   IVec2 render_size{0};
@@ -48,7 +49,7 @@ bool Display::ready() {
 }
 
 Result<> Display::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
-                       std::span<const OverlayList> overlay) {
+                       std::span<const Events> events, std::span<const OverlayList> overlay) {
   State& state = *state_;
   state.renderer.poll();
   const Result<const gpu::Texture*> target = state.surface.acquire();
@@ -62,6 +63,8 @@ Result<> Display::draw(const std::shared_ptr<const Snapshot>& snapshot, const Vi
   state.preset = plan.preset;
   state.render_size = plan.frame.render_size;
   state.view.update(snapshot, camera, fraction, plan.detail);
+  state.ambience.follow(*snapshot, fraction, events, plan.ambience);
+  plan.frame.ambience = state.ambience.describe(*snapshot, camera.position, plan.ambience);
   plan.frame.camera = camera;
   plan.frame.overlay = overlay;
   TALUS_TRY(state.renderer.draw(plan.frame, **target));
@@ -77,6 +80,8 @@ FrameStats Display::stats() const {
   return {.gpu_ms = state.renderer.report().gpu_ms,
           .quads_drawn = state.renderer.report().quads_drawn,
           .quads = state.renderer.quad_count(),
+          .fluid_quads_drawn = state.renderer.report().fluid_quads_drawn,
+          .particles_drawn = state.renderer.report().particles_drawn,
           .meshes = state.renderer.mesh_count(),
           .pending_jobs = state.view.pending(),
           .pool_full = state.view.pool_full(),

@@ -39,7 +39,11 @@ Result<Message> shoot(Photographer& photographer, Fields& fields) {
 
 }  // namespace
 
-Photographer::Photographer(Host& host) : host_(host) {}
+Photographer::Photographer(Host& host) : host_(host), trail_(std::make_shared<Trail>()) {
+  host.watch([&host, notes = std::weak_ptr(trail_)](const Events& events) {
+    if (const auto trail = notes.lock()) trail->record(host, events);
+  });
+}
 
 Photographer::~Photographer() = default;
 
@@ -50,7 +54,8 @@ Result<Picture> Photographer::take(const PictureOptions& options) {
     TALUS_TRY(device);
     studio_ = std::make_unique<Studio>(std::move(*device), host_.jobs());
   }
-  Result<Picture> picture = studio_->take(host_.snapshot(), options);
+  const std::shared_ptr<const Snapshot> snapshot = host_.snapshot();
+  Result<Picture> picture = studio_->take(snapshot, options, trail_->moments(snapshot->generated, snapshot->tick));
   // A device that has failed stays failed, so the next picture opens another.
   if (!picture) studio_.reset();
   return picture;

@@ -31,7 +31,7 @@ constexpr u32 max_pages = 4;
 constexpr u32 shadow_tiles = 32;      // Along a side of a cascade.
 constexpr u32 pattern_period = 4096;  // Voxels.
 constexpr u32 palette_width = 256;
-constexpr u32 palette_layers = 3;  // Colour and jitter; emission; roughness and metalness.
+constexpr u32 palette_layers = 3;  // Colour and jitter; emission and fire; roughness, metalness and murk.
 constexpr u32 cull_group = 64;
 constexpr u32 pixel_group = 16;
 constexpr f32 near_plane = 0.02;  // Metres. Depth is this over the distance.
@@ -124,6 +124,59 @@ struct Shading {
   vec4f ambient;
   array<vec4f, 4> cascades;      // The centre in the light's axes, and half the width.
   array<vec4f, 4> cascade_eyes;  // Where the eye is in the texture: u, v and depth; and the width.
+};
+
+constexpr u32 fluid_cluster_quads = 8;
+constexpr u32 eddy_side = 512;        // Texels.
+constexpr f32 max_eddy_speed = 8.0;   // m/s.
+constexpr f32 ripple_period = 256.0;  // Metres and seconds after which all that moves repeats.
+
+struct FluidView {
+  vec4f row_x;
+  vec4f row_y;
+  vec3f row_z;
+  f32 pixel_angle;
+};
+
+// Up to `fluid_cluster_quads` quads.
+struct FluidCluster {
+  vec3i chunk;
+  u32 grid;
+  u32 first_quad;
+  u32 quad_count;
+  vec2f unused;
+};
+
+// A particle as the camera sees it.
+struct Billboard {
+  vec4f axes;    // Two rows, which take pixels from its centre to its own square, from -1 to 1.
+  vec2f centre;  // Pixels.
+  f32 range;
+  f32 radius;
+  vec3f color;
+  f32 opacity;
+  vec3f lamplight;
+  u32 shape;
+  vec2f seed;
+  f32 age;
+  f32 unused;
+};
+
+// What the lighting needs for fluids, particles and lamps.
+struct Lively {
+  vec3f pattern_eye;  // The eye, within `ripple_period`.
+  f32 time;
+  vec2f eddy_eye;     // In texels of the eddy map.
+  vec2f eddy_texels;  // Those in use.
+  f32 eddies_a_metre;
+  u32 has_fluid;
+  u32 immersed_in;  // A palette entry.
+  f32 eye_depth;
+  u32 tile_groups;  // The side of a tile, in workgroups.
+  u32 tiles_across;
+  vec2f unused;
+  array<vec4f, 32> lamps;  // The position and the reach.
+  array<vec4f, 32> lamp_colors;
 };
 
 constexpr f32 shadow_depth = 8192.0;  // Metres along the light that a cascade spans.

@@ -23,7 +23,7 @@ QuadPasses::QuadPasses(gpu::Device& device, const Scene& scene)
       reduce_depth_(device, load_shader(device, {"view.wgsl", "pyramid.wgsl"})),
       clear_tiles_(device, load_shader(device, {"view.wgsl", "shadow_tiles.wgsl"}),
                    {.vertex = "tile_vertex", .depth = gpu::Depth::always}),
-      indices_(device, Draw().index_count * sizeof(std::uint32_t), Buffer::index) {
+      indices_(quad_indices(device, layout::batch_quads)) {
   for (const int stage : {seen_before, unhidden, casters}) {
     sift_[stage] = {device, load_shader(device, {"view.wgsl", "sift.wgsl"}, format_text("const stage = {};\n", stage))};
   }
@@ -34,12 +34,6 @@ QuadPasses::QuadPasses(gpu::Device& device, const Scene& scene)
   options.fragment = "surface_fragment";
   options.color = gpu::Format::rg32_uint;
   surfaces_ = {device, shader, options};
-
-  std::vector<std::uint32_t> indices;
-  for (std::uint32_t quad = 0; quad < layout::batch_quads; ++quad) {
-    for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3}) indices.push_back(4 * quad + corner);
-  }
-  indices_.write(indices);
 }
 
 template <class Value>

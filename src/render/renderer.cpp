@@ -1,7 +1,5 @@
 #include "talus/render/renderer.hpp"
 
-#include <glm/trigonometric.hpp>
-
 #include <cmath>
 #include <list>
 
@@ -21,26 +19,13 @@ Vec2 sample_offset(int sample) {
   return glm::fract(Vec2(0.7548777F, 0.5698403F) * static_cast<float>(sample) + 0.5F) - 0.5F;
 }
 
-struct Lens {
-  Mat3 axes{1};
-  Vec2 reach{1};  // From the centre of the picture to its edges, at a distance of 1.
-
-  Lens() = default;
-  explicit Lens(const Frame& frame)
-      : axes(camera_axes(frame.camera.look)),
-        reach(Vec2(frame.render_size) *
-              static_cast<float>(std::tan(glm::radians(frame.field_of_view) / 2) / frame.render_size.y)) {}
-
-  glm::vec4 row(int axis, float shift = 0) const {
-    return {axis == 2 ? axes[2] : axes[axis] / reach[axis] + axes[2] * shift, 0};
-  }
-};
-
 // What comes back from the GPU about one frame.
 struct Receipt {
   explicit Receipt(gpu::Device& device) : timer(device), draws(device, sizeof(QuadPasses::CameraDraws)) {}
   gpu::Timer timer;
   gpu::Readback draws;
+  std::size_t fluid_quads = 0;
+  std::size_t particles = 0;
 };
 
 }  // namespace
@@ -61,7 +46,9 @@ struct Renderer::State {
   Scene scene;
   QuadPasses quads{device, scene};
   Shadows shadows{device, quads};
-  ShadingPasses shading{device, scene};
+  FluidPass fluids{device, scene};
+  AmbienceTables ambience{device};
+  ShadingPasses shading{device, scene, fluids, ambience};
   Compositor compositor{device};
 
   std::optional<Effects> effects;
@@ -147,9 +134,15 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
                               .pixels = frame.render_size,
                               .pixel_angle = description.pixel_angle};
   state.quads.draw_camera(commands, view, state.shading.surfaces(), state.shading.depth(), receipt.draws);
+  receipt.fluid_quads =
+      state.fluids.draw(commands, frame, lens, {view.row_x, view.row_y, view.row_z, view.pixel_angle});
+  const bool has_fluid = receipt.fluid_quads > 0;
+  // A GPU gains too little from the plainer shader to be worth a pause for compiling the other.
+  const bool lively = state.ambience.update(frame, lens, has_fluid) || !state.device.software();
+  receipt.particles = state.ambience.billboard_count();
   const gpu::Texture* picture = frame.kind == Frame::Kind::coverage
-                                    ? &state.shading.coverage(commands)
-                                    : &state.shading.light(commands, description, state.shadows.map());
+                                    ? &state.shading.coverage(commands, has_fluid)
+                                    : &state.shading.light(commands, description, state.shadows.map(), lively);
   if (blends) picture = &state.shading.blend_with_history(commands);
   state.compositor.draw(commands, *picture, frame.overlay, target);
   TALUS_TRY(commands.submit());
@@ -170,6 +163,8 @@ std::size_t Renderer::poll() {
     state.report.gpu_ms = receipt.timer.take(state.report.passes).value_or(0);
     QuadPasses::CameraDraws draws;
     receipt.draws.take(std::as_writable_bytes(std::span(draws)));
+    state.report.fluid_quads_drawn = receipt.fluid_quads;
+    state.report.particles_drawn = receipt.particles;
     state.report.quads_drawn = 0;
     for (const QuadPasses::Draw& draw : draws) state.report.quads_drawn += draw.quads;
     state.spare.splice(state.spare.end(), state.awaited, state.awaited.begin());

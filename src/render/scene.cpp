@@ -11,6 +11,7 @@ namespace {
 // Both tables must fit one storage binding of 128 MiB.
 constexpr std::size_t max_clusters = (std::size_t{128} << 20) / sizeof(layout::Cluster);
 constexpr std::size_t max_meshes = std::size_t{1} << 20;
+constexpr std::size_t pool_quads_a_fluid_quad = 16;
 constexpr int palette_rows = non_solid_bit / layout::palette_width;
 constexpr std::uint32_t surface_groups = (1U << face_count) - 1;
 
@@ -51,6 +52,15 @@ IBox voxels_in(const layout::Mesh& mesh) {
   return IBox{unpack(mesh.bounds), unpack(mesh.bounds >> 15) + 1}.moved(chunk_origin(mesh.chunk));
 }
 
+// Embers under a crust that blackens as they burn. The lighting makes each flicker.
+Look as_burning(Look look, int burn) {
+  constexpr std::array<Vec3, Condition::last_burn> glows{
+      {{1.5F, 0.42F, 0.04F}, {1.7F, 0.3F, 0.02F}, {1.0F, 0.12F, 0.008F}, {0.45F, 0.035F, 0.003F}}};
+  look.color = glm::mix(look.color, Vec3(0.02F), std::min(0.5F + 0.2F * static_cast<float>(burn), 1.0F));
+  look.emission = glm::max(look.emission, glows[std::min(burn, Condition::last_burn) - 1]);
+  return look;
+}
+
 glm::vec4 as_vector(const DQuat& q) { return {q.x, q.y, q.z, q.w}; }
 
 }  // namespace
@@ -80,6 +90,7 @@ layout::Grid Scene::Grid::record(const DVec3& eye, const DVec3& previous_eye) co
 Scene::Scene(gpu::Device& device, std::size_t pool_quads)
     : device_(device),
       page_quads_(pool_quads / layout::max_pages),
+      fluids_(device, pool_quads / pool_quads_a_fluid_quad),
       palette_(device, {layout::palette_width, palette_rows * layout::palette_layers}, gpu::Format::rgba8,
                gpu::Texture::copy) {}
 
@@ -89,11 +100,14 @@ void Scene::set_palette(const Palette& palette) {
   const std::size_t rows = (entries.size() + width - 1) / width * layout::palette_layers;
   std::vector<std::uint8_t> texels(rows * width * 4);
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const Look& look = entries[i].look;
+    const int burn = entries[i].condition.burn;
+    const Look look = burn > 0 ? as_burning(entries[i].look, burn) : entries[i].look;
+    const float murk = 1 / (1 + palette.materials()[entries[i].material].clarity);
     // Square roots spend the eight bits where the eye sees them.
-    const std::array<glm::vec4, layout::palette_layers> layers{{{glm::sqrt(look.color), look.jitter},
-                                                                {glm::sqrt(look.emission / layout::max_emission), 0},
-                                                                {look.roughness, look.metalness, 0, 0}}};
+    const std::array<glm::vec4, layout::palette_layers> layers{
+        {{glm::sqrt(look.color), look.jitter},
+         {glm::sqrt(look.emission / layout::max_emission), burn > 0},
+         {look.roughness, look.metalness, murk, 0}}};
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       const std::size_t texel = (i / width * layers.size() + layer) * width + i % width;
       const glm::vec4 bytes = glm::round(glm::clamp(layers[layer], 0.0F, 1.0F) * 255.0F);
@@ -131,7 +145,7 @@ bool Scene::allocate(layout::Mesh& mesh, std::uint32_t quads) {
 }
 
 std::optional<MeshStore::MeshId> Scene::add_mesh(GridId grid, const IVec3& chunk, const ChunkQuads& quads) {
-  TALUS_ASSERT(quads.size() > 0);
+  TALUS_ASSERT(!quads.empty());
   layout::Mesh mesh{.chunk = chunk, .grid = grid, .bounds = packed_bounds(quads)};
   const std::uint32_t surface_size = quads.surface.quads.size();
   for (int face = 0; face < face_count; ++face) {
@@ -141,16 +155,20 @@ std::optional<MeshStore::MeshId> Scene::add_mesh(GridId grid, const IVec3& chunk
   }
   const std::size_t clusters = most_clusters(mesh);
   if (cluster_count_ + clusters > max_clusters || meshes_.count() == max_meshes) return {};
-  if (!allocate(mesh, quads.size())) return {};
-
-  Page& page = pages_[mesh.page];
-  page.quads.write(quads.surface.quads, mesh.first_quad);
-  page.quads.write(quads.caps.quads, mesh.first_quad + surface_size);
-  page.clusters += clusters;
-  cluster_count_ += clusters;
-  quad_count_ += quads.size();
-  grids_[grid].voxels = grids_[grid].voxels.merged(voxels_in(mesh));
-  return meshes_.add(mesh);
+  if (quads.size() > 0) {
+    if (!allocate(mesh, quads.size())) return {};
+    Page& page = pages_[mesh.page];
+    page.quads.write(quads.surface.quads, mesh.first_quad);
+    page.quads.write(quads.caps.quads, mesh.first_quad + surface_size);
+    page.clusters += clusters;
+    cluster_count_ += clusters;
+    quad_count_ += quads.size();
+    grids_[grid].voxels = grids_[grid].voxels.merged(voxels_in(mesh));
+  }
+  const MeshId added = meshes_.add(mesh);
+  if (replace_fluid(added, quads.fluid)) return added;
+  remove_mesh(added);
+  return {};
 }
 
 void Scene::set_groups(MeshId mesh, std::uint32_t groups) {
@@ -158,7 +176,7 @@ void Scene::set_groups(MeshId mesh, std::uint32_t groups) {
   if (record.shown_groups == groups) return;
   record.shown_groups = groups;
   changed_meshes_.push_back(mesh);
-  changed_places_.push_back(grids_[record.grid].in_world(voxels_in(record)));
+  if (quads_in(record) > 0) changed_places_.push_back(grids_[record.grid].in_world(voxels_in(record)));
 }
 
 void Scene::show_mesh(MeshId mesh, unsigned capped_sides) {
@@ -169,12 +187,14 @@ void Scene::hide_mesh(MeshId mesh) { set_groups(mesh, 0); }
 
 void Scene::remove_mesh(MeshId mesh) {
   hide_mesh(mesh);
-  const layout::Mesh& record = meshes_[mesh];
-  Page& page = pages_[record.page];
-  page.space.release(record.first_quad, quads_in(record));
-  page.clusters -= most_clusters(record);
-  cluster_count_ -= most_clusters(record);
-  quad_count_ -= quads_in(record);
+  replace_fluid(mesh, {});
+  if (const layout::Mesh& record = meshes_[mesh]; quads_in(record) > 0) {
+    Page& page = pages_[record.page];
+    page.space.release(record.first_quad, quads_in(record));
+    page.clusters -= most_clusters(record);
+    cluster_count_ -= most_clusters(record);
+    quad_count_ -= quads_in(record);
+  }
   meshes_.remove(mesh);
 }
 

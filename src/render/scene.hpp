@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "render/fluid_pool.hpp"
 #include "render/layouts.hpp"
 #include "render/range_allocator.hpp"
 #include "render/slots.hpp"
@@ -26,6 +27,7 @@ class Scene final : public MeshStore {
   void move_grid(GridId grid, const Pose& pose) override;
   void remove_grid(GridId grid) override;
   std::optional<MeshId> add_mesh(GridId grid, const IVec3& chunk, const ChunkQuads& quads) override;
+  bool replace_fluid(MeshId mesh, std::span<const FluidQuad> quads) override { return fluids_.replace(mesh, quads); }
   void show_mesh(MeshId mesh, unsigned capped_sides) override;
   void hide_mesh(MeshId mesh) override;
   void remove_mesh(MeshId mesh) override;
@@ -35,6 +37,12 @@ class Scene final : public MeshStore {
   std::vector<DBox> upload(const DVec3& eye);
 
   const std::vector<Page>& pages() const { return pages_; }
+  const FluidPool& fluids() const { return fluids_; }
+  const layout::Mesh& mesh(MeshId id) const { return meshes_.all()[id]; }
+  /// The box around some voxels of a mesh's chunk.
+  DBox in_world(const layout::Mesh& mesh, const IBox& voxels) const {
+    return grids_.all()[mesh.grid].in_world(voxels.moved(chunk_origin(mesh.chunk)));
+  }
   const gpu::Buffer& mesh_table() const { return mesh_table_; }
   const gpu::Buffer& grid_table() const { return grid_table_; }
   const gpu::Texture& palette() const { return palette_; }
@@ -61,6 +69,7 @@ class Scene final : public MeshStore {
   gpu::Device& device_;
   std::uint32_t page_quads_;
   std::vector<Page> pages_;
+  FluidPool fluids_;
   Slots<Grid> grids_;
   Slots<layout::Mesh> meshes_;
   std::vector<MeshId> changed_meshes_;

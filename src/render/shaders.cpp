@@ -72,6 +72,16 @@ gpu::Shader load_shader(gpu::Device& device, std::initializer_list<std::string_v
   return {device, *std::rbegin(files), source};
 }
 
+gpu::Buffer quad_indices(gpu::Device& device, std::uint32_t count) {
+  std::vector<std::uint32_t> indices;
+  for (std::uint32_t quad = 0; quad < count; ++quad) {
+    for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3}) indices.push_back(4 * quad + corner);
+  }
+  gpu::Buffer buffer(device, std::span(indices).size_bytes(), gpu::Buffer::index);
+  buffer.write(indices);
+  return buffer;
+}
+
 IVec2 groups_covering(IVec2 pixels) {
   const int side = layout::pixel_group;
   return (pixels + side - 1) / side;

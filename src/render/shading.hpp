@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/scene.hpp"
+#include "render/ambience_tables.hpp"
+#include "render/fluid_pass.hpp"
 #include "talus/gpu/commands.hpp"
 #include "talus/render/renderer.hpp"
 
@@ -9,7 +10,7 @@ namespace talus {
 /// The compute passes that turn the G-buffer into a picture: lighting, and the blending of frames that smooths edges.
 class ShadingPasses {
  public:
-  ShadingPasses(gpu::Device& device, const Scene& scene);
+  ShadingPasses(gpu::Device& device, const Scene& scene, const FluidPass& fluids, const AmbienceTables& ambience);
 
   void configure(const Effects& effects);
   void resize(IVec2 size);
@@ -18,21 +19,24 @@ class ShadingPasses {
   const gpu::Texture& surfaces() const { return surfaces_; }
   const gpu::Texture& depth() const { return depth_; }
 
-  /// Each returns the texture that it writes.
-  const gpu::Texture& light(gpu::Commands& commands, const layout::Shading& shading, const gpu::Texture& shadow_map);
+  /// Each returns the texture that it writes. Unless it is `lively`, the light leaves out fluids, particles and lamps.
+  const gpu::Texture& light(gpu::Commands& commands, const layout::Shading& shading, const gpu::Texture& shadow_map,
+                            bool lively);
   const gpu::Texture& blend_with_history(gpu::Commands& commands);
-  const gpu::Texture& coverage(gpu::Commands& commands);
+  const gpu::Texture& coverage(gpu::Commands& commands, bool has_fluid);
 
  private:
-  void compile_lighting();
+  void compile_lighting(bool lively);
   void paint_clouds(gpu::Commands& commands);
 
   gpu::Device& device_;
   const Scene& scene_;
+  const FluidPass& fluids_;
+  const AmbienceTables& ambience_;
   Effects effects_;
   // Compiled on first use, which on a software adapter is slow.
   gpu::ComputePipeline occlude_;
-  gpu::ComputePipeline light_;
+  std::array<gpu::ComputePipeline, 2> light_;  // Plain and lively.
   gpu::ComputePipeline blend_;
   gpu::ComputePipeline coverage_;
   gpu::Buffer uniforms_;

@@ -20,6 +20,7 @@ class Recorder final : public MeshStore {
     GridId grid;
     IVec3 chunk;
     std::uint64_t digest;
+    std::uint64_t fluid_digest = 0;
     std::optional<unsigned> capped_sides;  // Set while it is shown.
   };
 
@@ -32,7 +33,15 @@ class Recorder final : public MeshStore {
     for (const Quad& quad : quads.surface.quads) digest += mix_bits(std::bit_cast<std::uint64_t>(quad));
     for (const Quad& quad : quads.caps.quads) digest += mix_bits(~std::bit_cast<std::uint64_t>(quad));
     ++added;
-    return meshes.emplace(++last_id_, Mesh{grid, chunk, digest}).first->first;
+    meshes.emplace(++last_id_, Mesh{grid, chunk, digest});
+    replace_fluid(last_id_, quads.fluid);
+    return last_id_;
+  }
+  bool replace_fluid(MeshId mesh, std::span<const FluidQuad> quads) override {
+    Hasher hasher;
+    hasher.bytes(quads.data(), quads.size_bytes());
+    meshes.at(mesh).fluid_digest = quads.empty() ? 0 : hasher.digest();
+    return true;
   }
   void show_mesh(MeshId mesh, unsigned capped_sides) override { meshes.at(mesh).capped_sides = capped_sides; }
   void hide_mesh(MeshId mesh) override { meshes.at(mesh).capped_sides.reset(); }
@@ -43,10 +52,10 @@ class Recorder final : public MeshStore {
   std::multiset<std::uint64_t> shown() const {
     std::multiset<std::uint64_t> digests;
     for (const auto& [id, mesh] : meshes) {
-      if (!mesh.capped_sides) continue;
+      if (!mesh.capped_sides || (mesh.digest == 0 && mesh.fluid_digest == 0)) continue;
       const GridPlacement& grid = grids.at(mesh.grid);
       Hasher hasher;
-      hasher(grid.lod, grid.pattern_origin, mesh.chunk, mesh.digest, *mesh.capped_sides);
+      hasher(grid.lod, grid.pattern_origin, mesh.chunk, mesh.digest, mesh.fluid_digest, *mesh.capped_sides);
       digests.insert(hasher.digest());
     }
     return digests;

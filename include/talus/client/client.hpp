@@ -13,12 +13,13 @@ namespace talus {
 /// What one frame shows. The layers fill in `camera` and `overlay`.
 struct ClientFrame {
   std::shared_ptr<const Snapshot> snapshot;
-  double fraction = 1;  ///< How far the moment shown is from the previous tick (0) to the snapshot's (1).
-  double time = 0;      ///< Seconds since the client opened.
-  double elapsed = 0;   ///< Seconds since the previous frame.
-  IVec2 size{0};        ///< Pixels.
-  float density = 1;    ///< Pixels for each unit of the desktop.
-  FrameStats stats;     ///< Of the previous frame.
+  double fraction = 1;         ///< How far the moment shown is from the previous tick (0) to the snapshot's (1).
+  double time = 0;             ///< Seconds since the client opened.
+  double elapsed = 0;          ///< Seconds since the previous frame.
+  IVec2 size{0};               ///< Pixels.
+  float density = 1;           ///< Pixels for each unit of the desktop.
+  FrameStats stats;            ///< Of the previous frame.
+  std::vector<Events> events;  ///< Of the ticks since then.
 
   Viewpoint camera;
   std::vector<OverlayList> overlay;

@@ -12,12 +12,15 @@
 namespace talus {
 
 class JobSystem;
+struct Events;
 struct Snapshot;
 
 struct FrameStats {
-  double gpu_ms = 0;             ///< Of the latest frame that the GPU has finished.
-  std::size_t quads_drawn = 0;   ///< What culling left for the camera in that frame.
-  std::size_t quads = 0;         ///< In the pool.
+  double gpu_ms = 0;            ///< Of the latest frame that the GPU has finished.
+  std::size_t quads_drawn = 0;  ///< What culling left for the camera in that frame.
+  std::size_t quads = 0;        ///< In the pool.
+  std::size_t fluid_quads_drawn = 0;
+  std::size_t particles_drawn = 0;
   std::size_t meshes = 0;        ///< Of chunks of the terrain and of bodies.
   std::size_t pending_jobs = 0;  ///< Meshes that are wanted and not yet made. 0 when the view is complete.
   bool pool_full = false;        ///< Detail was lowered to fit the quad pool.
@@ -43,9 +46,10 @@ class Display {
   bool ready();
 
   /// Starts a frame and presents it, waiting neither for the GPU nor for meshing. `fraction` places bodies between
-  /// their previous poses (0) and their current ones (1). Fails when the GPU reports an error or is lost.
+  /// their previous poses (0) and their current ones (1). `events` are those since the last frame, and make its
+  /// particles. Fails when the GPU reports an error or is lost.
   Result<> draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
-                std::span<const OverlayList> overlay);
+                std::span<const Events> events, std::span<const OverlayList> overlay);
 
   OverlayTextures& textures();
   FrameStats stats() const;

@@ -10,6 +10,7 @@ namespace talus {
 
 class Host;
 class Studio;
+class Trail;
 
 inline constexpr int max_picture_side = 8192;
 
@@ -26,7 +27,8 @@ struct Picture {
 };
 
 /// Takes pictures of a host's world from its camera, with no window. It opens the GPU for the first one, keeps its
-/// meshes for the next, and never changes the simulation.
+/// meshes for the next, and never changes the simulation. A picture shows the smoke, dust and spray of the ticks since
+/// the photographer was made.
 class Photographer {
  public:
   /// `host` must outlive every call, and have been given to `add_picture_commands`.
@@ -40,6 +42,7 @@ class Photographer {
 
  private:
   Host& host_;
+  std::shared_ptr<Trail> trail_;
   std::unique_ptr<Studio> studio_;
 };
 
@@ -47,7 +50,7 @@ class Photographer {
 Result<> write_png(const std::string& path, const Image& image);
 
 /// Adds the `shot` command, and the settings of every picture and window: `view_distance`, `detail_distance`,
-/// `render_scale`, `shadows` and `field_of_view`.
+/// `render_scale`, `shadows`, `particles` and `field_of_view`.
 void add_picture_commands(Host& host);
 
 }  // namespace talus

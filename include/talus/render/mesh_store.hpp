@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "talus/mesh/mesher.hpp"
+#include "talus/mesh/fluid_mesher.hpp"
 
 namespace talus {
 
@@ -21,8 +21,11 @@ struct ChunkQuads {
   /// The faces on the chunk's own sides that its neighbours hide. Showing them closes the mesh on a side where the
   /// neighbour is drawn at another detail level.
   ChunkMesh caps;
+  std::vector<FluidQuad> fluid;  ///< Only for a grid that never turns.
 
+  /// Of the opaque quads.
   std::size_t size() const { return surface.quads.size() + caps.quads.size(); }
+  bool empty() const { return size() == 0 && fluid.empty(); }
 };
 
 /// What a renderer draws: meshes of chunks, each in a grid that can move. Changes show in the next frame.
@@ -42,6 +45,8 @@ class MeshStore {
 
   /// The mesh starts hidden. Gives nothing when the pool has no room for it.
   virtual std::optional<MeshId> add_mesh(GridId grid, const IVec3& chunk, const ChunkQuads& quads) = 0;
+  /// Leaves the rest of the mesh, and its shadow, as they are. False if there is no room: then it has no fluid.
+  virtual bool replace_fluid(MeshId mesh, std::span<const FluidQuad> quads) = 0;
   /// Bit f of `capped_sides` also shows the caps on the side of face f.
   virtual void show_mesh(MeshId mesh, unsigned capped_sides) = 0;
   virtual void hide_mesh(MeshId mesh) = 0;

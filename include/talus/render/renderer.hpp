@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "talus/gpu/commands.hpp"
+#include "talus/render/ambience.hpp"
 #include "talus/render/mesh_store.hpp"
 #include "talus/render/overlay.hpp"
 
@@ -22,6 +23,9 @@ struct Effects {
   bool reflections = true;   ///< Of the sun and the sky.
   bool antialiasing = true;  ///< By blending frames, each of which samples another place in the pixels.
   int cloud_side = 2048;     ///< Texels across the sky.
+  int mirror_steps = 24;     ///< Of the search for what a fluid mirrors. With 0 it mirrors only the sky.
+  int noise_octaves = 4;     ///< Of ripples, foam, smoke and flames: 2 to 4.
+  bool fluid_backs = true;   ///< Whether the far sides of fluids are drawn, to tell how thick a fall is.
 
   bool operator==(const Effects&) const = default;
 };
@@ -41,6 +45,7 @@ struct Frame {
   double time_of_day = 12;     ///< Hours.
   IVec2 render_size{1};        ///< Pixels drawn, which are then stretched over the target.
   Effects effects;
+  Ambience ambience;
   std::span<const OverlayList> overlay;
 };
 
@@ -49,6 +54,8 @@ struct FrameReport {
   double gpu_ms = 0;  ///< From timestamp queries; 0 on a device without them.
   std::vector<gpu::PassTime> passes;
   std::size_t quads_drawn = 0;  ///< For the camera, after culling.
+  std::size_t fluid_quads_drawn = 0;
+  std::size_t particles_drawn = 0;
 };
 
 /// Draws a MeshStore under a sky. It never waits for the GPU.

@@ -61,7 +61,8 @@ void BodyMeshes::remesh(VolumeId id, const ChunkMap& earlier, const std::shared_
       const auto lookup = [&](const IVec3& at) { return chunk_in(*chunks, at); };
       std::vector<MeshedChunk> meshes;
       meshes.reserve(positions.size());
-      for (const IVec3& position : positions) meshes.push_back({position, mesh_at(position, lookup, Caps::without)});
+      for (const IVec3& position : positions)
+        meshes.push_back({position, opaque_quads(neighbourhood_of(position, lookup), Caps::without)});
       return meshes;
     };
     jobs_.emplace_back(id, queue_.add(MeshQueue::Priority::edit, work));

@@ -1,5 +1,7 @@
 #include "client/view/chunk_quads.hpp"
 
+#include <algorithm>
+
 namespace talus {
 namespace {
 
@@ -61,12 +63,19 @@ void add_caps(const Chunk& chunk, const Chunk& neighbour, int face, std::vector<
 
 }  // namespace
 
-ChunkQuads mesh_at(const IVec3& position, const ChunkLookup& lookup, Caps caps) {
-  ChunkQuads quads;
-  const Chunk* chunk = lookup(position);
-  if (chunk == nullptr || chunk->empty()) return quads;
+Neighbourhood neighbourhood_of(const IVec3& position, const ChunkLookup& lookup) {
   Neighbourhood around;
+  if (const Chunk* chunk = lookup(position); chunk == nullptr || chunk->empty()) return around;
   for_each_cell({IVec3(-1), IVec3(2)}, [&](const IVec3& offset) { around[offset] = lookup(position + offset); });
+  return around;
+}
+
+ChunkQuads opaque_quads(Neighbourhood around, Caps caps, const Mask& left_out) {
+  ChunkQuads quads;
+  const Chunk*& chunk = around[IVec3(0)];
+  if (chunk == nullptr) return quads;
+  const ChunkRef rest = left_out.any() ? chunk->cropped(Mask(Mask::all()).remove(left_out)) : nullptr;
+  if (rest) chunk = rest.get();
   mesh_chunk(around, quads.surface);
   if (caps == Caps::without) return quads;
   for (int face = 0; face < face_count; ++face) {
@@ -79,6 +88,7 @@ ChunkQuads mesh_at(const IVec3& position, const ChunkLookup& lookup, Caps caps) 
 Mask placed_voxels(const Chunk& before, const Chunk& after) {
   Mask placed;
   for (std::size_t entry = 0; entry < after.entries().size(); ++entry) {
+    if (!is_solid(after.entries()[entry])) continue;
     placed |= after.mask_of_entry(entry).remove(before.mask_of(after.entries()[entry]));
   }
   return placed;
@@ -93,6 +103,32 @@ IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& af
   }
   const IBox itself{position, position + 1};
   return changed.any() ? chunks_of(changed.bounds().grown(1)).moved(position).merged(itself) : itself;
+}
+
+IBox fluid_chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after) {
+  // A voxel is as it was if its index is, and that index names the same entry.
+  Mask changed;
+  const auto add_difference = [&](const Mask& a, const Mask& b) {
+    for (int row = 0; row < chunk_rows; ++row) changed.rows[row] |= a.rows[row] ^ b.rows[row];
+  };
+  const auto plane_of = [](const Chunk& chunk, std::size_t plane) -> const Mask& {
+    return plane < chunk.planes().size() ? chunk.planes()[plane] : Mask::none();
+  };
+  add_difference(before.filled(), after.filled());
+  for (std::size_t plane = 0; plane < std::max(before.planes().size(), after.planes().size()); ++plane) {
+    add_difference(plane_of(before, plane), plane_of(after, plane));
+  }
+  for (std::size_t entry = 0; entry < std::min(before.entries().size(), after.entries().size()); ++entry) {
+    if (before.entries()[entry] != after.entries()[entry]) changed |= after.mask_of_entry(entry);
+  }
+  return changed.any() ? chunks_of(changed.bounds().grown(2)).moved(position) : IBox();
+}
+
+bool differ_only_in_fluid(const Chunk& before, const Chunk& after, const Palette& palette) {
+  if (before.solid() != after.solid()) return false;
+  const auto is_decor = [&](Voxel voxel) { return !is_solid(voxel) && !palette.material(voxel).fluid; };
+  if (std::ranges::any_of(before.entries(), is_decor) || std::ranges::any_of(after.entries(), is_decor)) return false;
+  return !placed_voxels(before, after).any();
 }
 
 }  // namespace talus

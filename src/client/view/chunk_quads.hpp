@@ -11,13 +11,22 @@ using ChunkLookup = std::function<const Chunk*(const IVec3&)>;
 
 enum class Caps { without, with };
 
-ChunkQuads mesh_at(const IVec3& position, const ChunkLookup& lookup, Caps caps);
+/// Nothing at all around a chunk of air.
+Neighbourhood neighbourhood_of(const IVec3& position, const ChunkLookup& lookup);
 
-/// The voxels of `after` that are not air and differ from `before`.
+/// Of every voxel of the middle chunk but those in `left_out`.
+ChunkQuads opaque_quads(Neighbourhood around, Caps caps, const Mask& left_out = Mask::none());
+
+/// The solid voxels of `after` that differ from `before`.
 Mask placed_voxels(const Chunk& before, const Chunk& after);
 
-/// The chunks whose meshes can differ when the one at `position` is replaced.
+/// The chunks whose opaque meshes can differ when the one at `position` is replaced.
 IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after);
+
+/// The same for meshes of fluids.
+IBox fluid_chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after);
+
+bool differ_only_in_fluid(const Chunk& before, const Chunk& after, const Palette& palette);
 
 /// The step to the neighbour beyond a face.
 inline IVec3 face_step(int face) {

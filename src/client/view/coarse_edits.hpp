@@ -11,16 +11,18 @@
 namespace talus {
 
 /// Carries edits into the coarser detail levels. A coarse voxel takes what was built in it, becomes air if half of what
-/// it held is gone, and is otherwise left as generated. Any number of threads may use this at once.
+/// it held is gone, and is otherwise left as generated. If that is not solid, it is filled as high as its fluid stands.
+/// Any number of threads may use this at once.
 class CoarseEdits {
  public:
   /// The generated chunk of level `lod` that holds all of `edits`, with them applied.
-  ChunkRef apply(GeneratedChunks& generated, const IVec3& position, int lod,
+  ChunkRef apply(GeneratedChunks& generated, const Palette& palette, const IVec3& position, int lod,
                  std::span<const EditedChunks::Entry> edits);
 
  private:
   struct Patch;
-  std::shared_ptr<const Patch> patch_for(GeneratedChunks& generated, const EditedChunks::Entry& edit);
+  std::shared_ptr<const Patch> patch_for(GeneratedChunks& generated, const Palette& palette,
+                                         const EditedChunks::Entry& edit);
 
   std::mutex mutex_;
   std::unordered_map<IVec3, std::shared_ptr<const Patch>, CellHash> patches_;

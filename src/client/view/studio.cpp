@@ -10,7 +10,8 @@ namespace talus {
 Studio::Studio(std::unique_ptr<gpu::Device> device, JobSystem& jobs, std::size_t pool_quads)
     : device_(std::move(device)), renderer_(*device_, pool_quads), view_(renderer_.meshes(), jobs) {}
 
-Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, const PictureOptions& options) {
+Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, const PictureOptions& options,
+                             const std::deque<Trail::Moment>& past) {
   const Frame::Kind kind = options.coverage ? Frame::Kind::coverage : Frame::Kind::still;
   ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, device_->software(), kind, options.size);
   plan.frame.camera = snapshot->camera;
@@ -18,6 +19,12 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
   Picture picture;
   const auto start = std::chrono::steady_clock::now();
   view_.settle(snapshot, snapshot->camera, plan.detail);
+  if (!options.coverage) {
+    ambience_.catch_up(*snapshot, past, plan.ambience);
+    plan.frame.ambience = ambience_.describe(*snapshot, snapshot->camera.position, plan.ambience);
+  } else {
+    plan.frame.ambience.immersion = Surroundings(*snapshot).immersion_at(snapshot->camera.position);
+  }
   picture.settle_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   picture.pool_full = view_.pool_full();
 

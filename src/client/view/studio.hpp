@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/ambience/ambience_model.hpp"
 #include "client/view/world_view.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/render/renderer.hpp"
@@ -11,13 +12,15 @@ class Studio {
  public:
   Studio(std::unique_ptr<gpu::Device> device, JobSystem& jobs, std::size_t pool_quads = Renderer::default_pool_quads);
 
-  /// From the snapshot's camera, with its settings.
-  Result<Picture> take(const std::shared_ptr<const Snapshot>& snapshot, const PictureOptions& options);
+  /// From the snapshot's camera, with its settings, and with the particles that `past` leaves.
+  Result<Picture> take(const std::shared_ptr<const Snapshot>& snapshot, const PictureOptions& options,
+                       const std::deque<Trail::Moment>& past = {});
 
  private:
   std::unique_ptr<gpu::Device> device_;
   Renderer renderer_;
   WorldView view_;
+  AmbienceModel ambience_;
 };
 
 }  // namespace talus

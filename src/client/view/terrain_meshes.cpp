@@ -13,7 +13,7 @@ constexpr std::size_t streaming_jobs_a_worker = 96;
 // The rest of the pool is kept for bodies.
 constexpr double terrain_share = 0.875;
 // Past this many, comparing voxels to spare a neighbour would delay the frame.
-constexpr std::size_t most_compared_chunks = 128;
+constexpr std::size_t most_compared_chunks = 512;
 
 int index_in_block(const IVec3& chunk) { return (chunk.x & 1) | (chunk.y & 1) << 1 | (chunk.z & 1) << 2; }
 int bit_in_block(const IVec3& chunk) { return 1 << index_in_block(chunk); }
@@ -79,15 +79,17 @@ void TerrainMeshes::want(const IVec3& position, int lod) {
   });
 }
 
-void TerrainMeshes::invalidate(const IBox& chunks, int lod) {
+void TerrainMeshes::invalidate(const IBox& chunks, int lod, Parts parts) {
   for_each_cell(chunks, [&](const IVec3& chunk) {
     levels_[lod].changing.insert(chunk >> 1);
     Block* block = find(chunk >> 1, lod);
     if (block == nullptr) return;
     block->stale |= bit_in_block(chunk);
+    if (parts == Parts::all) block->opaque_stale |= bit_in_block(chunk);
     // A first job runs on, or a block that is edited in every frame would never arrive.
     if (block->built) {
       block->stale |= std::exchange(block->in_job, 0);
+      block->opaque_stale |= std::exchange(block->opaque_in_job, 0);
       block->job.reset();
     }
   });
@@ -103,9 +105,10 @@ void TerrainMeshes::unearth_around(const IVec3& edited) {
   }
 }
 
-void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited) {
+void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited, std::shared_ptr<const Palette> palette) {
   if (edited == source_.edited) return;
   idle_ = false;
+  source_.palette = std::move(palette);
   const std::shared_ptr<const EditedChunks> earlier = std::exchange(source_.edited, std::move(edited));
   const auto chunk_in = [&](const EditedChunks& map, const IVec3& position) {
     const EditedChunkRef* chunk = map.find(position);
@@ -113,15 +116,23 @@ void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited) {
   };
   std::size_t compared = 0;
   source_.edited->for_each_difference(*earlier, [&](const IVec3& position) {
-    IBox affected{position - 1, position + 2};
-    if (find(position >> 1, 0) != nullptr && ++compared <= most_compared_chunks) {
-      affected = chunks_affected(position, *chunk_in(*earlier, position), *chunk_in(*source_.edited, position));
+    const bool was_edited = earlier->find(position) != nullptr;
+    bool coarse_solids_stay = false;
+    if ((was_edited || find(position >> 1, 0) != nullptr) && ++compared <= most_compared_chunks) {
+      const ChunkRef before = chunk_in(*earlier, position);
+      const ChunkRef after = chunk_in(*source_.edited, position);
+      const bool only_fluid = differ_only_in_fluid(*before, *after, *source_.palette);
+      if (!only_fluid) invalidate(chunks_affected(position, *before, *after), 0);
+      invalidate(fluid_chunks_affected(position, *before, *after), 0, Parts::fluid);
+      coarse_solids_stay = only_fluid && was_edited && source_.edited->find(position) != nullptr;
+    } else {
+      invalidate({position - 1, position + 2}, 0);
     }
-    invalidate(affected, 0);
-    if (earlier->find(position) == nullptr) unearth_around(position);
+    if (!was_edited) unearth_around(position);
     for (int lod = 1; lod < levels(); ++lod) {
-      const IBox voxels = voxels_of(position);
-      invalidate(chunks_of(IBox{voxels.min >> lod, ((voxels.max - 1) >> lod) + 1}.grown(1)), lod);
+      const IBox voxels{chunk_origin(position) >> lod, ((chunk_origin(position + 1) - 1) >> lod) + 1};
+      if (!coarse_solids_stay) invalidate(chunks_of(voxels.grown(1)), lod);
+      invalidate(chunks_of(voxels.grown(2)), lod, Parts::fluid);
     }
   });
   for (int lod = 0; lod < levels(); ++lod) {
@@ -154,9 +165,12 @@ void TerrainMeshes::start_job(const IVec3& position, int lod, Block& block, Mesh
   block.in_job = block.stale & needed(block);
   if (block.in_job == 0) return;
   block.stale &= ~block.in_job;
-  std::vector<IVec3> chunks;
+  block.opaque_in_job = block.opaque_stale & block.in_job;
+  block.opaque_stale &= ~block.in_job;
+  std::vector<MeshOrder> chunks;
   for_each_cell(chunks_in(position), [&](const IVec3& chunk) {
-    if ((block.in_job & bit_in_block(chunk)) != 0) chunks.push_back(chunk);
+    if ((block.in_job & bit_in_block(chunk)) != 0)
+      chunks.push_back({chunk, (block.opaque_in_job & bit_in_block(chunk)) == 0});
   });
   block.job = queue_.add(priority, [source = source_, chunks, lod] { return source.mesh(chunks, lod); });
 }
@@ -169,13 +183,23 @@ void TerrainMeshes::remove_meshes(Block& block, Chunks chunks) {
 
 void TerrainMeshes::take_in(const IVec3& position, int lod, Block& block) {
   if (!block.job || !block.job->done) return;
-  remove_meshes(block, std::exchange(block.in_job, 0));
+  remove_meshes(block, std::exchange(block.opaque_in_job, 0));
+  for (std::size_t i = 0; i < block.meshes.size(); ++i) {
+    if ((block.in_job >> i & 1) != 0 && block.meshes[i]) store_.replace_fluid(*block.meshes[i], {});
+  }
+  block.in_job = 0;
   for (const auto& [chunk, quads] : block.job->meshes) {
     auto& mesh = block.meshes[index_in_block(chunk)];
-    if (store_.fullness() < terrain_share) mesh = store_.add_mesh(levels_[lod].grid, chunk, quads);
-    if (mesh) continue;
+    if (mesh) {
+      if (store_.replace_fluid(*mesh, quads.fluid)) continue;
+    } else if (store_.fullness() < terrain_share) {
+      mesh = store_.add_mesh(levels_[lod].grid, chunk, quads);
+      if (mesh) continue;
+    }
     overflowed_ = true;
-    if (!give_up_) block.stale |= bit_in_block(chunk);
+    if (give_up_) continue;
+    block.stale |= bit_in_block(chunk);
+    block.opaque_stale |= bit_in_block(chunk);
   }
   block.job.reset();
   block.built = true;

@@ -26,7 +26,7 @@ class TerrainMeshes {
   void choose(const Rings& rings, bool still);
 
   /// Starts to remesh what differs in `edited`. None of it shows until `commit_change`.
-  void begin_change(std::shared_ptr<const EditedChunks> edited);
+  void begin_change(std::shared_ptr<const EditedChunks> edited, std::shared_ptr<const Palette> palette);
   bool change_is_ready() const;
   void commit_change();
 
@@ -39,11 +39,15 @@ class TerrainMeshes {
  private:
   using Chunks = std::uint8_t;  // A bit for each chunk of a block.
 
+  enum class Parts { fluid, all };
+
   struct Block {
     std::array<std::optional<MeshStore::MeshId>, 8> meshes;
     std::shared_ptr<MeshJob> job;
     Chunks stale = 0xff;  // Out of date, and not in the job.
     Chunks in_job = 0;
+    Chunks opaque_stale = 0xff;  // Those of both whose fluid is not all that is out of date.
+    Chunks opaque_in_job = 0;
     Chunks refined = 0;  // Replaced by a finer block that is shown.
     Chunks to_refine = 0;
     bool wanted = true;
@@ -61,7 +65,7 @@ class TerrainMeshes {
   Block* find(const IVec3& position, int lod);
   Chunks needed(const Block& block) const;
   void want(const IVec3& position, int lod);
-  void invalidate(const IBox& chunks, int lod);
+  void invalidate(const IBox& chunks, int lod, Parts parts = Parts::all);
   void unearth_around(const IVec3& edited);
   void start_job(const IVec3& position, int lod, Block& block, MeshQueue::Priority priority);
   void take_in(const IVec3& position, int lod, Block& block);

@@ -46,8 +46,9 @@ class Region {
       if (position.y * chunk_edge >= column(position).air_from) return nullptr;
       found.chunk = source_.generated->chunk(position, lod_);
     } else {
-      found.chunk = lod_ == 0 ? found.edits[0].chunk->chunk()
-                              : source_.coarse->apply(*source_.generated, position, lod_, found.edits);
+      found.chunk = lod_ == 0
+                        ? found.edits[0].chunk->chunk()
+                        : source_.coarse->apply(*source_.generated, *source_.palette, position, lod_, found.edits);
     }
     return found.chunk.get();
   }
@@ -81,17 +82,25 @@ class Region {
 
 }  // namespace
 
-std::vector<MeshedChunk> TerrainSource::mesh(std::span<const IVec3> chunks, int lod) const {
+std::vector<MeshedChunk> TerrainSource::mesh(std::span<const MeshOrder> orders, int lod) const {
   IBox box;
-  for (const IVec3& position : chunks) box = box.merged({position - 1, position + 2});
+  for (const MeshOrder& order : orders) box = box.merged({order.chunk - 1, order.chunk + 2});
   Region region(*this, box, lod);
 
   std::vector<MeshedChunk> meshes;
-  for (const IVec3& position : chunks) {
+  for (const auto& [position, fluid_only] : orders) {
     if (region.is_buried(position)) continue;
     const auto lookup = [&](const IVec3& at) { return at == position ? region.exact(at) : region.shape(at); };
-    ChunkQuads quads = mesh_at(position, lookup, Caps::with);
-    if (quads.size() > 0) meshes.push_back({position, std::move(quads)});
+    const Neighbourhood around = neighbourhood_of(position, lookup);
+    const Chunk* chunk = around[IVec3(0)];
+    if (chunk == nullptr) continue;
+    ChunkQuads quads;
+    if (!fluid_only) {
+      quads = chunk->may_hold_passable() ? opaque_quads(around, Caps::with, fluid_voxels(*chunk, *palette))
+                                         : opaque_quads(around, Caps::with);
+    }
+    quads.fluid = mesh_fluids(around, *palette);
+    if (!quads.empty()) meshes.push_back({position, std::move(quads)});
   }
   return meshes;
 }

@@ -13,6 +13,7 @@ struct Preset {
   Detail detail;
   Effects effects;
   int samples;
+  AmbienceBudget ambience;
 };
 
 constexpr Preset low{"low",
@@ -25,8 +26,12 @@ constexpr Preset low{"low",
                       .occlusion_taps = 0,
                       .reflections = false,
                       .antialiasing = false,
-                      .cloud_side = 512},
-                     1};
+                      .cloud_side = 512,
+                      .mirror_steps = 0,
+                      .noise_octaves = 2,
+                      .fluid_backs = false},
+                     1,
+                     {.particles = 1200, .lamps = 6}};
 
 // A picture may take seconds where a frame may not.
 constexpr Preset low_still{"low",
@@ -38,8 +43,11 @@ constexpr Preset low_still{"low",
                             .shadow_taps = 1,
                             .occlusion_taps = 4,
                             .reflections = false,
-                            .cloud_side = 768},
-                           4};
+                            .cloud_side = 768,
+                            .mirror_steps = 14,
+                            .noise_octaves = 3},
+                           4,
+                           {.particles = 6000, .lamps = 16}};
 
 constexpr Preset medium{"medium",
                         {.view_distance = 700, .full_voxels = 660, .ring_voxels = 240},
@@ -48,11 +56,14 @@ constexpr Preset medium{"medium",
                          .shadow_far = 260,
                          .shadow_taps = 4,
                          .occlusion_taps = 6,
-                         .cloud_side = 1024},
-                        6};
+                         .cloud_side = 1024,
+                         .mirror_steps = 16,
+                         .noise_octaves = 3},
+                        6,
+                        {.particles = 6000, .lamps = 16}};
 
 constexpr Preset high{
-    "high", {.view_distance = 900, .full_voxels = 660, .ring_voxels = 300}, {.occlusion_taps = 12}, 12};
+    "high", {.view_distance = 900, .full_voxels = 660, .ring_voxels = 300}, {.occlusion_taps = 12}, 12, {}};
 
 // Beyond this a picture is sharp enough as it is, and the history would need hundreds of megabytes.
 constexpr double most_blended_pixels = 4096 * 4096;
@@ -71,20 +82,25 @@ std::vector<Setting> view_settings() {
           {.name = "detail_distance", .initial = 0.0, .max = 1000},
           {.name = "render_scale", .initial = 0.0, .max = 1},
           {.name = "shadows", .initial = true},
+          {.name = "particles", .initial = true},
           {.name = "field_of_view", .initial = 60.0, .min = 10, .max = 140}};
 }
 
 ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size,
                    const Effort& effort) {
   const Preset& preset = preset_for(settings.word("quality"), software, kind);
-  ViewPlan plan{
-      preset.name, preset.detail, {.kind = kind, .render_size = size, .effects = preset.effects}, preset.samples};
+  ViewPlan plan{preset.name,
+                preset.detail,
+                {.kind = kind, .render_size = size, .effects = preset.effects},
+                preset.samples,
+                preset.ambience};
   Frame& frame = plan.frame;
   if (const double metres = settings.number("view_distance"); metres > 0) plan.detail.view_distance = metres;
   if (const double metres = settings.number("detail_distance"); metres > 0) {
     plan.detail.full_voxels = std::min(metres / voxel_size, most_full_voxels);
   }
   if (!settings.flag("shadows")) frame.effects.shadow_cascades = 0;
+  if (!settings.flag("particles")) plan.ambience.particles = 0;
   frame.field_of_view = settings.number("field_of_view");
   frame.time_of_day = settings.number("time_of_day");
   frame.view_distance = plan.detail.view_distance;

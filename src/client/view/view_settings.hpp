@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/ambience/ambience_model.hpp"
 #include "client/view/detail.hpp"
 #include "client/view/governor.hpp"
 #include "talus/host/settings.hpp"
@@ -14,8 +15,9 @@ namespace talus {
 struct ViewPlan {
   std::string_view preset;
   Detail detail;
-  Frame frame;      ///< All but its camera and its overlay.
+  Frame frame;      ///< All but its camera, its ambience and its overlay.
   int samples = 1;  ///< Frames to blend for a still.
+  AmbienceBudget ambience;
 };
 
 /// The settings that `plan_view` reads, besides the host's `quality` and `time_of_day`.

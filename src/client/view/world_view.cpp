@@ -30,9 +30,10 @@ void WorldView::choose_blocks(const Viewpoint& camera, const Detail& detail) {
   rings_camera_ = camera;
   rings_ = Rings(detail, target_->voxel_size, camera, ring_scale_);
   if (!terrain_ || terrain_->levels() != rings_.levels()) {
-    terrain_.emplace(store_, queue_,
-                     TerrainSource{target_->generated, target_->edited, std::make_shared<CoarseEdits>()},
-                     target_->voxel_size, rings_.levels());
+    terrain_.emplace(
+        store_, queue_,
+        TerrainSource{target_->generated, target_->edited, target_->palette, std::make_shared<CoarseEdits>()},
+        target_->voxel_size, rings_.levels());
   }
   terrain_->choose(rings_, detail.still.has_value());
 }
@@ -54,7 +55,7 @@ void WorldView::follow(const std::shared_ptr<const Snapshot>& snapshot) {
   }
   if (changing_ || snapshot == target_) return;
   target_ = snapshot;
-  if (terrain_) terrain_->begin_change(snapshot->edited);
+  if (terrain_) terrain_->begin_change(snapshot->edited, snapshot->palette);
   bodies_->begin_change(snapshot->bodies);
   changing_ = true;
   commit_if_ready();

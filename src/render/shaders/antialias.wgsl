@@ -42,7 +42,7 @@ fn sharp_history(at: vec2f) -> vec3f {
   return sum;
 }
 
-fn blend_live(pixel: vec2i, now: vec3f) -> vec3f {
+fn blend_live(pixel: vec2i, now: vec3f, steadiness: f32) -> vec3f {
   var low = now;
   var high = now;
   // The nearest neighbour decides the motion, so that an edge moves with its object.
@@ -64,7 +64,7 @@ fn blend_live(pixel: vec2i, now: vec3f) -> vec3f {
     return now;
   }
   // A colour that no neighbour has belongs to something that is no longer there.
-  return mix(now, clamp(sharp_history(before), low, high), frame.history_weight);
+  return mix(now, clamp(sharp_history(before), low, high), frame.history_weight * steadiness);
 }
 
 @compute @workgroup_size(pixel_group, pixel_group)
@@ -72,11 +72,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if any(vec2i(id.xy) >= vec2i(frame.pixels)) {
     return;
   }
-  var color = textureLoad(lit, id.xy, 0).rgb;
+  let now = textureLoad(lit, id.xy, 0);
+  var color = now.rgb;
   if frame.is_still != 0u {
     color = mix(color, textureLoad(history, id.xy, 0).rgb, frame.history_weight);
   } else {
-    color = blend_live(vec2i(id.xy), color);
+    color = blend_live(vec2i(id.xy), color, now.a);
   }
   textureStore(blended, id.xy, vec4f(color, 1.0));
 }

@@ -19,6 +19,11 @@ fn face_axis(face: u32) -> vec3f {
   return select(vec3f(0.0), vec3f(1.0), vec3u(face >> 1u) == vec3u(0u, 1u, 2u));
 }
 
+// Whether a quad's corners 0, 1, 3, 2 run clockwise.
+fn is_mirrored(face: u32) -> bool {
+  return ((0x19u >> face) & 1u) != 0u;
+}
+
 fn scramble(seed: u32) -> u32 {
   let mixed = (seed ^ (seed >> 15u)) * 0x85ebca77u;
   return mixed ^ (mixed >> 13u);
@@ -29,16 +34,32 @@ fn signed_unit(bits: u32) -> f32 {
   return f32(bitcast<i32>(bits)) * (1.0 / 2147483648.0);
 }
 
-// Smooth, from -1 to 1. It repeats after `period` cells, a power of two.
+// The values at the corners of the cell that starts at `corner`. They repeat after `period` cells, a power of two.
+fn lattice_values(corner: vec2f, period: u32) -> vec4f {
+  let low = bitcast<vec2u>(vec2i(corner));
+  let ends = vec4u(low, low + 1u) & vec4u(period - 1u);
+  let keys = ends * vec4u(0x9e3779b1u, 0xc2b2ae3du, 0x9e3779b1u, 0xc2b2ae3du);
+  return vec4f(signed_unit(scramble(keys.x + keys.y)), signed_unit(scramble(keys.z + keys.y)),
+               signed_unit(scramble(keys.x + keys.w)), signed_unit(scramble(keys.z + keys.w)));
+}
+
+// Smooth, from -1 to 1.
 fn value_noise(at: vec2f, period: u32) -> f32 {
   let corner = floor(at);
   let t = at - corner;
   let ease = t * t * (3.0 - 2.0 * t);
-  let low = bitcast<vec2u>(vec2i(corner));
-  let ends = vec4u(low, low + 1u) & vec4u(period - 1u);
-  let keys = ends * vec4u(0x9e3779b1u, 0xc2b2ae3du, 0x9e3779b1u, 0xc2b2ae3du);
-  let values = vec4f(signed_unit(scramble(keys.x + keys.y)), signed_unit(scramble(keys.z + keys.y)),
-                     signed_unit(scramble(keys.x + keys.w)), signed_unit(scramble(keys.z + keys.w)));
+  let values = lattice_values(corner, period);
   let rows = mix(values.xz, values.yw, ease.x);
   return mix(rows.x, rows.y, ease.y);
+}
+
+// The same in z, with its slopes in x and y.
+fn sloped_noise(at: vec2f, period: u32) -> vec3f {
+  let corner = floor(at);
+  let t = at - corner;
+  let ease = t * t * (3.0 - 2.0 * t);
+  let values = lattice_values(corner, period);
+  let rows = mix(values.xz, values.yw, ease.x);
+  let steps = values.yw - values.xz;
+  return vec3f(vec2f(mix(steps.x, steps.y, ease.y), rows.y - rows.x) * 6.0 * t * (1.0 - t), mix(rows.x, rows.y, ease.y));
 }

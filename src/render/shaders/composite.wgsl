@@ -16,7 +16,7 @@ fn picture_vertex(@builtin(vertex_index) vertex: u32) -> PicturePoint {
 
 @fragment
 fn picture_fragment(point: PicturePoint) -> @location(0) vec4f {
-  return textureSample(image, linear, point.uv);
+  return vec4f(textureSample(image, linear, point.uv).rgb, 1.0);
 }
 
 struct OverlayPoint {

@@ -3,14 +3,17 @@
 @group(0) @binding(0) var surfaces: texture_2d<u32>;
 @group(0) @binding(1) var depths: texture_depth_2d;
 @group(0) @binding(2) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(3) var fluid_depths: texture_depth_2d;
 
 @compute @workgroup_size(pixel_group, pixel_group)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if any(id.xy >= textureDimensions(picture)) {
     return;
   }
-  let face = textureLoad(surfaces, id.xy, 0).x >> 16u;
+  let depth = textureLoad(depths, id.xy, 0);
+  let fluid_depth = textureLoad(fluid_depths, id.xy, 0);
+  let face = select(textureLoad(surfaces, id.xy, 0).x >> 16u, 3u, fluid_depth > depth);
   let grey = 0.3 + 0.1 * f32((face + 2u) % 6u);
-  let is_empty = textureLoad(depths, id.xy, 0) == 0.0;
+  let is_empty = max(depth, fluid_depth) == 0.0;
   textureStore(picture, id.xy, vec4f(select(vec3f(grey), vec3f(1.0, 0.0, 1.0), is_empty), 1.0));
 }

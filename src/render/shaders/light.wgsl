@@ -1,77 +1,8 @@
-// From the G-buffer to display colours: surface colour, sun, sky, fog and tone mapping.
+// From the G-buffer to display colours: surfaces, fluids, fog, particles and tone mapping. Unless `is_lively`, all that
+// concerns fluids, particles and lamps is compiled away.
 
 @group(0) @binding(4) var linear: sampler;
 @group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
-@group(0) @binding(6) var palette: texture_2d<f32>;
-
-const ground_color = vec3f(0.24, 0.22, 0.13);  // What bounces light up from below.
-
-fn look_of(entry: u32, layer: u32) -> vec4f {
-  return textureLoad(palette, vec2u(entry % palette_width, entry / palette_width * palette_layers + layer), 0);
-}
-
-// Scales a colour from voxel to voxel and in wider patches. `at` and `footprint`, the size of a pixel, are in voxels.
-// Each scale fades out before it is too fine for the pixels.
-fn variation(at: vec3f, footprint: f32, jitter: f32) -> vec3f {
-  let voxel = floor(at);
-  let cell = bitcast<vec3u>(vec3i(voxel)) & vec3u(pattern_period - 1u);
-  let bits = scramble(scramble(dot(cell, vec3u(0x9e3779b1u, 0xc2b2ae3du, 0x27d4eb2fu))));
-  let sharp = saturate(1.5 - 1.7 * footprint);
-  let grain = vec2f(signed_unit(bits), signed_unit(bits << 12u)) * sharp;
-
-  let spot = mix(at, voxel + 0.5, sharp);
-  let flat = spot.xz + spot.y * vec2f(1.0, -0.5);
-  let mottle = value_noise(flat / 8.0, pattern_period / 16u) * saturate(1.5 - 0.25 * footprint);
-  let drift = value_noise(vec2f(flat.x + flat.y, flat.x - flat.y) / 128.0, pattern_period / 256u) *
-              saturate(1.5 - 0.02 * footprint);
-  let brightness = 1.3 * grain.x + 0.7 * mottle + 0.8 * drift;
-  let warmth = 0.45 * grain.y + 0.2 * mottle + 0.55 * drift;
-  return max(1.0 + jitter * (brightness + warmth * vec3f(1.0, 0.0, -1.0)), vec3f(0.0));
-}
-
-fn reflected(entry: u32, albedo: vec3f, direction: vec3f, normal: vec3f, sun: f32, open: f32) -> vec3f {
-  let finish = look_of(entry, 2u);
-  let gloss = 1.0 - finish.x;
-  let glancing = 1.0 - saturate(-dot(direction, normal));
-  let head_on = mix(vec3f(0.04), albedo, finish.y);
-  let share = mix(head_on, vec3f(gloss), pow(glancing, 5.0) * gloss) * gloss;
-  let sharpness = exp2(2.0 + 9.0 * gloss);
-  let highlight = pow(saturate(dot(normalize(frame.light.xyz - direction), normal)), sharpness) * sharpness / 8.0;
-  return share * (air_color(reflect(direction, normal)) * open + frame.direct.rgb * (highlight * sun));
-}
-
-fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32) -> vec3f {
-  let words = textureLoad(surfaces, pixel, 0).xy;
-  let entry = words.x & 0xffffu;
-  let grid = &grids[words.y >> 8u];
-  let rotation = (*grid).rotation;
-  let pattern_scale = (*grid).pattern_scale;
-  let local_normal = face_normal(words.x >> 16u);
-  let normal = rotate(rotation, local_normal);
-
-  let look = look_of(entry, 0u);
-  let cell = unrotate(rotation, position) * pattern_scale + (*grid).pattern_eye - 0.5 * local_normal;
-  let footprint = range * frame.pixel_angle * pattern_scale * inverseSqrt(abs(dot(direction, normal)) + 0.01);
-  let albedo = look.rgb * look.rgb * variation(cell, footprint, look.a);
-
-  let noise = fract(pixel_noise(pixel) + frame.noise_phase);
-  var sun = saturate(dot(normal, frame.light.xyz));
-  if sun > 0.0 {
-    sun *= sunlight(position, normal, noise);
-  }
-  let corners = f32(i32(words.y & 255u)) / 255.0;
-  let open = (0.3 + 0.7 * corners) * openness(pixel, range);
-
-  let bounce = ground_color * (frame.direct.rgb * saturate(frame.light.y) + frame.ambient.rgb);
-  let ambient = mix(bounce, frame.ambient.rgb, 0.55 + 0.45 * normal.y) *
-                (1.0 + 0.2 * dot(normal.xz, frame.light.xz));
-  let glow = look_of(entry, 1u).rgb;
-  var color = albedo * (frame.direct.rgb * (sun * (0.6 + 0.4 * open)) + ambient * open) + glow * glow * max_emission;
-  if reflections {
-    color += reflected(entry, albedo, direction, normal, sun, open);
-  }
-  return color;
-}
 
 // A soft toe and a long shoulder, then nearly the sRGB curve.
 fn tone_map(color: vec3f) -> vec3f {
@@ -82,7 +13,7 @@ fn tone_map(color: vec3f) -> vec3f {
 }
 
 @compute @workgroup_size(pixel_group, pixel_group)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
   if any(vec2i(id.xy) >= vec2i(frame.pixels)) {
     return;
   }
@@ -90,21 +21,58 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let ray = pixel_ray(pixel);
   let ray_length = length(ray);
   let direction = ray / ray_length;
-  let depth = textureLoad(depths, pixel, 0);
   let air = air_color(direction);
+  let noise = fract(pixel_noise(pixel) + frame.noise_phase);
+
+  // The opaque surface that shows here, which behind a fluid is that of another pixel.
+  var seen = pixel;
+  var range = range_of(textureLoad(depths, pixel, 0), ray_length);
+  var seen_way = direction;
+  var tile = Tile(0u, 0u, 0u);
+  var hit = FluidHit(endless, 0u, vec3f(0.0), 0.0, endless);
+  var lighting = Lighting(vec3f(1.0), vec3f(1.0), 0u, false);
+  let immersed = is_lively && lively.immersed_in != 0u;
+  if is_lively {
+    tile = tile_of(group.xy);
+    lighting.lamps = tile.lamps;
+    hit = hit_fluid(pixel, direction, ray_length, range);
+    if hit.range < endless {
+      seen = refracted(pixel, hit, ray_length, range);
+      seen_way = normalize(pixel_ray(seen));
+      range = range_of(textureLoad(depths, seen, 0), length(pixel_ray(seen)));
+    }
+    if (hit.range < endless) != immersed && range < hit.back {
+      let surface = select(direction.y * hit.range, lively.eye_depth, immersed);
+      lighting = lighting_under(medium_of(select(hit.entry, lively.immersed_in, immersed)), seen_way * range,
+                                max(surface - seen_way.y * range, 0.0), tile.lamps);
+    }
+  }
 
   var color = air;
-  var sky_share = 1.0;
-  if depth > 0.0 {
-    let range = ray_length * near_plane / depth;
-    let far = range / frame.view_distance;
-    let haze = 1.0 - exp(-(0.3 * far + 0.45 * far * far) * vec3f(0.8, 0.95, 1.15));
-    color = mix(surface_color(pixel, direction * range, direction, range), air, haze);
-    sky_share = smoothstep(0.6, 1.0, far);
+  if range < endless {
+    color = surface_color(seen, seen_way * range, seen_way, range, lighting);
   }
+  var nearest = range;
+  var steadiness = 1.0;  // How far earlier frames tell what is here now.
+  if is_lively && hit.range < endless && !immersed {
+    color = fluid_color(hit, direction, color, max(min(range, hit.back) - hit.range, 0.0), noise, tile.lamps);
+    nearest = hit.range;
+    steadiness = 0.85;
+  }
+  color = hazed(color, air, min(nearest, frame.view_distance));
+  let sky_share = smoothstep(0.6, 1.0, nearest / frame.view_distance);
   if sky_share > 0.0 {
     color = mix(color, sky_color(direction, air), sky_share);
   }
+  if is_lively {
+    if immersed {
+      color = immersed_color(hit, direction, color, range);
+      nearest = min(range, hit.range);
+    }
+    let particles = particles_in(tile, pixel, direction, nearest, air, noise);
+    color = color * (1.0 - particles.w) + particles.rgb + lamp_halos(tile.lamps, direction, nearest);
+    steadiness *= 1.0 - 0.5 * saturate(particles.w * 2.0);
+  }
   let dither = (pixel_noise(pixel) - 0.5) / 255.0;
-  textureStore(picture, pixel, vec4f(tone_map(color) + dither, 1.0));
+  textureStore(picture, pixel, vec4f(tone_map(color) + dither, steadiness));
 }

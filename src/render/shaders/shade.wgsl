@@ -49,7 +49,8 @@ fn outwards(point: vec3f, cascade: vec4f) -> f32 {
   return max(offset.x, offset.y) / (cascade.w * cascade_used);
 }
 
-fn sunlight(position: vec3f, world_normal: vec3f, noise: f32) -> f32 {
+// A `rough` answer takes one tap.
+fn sunlight(position: vec3f, world_normal: vec3f, noise: f32, rough: bool) -> f32 {
   const last = max(cascade_count - 1, 0);
   let place = in_light_axes(position);
   let fade = saturate(outwards(place, frame.cascades[last]) * 6.0 - 5.0);
@@ -71,7 +72,7 @@ fn sunlight(position: vec3f, world_normal: vec3f, noise: f32) -> f32 {
   let to_uv = vec2f(1.0, -1.0) / width;
   let point = ShadowPoint(eye.xy + lifted.xy * to_uv, eye.z + lifted.z / shadow_depth, layer, to_uv,
                           -normal.xy / (max(normal.z, 0.1) * shadow_depth));
-  if shadow_taps == 1 {
+  if shadow_taps == 1 || rough {
     return mix(shadow_tap(point, vec2f(0.0)), 1.0, fade);
   }
   var radius = 1.2 * texel;

@@ -44,10 +44,6 @@ fn greatest(v: vec4f) -> f32 {
   return max(max(v.x, v.y), max(v.z, v.w));
 }
 
-fn is_mirrored(face: u32) -> bool {
-  return ((0x19u >> face) & 1u) != 0u;
-}
-
 // All at the origin for a quad that faces away.
 fn project(shape: u32, cluster: Cluster, is_cap: bool) -> Corners {
   let face = (shape >> 25u) & 7u;

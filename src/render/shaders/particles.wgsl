@@ -1,0 +1,105 @@
+// Blends the particles of a tile, nearest first.
+
+@group(0) @binding(13) var<storage, read> billboards: array<Billboard>;
+
+// As in Particle::Shape.
+const puff = 0u;
+const grain = 1u;
+const flame = 2u;
+
+// One particle, or all those so far, in one pixel. Colours are multiplied by the cover.
+struct Veil {
+  color: vec3f,
+  sunlit: vec3f,  // What direct light adds, if it gets there.
+  cover: f32,
+}
+
+// With its slopes in xy.
+fn billow(at: vec2f) -> vec3f {
+  var sum = sloped_noise(at, 256u);
+  if noise_octaves > 2 {
+    let fine = sloped_noise(vec2f(1.8 * at.x + 1.3 * at.y, 1.8 * at.y - 1.3 * at.x), 256u);
+    sum += 0.45 * vec3f(fine.xy * 1.4, fine.z);
+  }
+  return sum;
+}
+
+fn lit_veil(billboard: Billboard, normal: vec3f, sun_in_view: vec3f, cover: f32) -> Veil {
+  let color = billboard.color * cover;
+  let facing = saturate(0.5 + 0.55 * dot(normal, sun_in_view));
+  return Veil(color * (frame.ambient.rgb * (0.95 + 0.25 * normal.y) + billboard.lamplight * (0.3 - 0.2 * normal.y)),
+              color * facing, cover);
+}
+
+fn puff_veil(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
+  let lumps = billow(at * 1.7 + billboard.seed - vec2f(0.0, 1.2 * billboard.age));
+  let round = 1.0 - dot(at, at);
+  let density = saturate(round * (1.15 + 0.75 * lumps.z) - 0.2 * billboard.age);
+  let normal = normalize(vec3f(at * 1.2 - 0.3 * lumps.xy, -0.6));
+  return lit_veil(billboard, normal, sun_in_view, density * density * (3.0 - 2.0 * density));
+}
+
+// From a dull red through orange to a yellow that bleaches.
+fn fire_color(heat: f32) -> vec3f {
+  let squared = heat * heat;
+  return vec3f(0.9 + 5.0 * heat, 0.06 + 0.3 * heat + 1.9 * squared, 0.005 + 0.3 * squared * squared);
+}
+
+fn flame_veil(billboard: Billboard, at: vec2f) -> Veil {
+  let licks = billow(at * vec2f(1.7, 1.5) + billboard.seed - vec2f(0.0, 2.2 * billboard.age)).z;
+  // A tongue is widest low down, and sways at its tip.
+  let tongue = saturate(3.0 * (length(billboard.axes.xy) / length(billboard.axes.zw) - 1.0));
+  let high = saturate(0.5 + 0.5 * at.y) * tongue;
+  let across = (at.x + 0.35 * licks * high) * (1.0 + 2.4 * high * high);
+  let body = (1.0 - across * across - at.y * at.y) * (1.0 + 0.5 * licks) - 0.55 * billboard.age * billboard.age;
+  let cover = saturate(min(body * 4.0, (1.0 - dot(at, at)) * 8.0));
+  let heat = saturate(body * (1.0 - 0.75 * billboard.age) * (1.0 - 0.35 * high));
+  return Veil(fire_color(heat) * billboard.color * (0.55 * cover), vec3f(0.0), 0.7 * cover);
+}
+
+fn veil_of(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
+  if billboard.shape == puff {
+    return puff_veil(billboard, at, sun_in_view);
+  }
+  if billboard.shape == flame {
+    return flame_veil(billboard, at);
+  }
+  let cover = saturate(3.0 - 3.0 * dot(at, at));
+  if billboard.shape == grain {
+    return lit_veil(billboard, normalize(vec3f(at, -0.6)), sun_in_view, cover);
+  }
+  return Veil(billboard.color * cover, vec3f(0.0), 0.5 * cover);
+}
+
+// The particles within `range` of a pixel's ray: their light, and in w how much of what is behind they hide.
+fn particles_in(tile: Tile, pixel: vec2i, direction: vec3f, range: f32, air: vec3f, noise: f32) -> vec4f {
+  let point = vec2f(pixel) + 0.5 + vec2f(-1.0, 1.0) * frame.jitter / frame.pixel_size;
+  let sun_in_view = frame.light.xyz * mat3x3f(normalize(frame.right), normalize(frame.up), frame.look);
+  var all = Veil(vec3f(0.0), vec3f(0.0), 0.0);
+  var place = 0.0;  // Their range, weighted by cover.
+  for (var listing = tile.first; listing < tile.end && all.cover < 0.985; listing++) {
+    let index = tiles[listing];
+    let offset = point - billboards[index].centre;
+    let at = vec2f(dot(offset, billboards[index].axes.xy), dot(offset, billboards[index].axes.zw));
+    if dot(at, at) >= 1.0 {
+      continue;
+    }
+    let billboard = billboards[index];
+    // It fades where it meets a surface, instead of being cut by it.
+    let sunk = select(0.25, 0.9, billboard.shape == flame);
+    let share = saturate((range - billboard.range) / billboard.radius + sunk) * billboard.opacity * (1.0 - all.cover);
+    if share <= 0.0 {
+      continue;
+    }
+    let veil = veil_of(billboard, at, sun_in_view);
+    all = Veil(all.color + veil.color * share, all.sunlit + veil.sunlit * share, all.cover + veil.cover * share);
+    place += (billboard.range + billboard.radius * (noise - 0.5)) * veil.cover * share;
+  }
+  if all.cover <= 0.0 {
+    return vec4f(0.0);
+  }
+  let mean_range = min(place / all.cover, range);
+  let sun = sunlight(direction * mean_range, frame.light.xyz, noise, true);
+  let color = all.color + all.sunlit * frame.direct.rgb * (0.1 + 0.9 * sun);
+  return vec4f(hazed(color, air * all.cover, mean_range), all.cover);
+}
