@@ -181,6 +181,7 @@ TEST_F(Pictures, AShadowLiesWhereTheSunSays) {
 
 TEST_F(Pictures, CachedShadowsMatchFreshOnesAfterTravelAndAFall) {
   open("flat", 60);
+  set("particles", false);  // A new photographer knows of no dust.
   for (int i = 0; i < 12; ++i) fill(DBox{{i * 5, 0, -6}, {i * 5 + 1, 4, -5}});
   run(Message::command("carve").add(DBox{{39, 0, -7}, {47, 2, -4}}));
   Image travelled;
