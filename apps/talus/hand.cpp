@@ -16,9 +16,17 @@ constexpr double throw_speed = 16;    // m/s.
 constexpr double max_throw = 15'000;  // N·s.
 
 // A spring between a point in the line of sight and the body.
-class Hand {
+class Hand final : public System {
  public:
-  explicit Hand(Host& host) : host_(host) {}
+  explicit Hand(Simulation& simulation) : simulation_(simulation) {}
+
+  std::string_view name() const override { return "hand"; }
+  int version() const override { return 1; }
+  void step() override {}
+  void visit(StateVisitor& visitor) override {
+    visitor(joint_, distance_);
+    visitor.expect(distance_ >= 0 && distance_ <= reach, "it holds something out of reach");
+  }
 
   Result<Message> grab(Fields& fields) {
     const DVec3 from = fields.position("from");
@@ -28,7 +36,7 @@ class Hand {
       const Vec3 impulse(direction * std::min(body->mass * throw_speed, max_throw));
       return physics().apply_impulse(body->id, impulse).transform([&] { return drop(); });
     }
-    const auto hit = host_.simulation().raycast(from, direction, reach);
+    const auto hit = simulation_.raycast(from, direction, reach);
     if (!hit || hit->volume == terrain_id) return fail("nothing loose there within {} m", reach);
     const auto joint = physics().add_joint({.kind = JointKind::ball,
                                             .volumes = {terrain_id, hit->volume},
@@ -38,7 +46,6 @@ class Hand {
                                             .max_force = max_force});
     TALUS_TRY(joint);
     joint_ = *joint;
-    world_ = host_.simulation().world().generated();
     distance_ = std::min(hit->distance, carry_gap + 2 * glm::distance(hit->at, held()->position));
     return physics().move_anchor(joint_, hit->at).transform([&] { return reply(); });
   }
@@ -60,19 +67,17 @@ class Hand {
   }
 
  private:
-  Physics& physics() { return host_.simulation().physics(); }
+  Physics& physics() { return simulation_.physics(); }
   Message reply() { return Message().add("body", held().value_or(BodyState()).id); }
 
   // The joint follows its voxel when the body splits, and may have broken.
   std::optional<BodyState> held() {
-    if (world_.lock() != host_.simulation().world().generated()) return std::nullopt;
     const std::vector<JointState> joints = physics().joints();
     const auto found = std::ranges::find(joints, joint_, &JointState::id);
     return found != joints.end() ? physics().body(found->volumes[1]) : std::nullopt;
   }
 
-  Host& host_;
-  std::weak_ptr<GeneratedChunks> world_;
+  Simulation& simulation_;
   JointId joint_ = 0;
   double distance_ = 0;
 };
@@ -80,10 +85,12 @@ class Hand {
 }  // namespace
 
 void add_hand_commands(Host& host) {
-  const auto hand = std::make_shared<Hand>(host);
-  host.commands().add({"grab", {"from", "direction"}, [hand](Fields& fields) { return hand->grab(fields); }});
-  host.commands().add({"hold", {"from", "direction"}, [hand](Fields& fields) { return hand->hold(fields); }});
-  host.commands().add({"drop", {}, [hand](Fields&) { return hand->drop(); }});
+  host.add_system([](Simulation& simulation) { return std::make_unique<Hand>(simulation); });
+  const auto hand = [&host]() -> Hand& { return *host.simulation().find_system<Hand>(); };
+  constexpr CommandKind kind = CommandKind::control;
+  host.commands().add({"grab", {"from", "direction"}, [hand](Fields& fields) { return hand().grab(fields); }, kind});
+  host.commands().add({"hold", {"from", "direction"}, [hand](Fields& fields) { return hand().hold(fields); }, kind});
+  host.commands().add({"drop", {}, [hand](Fields&) { return hand().drop(); }, kind});
 }
 
 }  // namespace talus

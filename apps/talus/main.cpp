@@ -1,10 +1,12 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <csignal>
 #include <cstdio>
 
 #include "play.hpp"
 #include "run.hpp"
+#include "stored_files.hpp"
 
 namespace talus {
 namespace {
@@ -42,7 +44,7 @@ void add_setting(Message& settings, const std::string& assignment) {
 
 CLI::App* add_play(CLI::App& app, PlayOptions& options) {
   CLI::App* play = app.add_subcommand("play", "Walk into a world and wreck it");
-  play->add_option("LEVEL", options.world.level, "A built-in level or a level file")->capture_default_str();
+  play->add_option("LEVEL", options.world.level, "A built-in level, a level file or a save")->capture_default_str();
   play->add_option("--scale", options.world.voxel_size, "The edge of a voxel, 0.05 to 2")->option_text("METRES [0.1]");
   play->add_option_function<std::string>(
           "--seed", [&](const std::string& text) { options.world.seed = parse_seed(text); }, "Picks the landscape")
@@ -71,10 +73,21 @@ CLI::App* add_play(CLI::App& app, PlayOptions& options) {
   play->add_option("--status", options.status_file,
                    "Writes a line of JSON on the player and the world ten times a second; - is standard output")
       ->option_text("FILE");
+  play->add_option("--saves", options.saves_folder,
+                   "Where new saves and recordings go; ~/.local/share/talus by default")
+      ->option_text("FOLDER");
+  play->add_option("--autosave", options.autosave_seconds, "How often; 0 turns it off, on leaving too")
+      ->check(CLI::Range(0.0, 1e6))
+      ->option_text("SECONDS [120]");
+  play->add_flag("--recover", options.recover, "Loads what is sound of a damaged save, and lists the rest");
+  play->callback([play, &options] {
+    for (const char* name : {"--scale", "--seed", "--extent", "--materials"})
+      options.describes_world |= play->count(name) > 0;
+  });
   return play;
 }
 
-void add_run(CLI::App& app, RunOptions& options) {
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App* run = app.add_subcommand("run", "Run a script of commands with no window");
   run->add_option("SCRIPT", options.script, "JSON Lines; - is standard input")->required();
   run->add_option("--threads", options.threads, "1 to 256; one a core by default")
@@ -82,6 +95,36 @@ void add_run(CLI::App& app, RunOptions& options) {
       ->option_text("N");
   run->add_option("--simd", options.simd, "An instruction set, such as AVX2; the best by default")
       ->option_text("TARGET");
+  run->add_option("--record", options.record, "Records the run, for talus replay")->option_text("FILE");
+  return run;
+}
+
+struct ReplayOptions {
+  PlayOptions window;
+  bool verify = false;
+  int threads = 0;
+};
+
+CLI::App* add_replay(CLI::App& app, ReplayOptions& options) {
+  CLI::App* replay = app.add_subcommand("replay", "Watch a recording, or check that it still comes out the same");
+  replay->add_option("FILE", options.window.replay, "From talus run --record, or R in the sandbox")->required();
+  replay->add_flag("--verify", options.verify, "Runs it with no window, and names the first tick that differs");
+  replay->add_option("--threads", options.threads, "For --verify: 1 to 256; one a core by default")
+      ->check(CLI::Range(1, 256))
+      ->option_text("N");
+  replay->add_option("--status", options.window.status_file, "As for talus play")->option_text("FILE");
+  return replay;
+}
+
+struct InfoOptions {
+  std::string file;
+  bool json = false;
+};
+
+void add_info(CLI::App& app, InfoOptions& options) {
+  CLI::App* info = app.add_subcommand("info", "Describe a save or a recording, and check it for damage");
+  info->add_option("FILE", options.file)->required();
+  info->add_flag("--json", options.json, "As one JSON object");
 }
 
 int run_program(int argc, char** argv) {
@@ -91,7 +134,11 @@ int run_program(int argc, char** argv) {
   PlayOptions play_options;
   RunOptions run_options;
   const CLI::App* play_command = add_play(app, play_options);
-  add_run(app, run_options);
+  const CLI::App* run_command = add_run(app, run_options);
+  ReplayOptions replay_options;
+  const CLI::App* replay_command = add_replay(app, replay_options);
+  InfoOptions info_options;
+  add_info(app, info_options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -101,7 +148,15 @@ int run_program(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return bad_usage;
   }
-  const Result<> outcome = play_command->parsed() ? play(play_options) : run(run_options);
+  // A write past the limit on a file's size then fails as on a full disk, instead of ending the program.
+  std::signal(SIGXFSZ, SIG_IGN);
+  const Result<> outcome = [&] {
+    if (play_command->parsed()) return play(play_options);
+    if (run_command->parsed()) return run(run_options);
+    if (!replay_command->parsed()) return print_info(info_options.file, info_options.json);
+    return replay_options.verify ? verify_replay(replay_options.window.replay, replay_options.threads)
+                                 : play(replay_options.window);
+  }();
   if (!outcome) fmt::print(stderr, "talus: {}\n", outcome.error().message);
   return outcome ? success : bad_input;
 }

@@ -3,11 +3,14 @@
 #include <cerrno>
 #include <cstring>
 
+#include <nlohmann/json.hpp>
+
 #include "demolition.hpp"
 #include "sandbox.hpp"
 #include "status_log.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/store/save_file.hpp"
 #include "tool_commands.hpp"
 #ifdef TALUS_HAS_EDITOR
 #include "talus/editor/debug_overlay.hpp"
@@ -28,10 +31,7 @@ Result<File> open_status_file(const std::string& path) {
   return file;
 }
 
-Result<> execute(Host& host, const Message& command) {
-  if (std::optional<Error> error = host.execute(command).error) return std::unexpected(std::move(*error));
-  return {};
-}
+Result<> execute(Host& host, const Message& command) { return host.execute(command).result(); }
 
 // The level's start, brought within the world. The player flies where there is nothing to land on.
 Start find_start(Host& host) {
@@ -45,18 +45,71 @@ Start find_start(Host& host) {
   return start;
 }
 
-Result<> play_in_window(Host& host, const PlayOptions& options) {
-  const Result<File> status_file = open_status_file(options.status_file);
-  TALUS_TRY(status_file);
+// A save's own player stays as it is.
+Result<Start> place_player(Host& host) {
+  if (const auto& player = host.simulation().player().state()) return Start{host.camera(), player->flying};
   const Start start = find_start(host);
   const DVec3 feet = start.eye.position - DVec3(0, player_eye_height, 0);
   TALUS_TRY(execute(host, Message::command("player").add("at", feet).add("fly", start.flying)));
+  return start;
+}
+
+void print_warning(const std::string& warning) { fmt::print(stderr, "talus: warning: {}\n", warning); }
+
+Result<> open_save(Host& host, const PlayOptions& options, SessionOptions& session) {
+  const std::string& path = options.world.level;
+  if (options.describes_world) return fail("{} is a save, which has its own scale, seed, extent and materials", path);
+  const Reply reply = host.execute(Message::command("load").add("file", path).add("recover", options.recover));
+  if (reply.error && reply.error->message.contains("damaged") && !options.recover)
+    return fail("{}; --recover loads what is sound", reply.error->message);
+  TALUS_TRY(reply.result());
+  const nlohmann::json fields = nlohmann::json::parse(reply.json);
+  for (const std::string& warning : fields.value("warnings", std::vector<std::string>())) print_warning(warning);
+  for (const std::string& lost : fields.value("lost", std::vector<std::string>())) print_warning("lost " + lost);
+  session.opened = path;
+  if (const Result<> claimed = host.claim_save(path); claimed) {
+    session.places.choose_world(path);
+  } else {
+    print_warning(format_text("{}; saving to {} instead", claimed.error().message, session.places.world()));
+  }
+  return {};
+}
+
+Result<> open_game(Host& host, const PlayOptions& options, SessionOptions& session) {
+  if (!options.replay.empty()) return execute(host, Message::command("replay").add("file", options.replay));
+  if (is_stored_file(options.world.level)) {
+    TALUS_TRY(open_save(host, options, session));
+  } else {
+    const auto warnings = host.open_world(options.world);
+    TALUS_TRY(warnings);
+    for (const std::string& warning : *warnings) print_warning(warning);
+  }
+  return execute(host, Message::command("set").append(options.settings));
+}
+
+Result<> leave(Host& host, const SessionOptions& session) {
+  if (session.replay_only) return {};
+  if (host.session().replay) TALUS_TRY(execute(host, Message::command("replay").add("stop", true)));
+  const Result<> recorded =
+      host.session().recording ? execute(host, Message::command("record").add("stop", true)) : Result<>();
+  if (session.autosave_seconds == 0) return recorded;
+  session.places.make_room_for(session.places.world());
+  TALUS_TRY(execute(host, Message::command("save").add("file", session.places.world())));
+  fmt::print(stderr, "talus: saved {}\n", session.places.world());
+  return recorded;
+}
+
+Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOptions& session) {
+  const Result<File> status_file = open_status_file(options.status_file);
+  TALUS_TRY(status_file);
+  const Result<Start> start = session.replay_only ? Start{host.camera()} : place_player(host);
+  TALUS_TRY(start);
   auto client = Window::open("Talus", window_size).and_then([&](std::unique_ptr<Window> window) {
     return Client::open(host, std::move(window));
   });
   TALUS_TRY(client);
 
-  Sandbox sandbox(**client, start, options.world.level);
+  Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session);
   std::vector<Layer*> layers{&sandbox};
 #ifdef TALUS_HAS_EDITOR
   DebugOverlay overlay(**client);
@@ -76,13 +129,19 @@ Result<> play(const PlayOptions& options) {
   Host host;
   add_picture_commands(host);
   add_tool_commands(host);
-  const auto warnings = host.open_world(options.world);
-  TALUS_TRY(warnings);
-  for (const std::string& warning : *warnings) fmt::print(stderr, "talus: warning: {}\n", warning);
-  TALUS_TRY(execute(host, Message::command("set").append(options.settings)));
+  SessionOptions session{.places = {options.saves_folder, options.world.level},
+                         .autosave_seconds = options.autosave_seconds,
+                         .replay_only = !options.replay.empty()};
+  TALUS_TRY(open_game(host, options, session));
 
   const Result<> display = Window::find_display();
-  if (display) return play_in_window(host, options);
+  if (display) {
+    const Result<> played = play_in_window(host, options, session);
+    // A world that was played in is saved even if the window has failed.
+    const Result<> left = played || host.simulation().tick() > 0 ? leave(host, session) : played;
+    return played ? left : played;
+  }
+  if (session.replay_only) return fail("{}; --verify needs none", display.error().message);
   fmt::print(stderr, "talus: {}, so picturing a demolition instead\n", display.error().message);
   return picture_demolition(host, options.world).transform([](const std::string& path) { fmt::print("{}\n", path); });
 }

@@ -7,9 +7,14 @@
 namespace talus {
 
 struct PlayOptions {
-  WorldOptions world;
-  Message settings;         ///< The fields of a `set` command.
-  std::string status_file;  ///< Empty for none, "-" for standard output.
+  WorldOptions world;             ///< Its level may name a save.
+  Message settings;               ///< The fields of a `set` command.
+  std::string status_file;        ///< Empty for none, "-" for standard output.
+  bool describes_world = false;   ///< More of `world` than its level was given, which a save does not allow.
+  bool recover = false;           ///< Loads what is sound of a damaged save.
+  std::string saves_folder;       ///< Empty for the user's data folder.
+  double autosave_seconds = 120;  ///< 0 is never, not even on leaving.
+  std::string replay;             ///< A recording to watch, in place of a world to play in.
 };
 
 /// Runs the sandbox until the player leaves. With no display, pictures a demolition instead.

@@ -24,8 +24,12 @@ Result<> run(const RunOptions& options) {
   Host host(options.threads);
   add_picture_commands(host);
   add_tool_commands(host);
+  if (!options.record.empty()) TALUS_TRY(host.execute(Message::command("record").add("file", options.record)).result());
   const int failed =
       run_script(host, from_file ? file : std::cin, from_file ? options.script : "stdin", std::cout, std::cerr);
+  // The script may have ended the recording, or begun one of its own.
+  if (host.session().recording) TALUS_TRY(host.execute(Message::command("record").add("stop", true)).result());
+  if (const SaveStatus saves = host.finish_saves(); saves.failed > 0 && failed == 0) return fail("{}", saves.error);
   if (failed > 0) return fail("{} {} failed", failed, failed == 1 ? "command" : "commands");
   if (!std::cout) return fail("cannot write to standard output");
   return {};

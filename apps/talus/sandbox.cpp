@@ -1,6 +1,6 @@
 #include "sandbox.hpp"
 
-#include <cctype>
+#include <utility>
 
 namespace talus {
 namespace {
@@ -11,14 +11,9 @@ constexpr float boost = 5;
 
 Toolbelt toolbelt_for(const Snapshot& world) { return {*world.palette, world.voxel_size}; }
 
-std::string as_sentence(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
-}
-
 }  // namespace
 
-Sandbox::Sandbox(Client& client, const Start& start, const std::string& level)
+Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session)
     : client_(client),
 
       camera_(start.eye),
@@ -26,8 +21,8 @@ Sandbox::Sandbox(Client& client, const Start& start, const std::string& level)
       flashes_(client.textures()),
       hud_(client.textures()),
       loading_(client.textures(), "Talus", level),
-      flying_(start.flying),
-      posted_{.flying = start.flying} {
+      session_(client, hud_, std::move(session)),
+      flying_(start.flying) {
   define_controls();
 }
 
@@ -62,6 +57,7 @@ void Sandbox::define_controls() {
 }
 
 bool Sandbox::handle(const InputEvent& event) {
+  if (session_.handle(event)) return true;
   if (const auto* pointer = std::get_if<PointerEvent>(&event)) {
     if (captured()) camera_.turn(pointer->motion);
   } else if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
@@ -79,6 +75,7 @@ void Sandbox::use_tool() {
 }
 
 void Sandbox::steer() {
+  if (session_.replaying()) return;
   Vec3 way = camera_.ahead() * actions_.axis("forward", "back") + camera_.right() * actions_.axis("right", "left");
   if (flying_) way.y = actions_.axis("up", "down");
   const float speed = flying_ ? fly_speed * (actions_.held("boost") ? boost : 1) : walk_speed;
@@ -93,7 +90,23 @@ void Sandbox::jump() {
   if (!flying_) post(Message::command("player").add("jump", true));
 }
 
-void Sandbox::update(ClientFrame& frame) {
+// The world was loaded, or is back from a replay: the player there may be looking and moving in any way.
+void Sandbox::enter(const Snapshot& world) {
+  if (std::exchange(entered_, world.session.world)) {
+    camera_ = FirstPersonCamera(world.session.entered_at);
+    toolbelt_.suit(*world.palette, world.voxel_size);
+  }
+  if (world.player) {
+    flying_ = world.player->flying;
+  } else {
+    post(Message::command("player").add("at", camera_.view().position - DVec3(0, player_eye_height, 0)));
+  }
+  posted_.reset();
+  if (!toolbelt_.tool().carries) post(Message::command("drop"));
+}
+
+void Sandbox::play(ClientFrame& frame) {
+  if (entered_ != frame.snapshot->session.world) enter(*frame.snapshot);
   steer();
   if (const std::optional<PlayerState>& player = frame.snapshot->player) {
     camera_.follow(*player, frame.fraction, frame.elapsed);
@@ -101,13 +114,21 @@ void Sandbox::update(ClientFrame& frame) {
   }
   frame.camera = camera_.view();
   if (toolbelt_.tool().carries) post(aimed("hold", frame.camera));
+}
+
+void Sandbox::update(ClientFrame& frame) {
+  session_.update(frame);
+  if (!session_.replaying()) play(frame);
   for (const Events& events : frame.events) {
     for (const Explosion& explosion : events.explosions)
       flashes_.add_blast({explosion.at, explosion.radius, explosion.power});
   }
   flashes_.update(frame);
-  for (const Error& error : client_.host().take_errors()) hud_.notify(as_sentence(error.message), frame.time);
-  frame.overlay.push_back(hud_.draw(hud_content(), frame.size, frame.time));
+  for (const Error& error : client_.host().take_errors()) {
+    // What was on its way when a replay began is refused.
+    if (!session_.replaying()) hud_.notify(as_sentence(error.message), frame.time);
+  }
+  frame.overlay.push_back(hud_.draw(session_.hud_content(hud_content()), frame.size, frame.time));
   loading_.update(frame);
 }
 
@@ -138,7 +159,8 @@ Message Sandbox::status() const {
       .add("tool", toolbelt_.tool().command)
       .add("radius", toolbelt_.radius())
       .add("material", toolbelt_.material())
-      .add("notice", hud_.notice());
+      .add("notice", hud_.notice())
+      .append(session_.status());
 }
 
 }  // namespace talus

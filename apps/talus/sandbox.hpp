@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flashes.hpp"
+#include "session_controls.hpp"
 #include "talus/client/first_person_camera.hpp"
 #include "talus/client/input_actions.hpp"
 #include "talus/client/loading_screen.hpp"
@@ -18,7 +19,7 @@ struct Start {
 class Sandbox final : public Layer {
  public:
   /// `client` must outlive it.
-  Sandbox(Client& client, const Start& start, const std::string& level);
+  Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session);
 
   bool handle(const InputEvent& event) override;
   void update(ClientFrame& frame) override;
@@ -35,6 +36,8 @@ class Sandbox final : public Layer {
   };
 
   void define_controls();
+  void enter(const Snapshot& world);
+  void play(ClientFrame& frame);
   void use_tool();
   void steer();
   void jump();
@@ -50,8 +53,10 @@ class Sandbox final : public Layer {
   Flashes flashes_;
   Hud hud_;
   LoadingScreen loading_;
+  SessionControls session_;
+  std::optional<std::uint64_t> entered_;  // Which world the player is in.
   bool flying_;
-  Motion posted_;
+  std::optional<Motion> posted_;
 };
 
 }  // namespace talus

@@ -36,6 +36,14 @@ Toolbelt::Toolbelt(const Palette& palette, double voxel_size) : voxel_size_(voxe
   if (materials_.empty()) materials_.push_back(palette.materials()[1]);
 }
 
+void Toolbelt::suit(const Palette& palette, double voxel_size) {
+  Toolbelt other(palette, voxel_size);
+  const auto same = std::ranges::find(other.materials_, material(), &Material::name);
+  material_ = same != other.materials_.end() ? static_cast<int>(same - other.materials_.begin()) : other.material_;
+  materials_ = std::move(other.materials_);
+  voxel_size_ = voxel_size;
+}
+
 std::span<const Tool> Toolbelt::tools() { return all_tools; }
 
 void Toolbelt::resize(int steps) {

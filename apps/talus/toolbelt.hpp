@@ -24,6 +24,8 @@ class Toolbelt {
  public:
   /// Any solid material of `palette` can be built with.
   Toolbelt(const Palette& palette, double voxel_size);
+  /// Takes the materials of another world, and keeps what is selected.
+  void suit(const Palette& palette, double voxel_size);
 
   static std::span<const Tool> tools();
   const Tool& tool() const { return tools()[tool_]; }

@@ -33,6 +33,7 @@ Result<bool> Client::advance(std::span<Layer* const> layers) {
   if (const IVec2 size = window_->size(); size != size_) display_->resize(size_ = size);
   if (quitting_ || size_.x == 0 || size_.y == 0 || !display_->ready()) return false;
 
+  host_.deliver_replies();
   ClientFrame frame = begin_frame();
   for (Layer* layer : layers) layer->update(frame);
   host_.post(Message::command("camera").add("at", frame.camera.position).add("look", frame.camera.look));

@@ -119,12 +119,51 @@ void draw_sentence(Sprite& sprite, std::string_view text, const Color& color, fl
   draw_banner(sprite, words, Canvas::text_width(" ", style), room, scale);
 }
 
+void draw_badge(Sprite& sprite, const std::string& text, float room, float scale) {
+  constexpr float text_left = 30;
+  TextStyle style{.size = 16, .color = ink, .bold = true};
+  style.size *= std::min(1.0F, (room - text_left - 12) / std::max(1.0F, Canvas::text_width(text, style)));
+  const Vec2 size(text_left + Canvas::text_width(text, style) + 12, 28);
+  Canvas canvas(size, scale);
+  canvas.rectangle(Vec2(0), size, 9).fill(panel);
+  canvas.circle({16, 14}, 5.5F).fill(Color::hex(0xff4d5e));
+  canvas.text(text, {text_left, 19.5F}, style);
+  sprite.replace(canvas);
+}
+
+void draw_timeline(Sprite& sprite, const Timeline& timeline, float room, float scale) {
+  const Vec2 size(std::min(room, 720.0F), 52);
+  Canvas canvas(size, scale);
+  canvas.rectangle(Vec2(0), size, 9).fill(panel);
+  if (timeline.paused) {
+    canvas.rectangle({16, 11}, {4, 13}, 1).rectangle({23, 11}, {4, 13}, 1).fill(accent);
+  } else {
+    canvas.polygon({{16, 11}, {28, 17.5F}, {16, 24}}).fill(accent);
+  }
+  canvas.text("Replay", {38, 23}, {.size = 16, .color = ink, .bold = true});
+  canvas.text(timeline.label, {size.x - 16, 23}, {.size = 16, .color = dim_ink, .align = 1});
+  const Vec2 start(18, 38);
+  const Vec2 end(size.x - 18, 38);
+  const Vec2 now = glm::mix(start, end, std::clamp(timeline.fraction, 0.0F, 1.0F));
+  canvas.line({start, end}).stroke(ink.faded(0.25F), 4);
+  canvas.line({start, now}).stroke(accent, 4);
+  canvas.circle(now, 6).fill(accent);
+  sprite.replace(canvas);
+}
+
 }  // namespace
 
 Hud::Hud(OverlayTextures& textures)
-    : crosshair_(textures), hotbar_(textures), help_(textures), prompt_(textures), notice_(textures) {}
+    : crosshair_(textures),
+      hotbar_(textures),
+      help_(textures),
+      prompt_(textures),
+      notice_(textures),
+      badge_(textures),
+      timeline_(textures) {}
 
-void Hud::notify(std::string text, double time) {
+void Hud::notify(std::string text, double time, Tone tone) {
+  notice_tone_ = tone;
   notice_text_ = std::move(text);
   notice_time_ = time;
 }
@@ -142,15 +181,20 @@ OverlayList Hud::draw(const HudContent& content, IVec2 size, double time) {
   if (resized || content.prompt != drawn_.prompt)
     draw_sentence(prompt_, drawn_.prompt = content.prompt, accent, room, scale);
   if (resized || notice_text_ != drawn_notice_)
-    draw_sentence(notice_, drawn_notice_ = notice_text_, alarm, room, scale);
+    draw_sentence(notice_, drawn_notice_ = notice_text_, notice_tone_ == Tone::news ? ink : alarm, room, scale);
+  if (resized || content.badge != drawn_.badge) draw_badge(badge_, drawn_.badge = content.badge, room, scale);
+  if (content.timeline && (resized || content.timeline != drawn_.timeline))
+    draw_timeline(timeline_, *content.timeline, room, scale);
+  drawn_.timeline = content.timeline;
   drawn_size_ = size;
 
   OverlayList list;
   const Vec2 centre = Vec2(size) / 2.0F;
-  crosshair_.show(list, centre, Vec2(0.5F));
+  if (content.crosshair) crosshair_.show(list, centre, Vec2(0.5F));
+  if (!content.badge.empty()) badge_.show(list, {centre.x, margin * scale}, {0.5F, 0});
   if (!content.prompt.empty()) prompt_.show(list, centre + Vec2(0, 28 * scale), {0.5F, 0});
   Vec2 bottom{centre.x, static_cast<float>(size.y) - margin * scale};
-  for (const Sprite* sprite : {&help_, &hotbar_}) {
+  for (const Sprite* sprite : {&help_, content.timeline ? &timeline_ : &hotbar_}) {
     sprite->show(list, bottom, {0.5F, 1});
     bottom.y -= sprite->size().y + margin * scale;
   }

@@ -4,6 +4,8 @@
 
 namespace talus {
 
+class Session;
+
 inline constexpr double max_load = 1e12;  ///< N, N·m or N·s.
 
 /// Registers a command that needs only the current world.
@@ -22,7 +24,9 @@ inline Message id_reply(std::uint64_t id) { return Message().add("id", id); }
 inline Message empty_reply() { return {}; }
 
 /// Those about the host itself: opening, setting, stepping, hashing and rewinding a world.
-void add_session_commands(Host& host);
+void add_session_commands(Host& host, Session& session);
+/// Saving, recording and undoing.
+void add_storage_commands(Host& host, Session& session);
 /// Those that change voxels, and the player's.
 void add_edit_commands(Host& host);
 /// Those that make, move and remove bodies.

@@ -4,10 +4,8 @@
 #include <chrono>
 
 #include "host/built_in.hpp"
+#include "host/session.hpp"
 #include "talus/core/jobs.hpp"
-#include "talus/gen/level.hpp"
-#include "talus/sim/simulation.hpp"
-#include "talus/world/streamer.hpp"
 
 namespace talus {
 namespace {
@@ -52,97 +50,68 @@ Settings built_in_settings() {
   return settings;
 }
 
-Result<WorldDescription> load_world(const WorldOptions& options, std::vector<std::string>* warnings) {
-  if (!(options.voxel_size >= min_voxel_size && options.voxel_size <= max_voxel_size)) {
-    return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, options.voxel_size);
-  }
-  for (int axis = 0; axis < 3 && options.extent; ++axis) {
-    const double length = (*options.extent)[axis];
-    if (!(length >= options.voxel_size && length <= 2 * world_limit)) {
-      return fail("each side of the extent must be from one voxel to 2,000 km, not {} m", length);
-    }
-  }
-  auto materials =
-      options.materials.empty() ? MaterialTable::built_in() : MaterialTable::from_folder(options.materials);
-  TALUS_TRY(materials);
-  auto palette = std::make_shared<Palette>(std::move(*materials));
-  auto generator = open_level(options.level, *palette, options.voxel_size, options.seed, warnings);
-  TALUS_TRY(generator);
-  return WorldDescription{std::move(palette), std::move(*generator), options.voxel_size, options.extent};
-}
-
-// A world with what the host keeps beside it.
-struct OpenWorld {
-  OpenWorld(WorldDescription description, JobSystem& jobs)
-      : simulation(std::move(description), jobs),
-        streamer(simulation.world().generated(), jobs),
-        camera(simulation.world().generated()->generator().start()) {}
-
-  void stream() { streamer.update(chunk_of(voxel_at(camera.position, simulation.world().voxel_size()))); }
-
-  Simulation simulation;
-  Streamer streamer;
-  Viewpoint camera;
-};
-
 }  // namespace
 
 struct Host::State {
-  explicit State(int threads) : jobs(threads) {}
+  State(Host& host, int threads) : jobs(threads), session(host, jobs) {}
 
-  // The default world costs nothing to a script that starts with its own.
-  OpenWorld& open() {
-    if (!world) {
-      auto description = load_world({}, nullptr);
-      TALUS_ASSERT(description.has_value());
-      world = std::make_unique<OpenWorld>(std::move(*description), jobs);
-    }
-    return *world;
-  }
+  OpenWorld& open() { return session.world(); }
 
   JobSystem jobs;
   CommandRegistry commands;
   std::shared_ptr<const Settings> settings = std::make_shared<const Settings>(built_in_settings());
-  std::unique_ptr<OpenWorld> world;
+  Session session;
+  Events no_events;
   double tick_ms = 0;
   std::vector<std::function<void(const Events&)>> watchers;
 };
 
-Host::Host(int threads) : state_(std::make_unique<State>(threads)) {
-  add_session_commands(*this);
+Host::Host(int threads) : state_(std::make_unique<State>(*this, threads)) {
+  add_session_commands(*this, state_->session);
+  add_storage_commands(*this, state_->session);
   add_edit_commands(*this);
   add_body_commands(*this);
   add_joint_commands(*this);
   add_query_commands(*this);
 }
 
-Host::~Host() = default;
-
-Result<std::vector<std::string>> Host::open_world(const WorldOptions& options) {
-  std::vector<std::string> warnings;
-  auto description = load_world(options, &warnings);
-  TALUS_TRY(description);
-  state_->world = std::make_unique<OpenWorld>(std::move(*description), state_->jobs);
-  Settings defaults = settings();
-  defaults.reset();
-  apply_settings(defaults);
-  return warnings;
+Host::~Host() {
+  if (session().recording) static_cast<void>(state_->session.stop_recording());
 }
 
+Result<std::vector<std::string>> Host::open_world(const WorldOptions& options) { return state_->session.open(options); }
+
+SavedGame Host::capture() { return capture_world(state_->open(), settings()); }
+
+Result<std::vector<std::string>> Host::resume(const SavedGame& game) { return state_->session.resume(game); }
+
+Result<> Host::claim_save(const std::string& path) { return state_->session.saves().claim(path); }
+
+SaveStatus Host::finish_saves() { return state_->session.saves().finish(); }
+
+std::map<std::string, std::string>& Host::game_data() { return state_->open().data; }
+
+void Host::add_system(SystemMaker make) { state_->session.add_system(std::move(make)); }
+
 Reply Host::execute(std::string_view line) {
-  Reply reply = state_->commands.execute(line);
-  if (state_->world) state_->world->stream();
+  Session& session = state_->session;
+  Reply reply = state_->commands.execute(
+      line, [&](const Command& command, Fields& fields) { return session.run(command, fields, line); });
+  session.stream();
   return reply;
 }
 
 Host::Tick Host::step() {
-  OpenWorld& world = state_->open();
-  const auto start = std::chrono::steady_clock::now();
-  const Events& events = world.simulation.step();
-  state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  world.stream();
-  for (const auto& watcher : state_->watchers) watcher(events);
-  return {events, state_->tick_ms};
+  const Events* happened = state_->session.step([&]() -> const Events& {
+    OpenWorld& world = state_->open();
+    const auto start = std::chrono::steady_clock::now();
+    const Events& events = world.simulation.step();
+    state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    for (const auto& watcher : state_->watchers) watcher(events);
+    return events;
+  });
+  state_->session.stream();
+  return happened != nullptr ? Tick{*happened, state_->tick_ms} : Tick{state_->no_events, 0};
 }
 
 void Host::watch(std::function<void(const Events&)> watcher) { state_->watchers.push_back(std::move(watcher)); }
@@ -169,9 +138,21 @@ void Host::apply_settings(const Settings& settings) {
   state_->settings = std::make_shared<const Settings>(settings);
 }
 
-Viewpoint Host::camera() { return state_->open().camera; }
+Viewpoint Host::camera() { return state_->session.camera(); }
 
-void Host::set_camera(const Viewpoint& camera) { state_->open().camera = camera; }
+void Host::set_camera(const Viewpoint& camera) { state_->session.set_camera(camera); }
+
+std::uint64_t Host::hash() {
+  Hasher hasher;
+  simulation().hash(hasher);
+  for (const auto& [definition, value] : settings().all()) {
+    if (!definition.simulated) continue;
+    std::visit([&](const auto& held) { hasher.text(Message().add(definition.name, held).json()); }, value);
+  }
+  return hasher.digest();
+}
+
+SessionStatus Host::session() const { return state_->session.status(); }
 
 std::shared_ptr<const Snapshot> Host::snapshot() {
   Simulation& source = simulation();
@@ -182,12 +163,17 @@ std::shared_ptr<const Snapshot> Host::snapshot() {
                                                       .generated = world.generated(),
                                                       .edited = world.share_edited_chunks(),
                                                       .player = source.player().state(),
-                                                      .camera = camera(),
+                                                      .camera = state_->open().camera,
                                                       .settings = state_->settings,
-                                                      .tick_ms = state_->tick_ms});
+                                                      .tick_ms = state_->tick_ms,
+                                                      .session = session()});
   snapshot->bodies.reserve(source.physics().body_count());
   for (const BodyState& body : source.physics().bodies()) {
     snapshot->bodies.push_back({world.volumes().at(body.id), body.previous, body.local_centre, body.asleep});
+  }
+  // A replay that stands still has no motion to interpolate.
+  if (const Playback* playback = state_->session.playback(); playback != nullptr && !playback->running()) {
+    for (BodySnapshot& body : snapshot->bodies) body.previous = body.volume.pose;
   }
   return snapshot;
 }

@@ -1,5 +1,6 @@
 #include "talus/host/host_thread.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -17,22 +18,36 @@ constexpr auto max_lag = 4 * tick_length;
 }  // namespace
 
 struct HostThread::State {
+  struct Request {
+    std::string command;
+    std::function<void(const Reply&)> on_reply;
+    Reply reply;
+  };
+
   explicit State(Host& run) : host(run), latest{run.snapshot(), Clock::now()} {}
 
   void run() {
     for (Clock::time_point due = Clock::now(); !stopping; due = std::max(due + tick_length, Clock::now() - max_lag)) {
       std::this_thread::sleep_until(due);
-      for (const std::string& command : take(commands)) {
-        if (Reply reply = host.execute(command); reply.error) {
-          const std::scoped_lock lock(mutex);
-          errors.push_back(std::move(*reply.error));
-        }
-      }
+      run_commands();
       Events happened = host.step().events;
       Latest next{host.snapshot(), due};
       const std::scoped_lock lock(mutex);
       std::swap(latest, next);
+      std::ranges::move(std::exchange(answering, {}), std::back_inserter(answered));
       if (events.size() < ticks_per_second) events.push_back(std::move(happened));
+    }
+  }
+
+  void run_commands() {
+    for (Request& request : take(commands)) {
+      request.reply = host.execute(request.command);
+      if (request.on_reply) {
+        answering.push_back(std::move(request));
+      } else if (request.reply.error) {
+        const std::scoped_lock lock(mutex);
+        errors.push_back(std::move(*request.reply.error));
+      }
     }
   }
 
@@ -45,7 +60,9 @@ struct HostThread::State {
   Host& host;
   std::mutex mutex;
   Latest latest;
-  std::vector<std::string> commands;
+  std::vector<Request> commands;
+  std::vector<Request> answering;  // The thread's own: a reply waits for the snapshot that shows its effect.
+  std::vector<Request> answered;
   std::vector<Error> errors;
   std::vector<Events> events;
   std::atomic<bool> stopping = false;
@@ -59,11 +76,18 @@ HostThread::HostThread(Host& host) : state_(std::make_unique<State>(host)) {
 HostThread::~HostThread() {
   state_->stopping = true;
   state_->thread.join();
+  state_->run_commands();
 }
 
-void HostThread::post(const Message& command) {
+void HostThread::post(const Message& command) { post(command, {}); }
+
+void HostThread::deliver_replies() {
+  for (const State::Request& request : state_->take(state_->answered)) request.on_reply(request.reply);
+}
+
+void HostThread::post(const Message& command, std::function<void(const Reply&)> on_reply) {
   const std::scoped_lock lock(state_->mutex);
-  state_->commands.push_back(command.json());
+  state_->commands.push_back({command.json(), std::move(on_reply)});
 }
 
 HostThread::Latest HostThread::latest() const {

@@ -4,7 +4,7 @@
 
 #include "host/built_in.hpp"
 #include "host/event_log.hpp"
-#include "talus/sim/simulation.hpp"
+#include "host/session.hpp"
 
 namespace talus {
 namespace {
@@ -95,53 +95,59 @@ Message status(const Simulation& simulation) {
       .add("memory_mb", static_cast<float>(memory_megabytes(world)));
 }
 
-Message hash(Host& host) {
-  Hasher hasher;
-  host.simulation().hash(hasher);
-  for (const auto& [definition, value] : host.settings().all()) {
-    if (!definition.simulated) continue;
-    std::visit([&](const auto& held) { hasher.text(Message().add(definition.name, held).json()); }, value);
-  }
-  return Message().add("hash", format_text("{:016x}", hasher.digest()));
+Message save_status(const SaveStatus& saves) {
+  Message fields;
+  if (saves.pending > 0) fields.add("saving", saves.pending);
+  return saves.failed > 0 ? fields.add("save_error", saves.error) : fields;
 }
 
-void add_checkpoint_commands(Host& host) {
+void add_checkpoint_commands(Host& host, Session& session) {
   struct Kept {
     Checkpoint checkpoint;
     Settings settings;
     std::weak_ptr<GeneratedChunks> world;
   };
   const auto kept = std::make_shared<std::optional<Kept>>();
-  host.commands().add({"checkpoint", {}, [&host, kept](Fields&) {
-                         *kept = {host.simulation().checkpoint(), host.settings(),
-                                  host.simulation().world().generated()};
-                         return Message().add("tick", host.simulation().tick());
-                       }});
-  host.commands().add({"rewind", {}, [&host, kept](Fields&) -> Result<Message> {
-                         if (!*kept || (*kept)->world.lock() != host.simulation().world().generated())
-                           return fail("this world has no checkpoint");
-                         TALUS_TRY(host.simulation().restore((*kept)->checkpoint));
-                         Settings settings = host.settings();
-                         for (const auto& [definition, value] : (*kept)->settings.all()) {
-                           if (definition.simulated) TALUS_ASSERT(settings.set(definition.name, value));
-                         }
-                         host.apply_settings(settings);
-                         return Message().add("tick", host.simulation().tick());
-                       }});
+  const auto keep = [&host, kept](Fields&) {
+    *kept = {host.simulation().checkpoint(), host.settings(), host.simulation().world().generated()};
+    return Message().add("tick", host.simulation().tick());
+  };
+  const auto rewind = [&host, &session, kept](Fields&) -> Result<Message> {
+    TALUS_TRY(session.check_live());
+    if (!*kept || (*kept)->world.lock() != host.simulation().world().generated())
+      return fail("this world has no checkpoint");
+    TALUS_TRY(host.simulation().restore((*kept)->checkpoint));
+    Settings settings = host.settings();
+    for (const auto& [definition, value] : (*kept)->settings.all()) {
+      if (definition.simulated) TALUS_ASSERT(settings.set(definition.name, value));
+    }
+    host.apply_settings(settings);
+    session.note_jump();
+    return Message().add("tick", host.simulation().tick());
+  };
+  host.commands().add({"checkpoint", {}, keep, CommandKind::query});
+  host.commands().add({"rewind", {}, rewind, CommandKind::query});
 }
 
 }  // namespace
 
-void add_session_commands(Host& host) {
-  add_checkpoint_commands(host);
+void add_session_commands(Host& host, Session& session) {
+  using enum CommandKind;
+  add_checkpoint_commands(host, session);
   CommandRegistry& commands = host.commands();
+  commands.add({"world",
+                {"level", "voxel_size", "seed", "extent", "materials"},
+                std::bind_front(open_world, std::ref(host)),
+                query});
+  commands.add({.name = "set", .run = std::bind_front(set, std::ref(host)), .kind = control, .any_fields = true});
+  commands.add({"step", {"ticks", "events"}, std::bind_front(step, std::ref(host)), query});
+  commands.add({"camera", {"at", "look"}, std::bind_front(camera, std::ref(host)), control});
+  commands.add({"status",
+                {},
+                [&host](Fields&) { return status(host.simulation()).append(save_status(host.session().saves)); },
+                query});
   commands.add(
-      {"world", {"level", "voxel_size", "seed", "extent", "materials"}, std::bind_front(open_world, std::ref(host))});
-  commands.add({.name = "set", .run = std::bind_front(set, std::ref(host)), .any_fields = true});
-  commands.add({"step", {"ticks", "events"}, std::bind_front(step, std::ref(host))});
-  commands.add({"camera", {"at", "look"}, std::bind_front(camera, std::ref(host))});
-  commands.add({"status", {}, [&host](Fields&) { return status(host.simulation()); }});
-  commands.add({"hash", {}, [&host](Fields&) { return hash(host); }});
+      {"hash", {}, [&host](Fields&) { return Message().add("hash", format_text("{:016x}", host.hash())); }, query});
 }
 
 }  // namespace talus

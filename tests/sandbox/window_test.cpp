@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "process.hpp"
+#include "support/scratch_folder.hpp"
 #include "talus/client/first_person_camera.hpp"
 #include "valley_tower.hpp"
 
@@ -32,7 +33,7 @@ class Sandbox : public testing::Test {
   }
 
   void start(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {TALUS_PROGRAM, "play", "--status", "-"});
+    arguments.insert(arguments.begin(), {TALUS_PROGRAM, "play", "--status", "-", "--saves", saves.path()});
     game.emplace(Process::Options{arguments, display});
     AWAIT(!flag("loading") && flag("grounded"));
     ASSERT_FALSE(flag("captured"));
@@ -80,6 +81,7 @@ class Sandbox : public testing::Test {
 
   void aim_at(const DVec3& target) { look_along(target - vector("position") - DVec3(0, player_eye_height, 0)); }
 
+  test::ScratchFolder saves;
   std::optional<Process> server;
   std::string display;
   std::optional<Process> game;

@@ -30,10 +30,22 @@ struct KeyHint {
   bool operator==(const KeyHint&) const = default;
 };
 
+/// A bar that shows how far a replay has come.
+struct Timeline {
+  float fraction = 0;
+  bool paused = false;
+  std::string label;
+
+  bool operator==(const Timeline&) const = default;
+};
+
 struct HudContent {
   std::vector<HotbarSlot> hotbar;
   std::vector<KeyHint> help;
   std::string prompt;  ///< Shown under the crosshair, unless empty.
+  std::string badge;   ///< Shown at the top with a red dot, unless empty.
+  std::optional<Timeline> timeline;
+  bool crosshair = true;
 };
 
 /// A crosshair, a hotbar, a help line and brief notices. Each part is drawn again only when it changes.
@@ -44,8 +56,9 @@ class Hud {
   /// `textures` must outlive it.
   explicit Hud(OverlayTextures& textures);
 
+  enum class Tone : std::uint8_t { problem, news };
   /// Shows `text` from `time` (seconds) on, in place of any earlier notice.
-  void notify(std::string text, double time);
+  void notify(std::string text, double time, Tone tone = Tone::problem);
   /// Empty once it has faded.
   const std::string& notice() const { return notice_text_; }
 
@@ -58,11 +71,14 @@ class Hud {
   Sprite help_;
   Sprite prompt_;
   Sprite notice_;
+  Sprite badge_;
+  Sprite timeline_;
   HudContent drawn_;
   std::string drawn_notice_;
   IVec2 drawn_size_{0};
   std::string notice_text_;
   double notice_time_ = 0;
+  Tone notice_tone_ = Tone::problem;
 };
 
 }  // namespace talus

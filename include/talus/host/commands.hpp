@@ -80,6 +80,7 @@ struct Reply {
   std::string json;            ///< {"ok": true, ...} or {"ok": false, "error": "..."}, on one line.
   std::optional<Error> error;  ///< Set when the command failed.
 
+  Result<> result() const { return error ? std::unexpected(*error) : Result<>(); }
   static Reply failure(const Error& error);
 };
 

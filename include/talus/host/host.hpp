@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <iosfwd>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,8 @@ namespace talus {
 
 class JobSystem;
 class Simulation;
+class System;
+struct SavedGame;
 
 struct WorldOptions {
   std::string level = "valley";  ///< A built-in name or a file.
@@ -35,6 +38,21 @@ class Host {
   /// Replaces the world and resets the settings, or fails and keeps both. Returns warnings about the level.
   Result<std::vector<std::string>> open_world(const WorldOptions& options);
 
+  /// The world with all that a save holds, in memory. The `save` and `load` commands are built on these two.
+  SavedGame capture();
+  /// As `open_world`, for a world that was captured.
+  Result<std::vector<std::string>> resume(const SavedGame& game);
+  /// Becomes the one writer of a save, as saving to it would. Fails if it has another, or is read-only.
+  Result<> claim_save(const std::string& path);
+  /// Waits for the saves that are being written.
+  SaveStatus finish_saves();
+  /// A game's own bytes, by name. They are saved with the world, and are no part of its hash.
+  std::map<std::string, std::string>& game_data();
+
+  using SystemMaker = std::function<std::unique_ptr<System>(Simulation&)>;
+  /// Gives this world, and every later one, a system of a game's own. It joins ticks, hashes, saves and replays.
+  void add_system(SystemMaker make);
+
   /// Runs one command, given as a JSON object.
   Reply execute(std::string_view line);
   Reply execute(const Message& command) { return execute(command.json()); }
@@ -43,6 +61,7 @@ class Host {
     const Events& events;  ///< Until the next step.
     double ms;             ///< How long it took.
   };
+  /// While a recording is being played, this plays a tick of it, or none if it is paused or over.
   Tick step();
   /// Calls `watcher` after every tick from now on, in this world and later ones. It must not change the simulation.
   void watch(std::function<void(const Events&)> watcher);
@@ -61,6 +80,9 @@ class Host {
   Viewpoint camera();
   void set_camera(const Viewpoint& camera);
 
+  /// Of the simulation and the settings that steer it.
+  std::uint64_t hash();
+  SessionStatus session() const;
   std::shared_ptr<const Snapshot> snapshot();
 
  private:

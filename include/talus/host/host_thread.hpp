@@ -18,12 +18,16 @@ class HostThread {
   };
 
   explicit HostThread(Host& host);
+  /// Runs the commands that are still queued.
   ~HostThread();
   HostThread(const HostThread&) = delete;
   HostThread& operator=(const HostThread&) = delete;
 
   /// Queues a command, to run before the next tick.
   void post(const Message& command);
+  /// Its reply, error or not, goes to `on_reply`, within a later call of `deliver_replies`.
+  void post(const Message& command, std::function<void(const Reply&)> on_reply);
+  void deliver_replies();
   Latest latest() const;
   /// The errors of posted commands since the last call.
   std::vector<Error> take_errors();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "talus/host/session.hpp"
 #include "talus/host/settings.hpp"
 #include "talus/physics/states.hpp"
 #include "talus/world/edited_chunk.hpp"
@@ -33,6 +34,7 @@ struct Snapshot {
   Viewpoint camera;
   std::shared_ptr<const Settings> settings;
   double tick_ms = 0;  ///< How long the last tick took.
+  SessionStatus session;
 };
 
 }  // namespace talus

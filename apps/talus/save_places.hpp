@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "talus/core/error.hpp"
+
+namespace talus {
+
+/// Where one sitting of the sandbox keeps its files.
+class SavePlaces {
+ public:
+  /// An empty `folder` is the user's data folder. `name` is the level's, or a path whose last part is.
+  SavePlaces(const std::string& folder, const std::string& name);
+
+  /// The world's own save, which F5 and autosave write: a new file in the folder, unless another was chosen.
+  const std::string& world() const { return world_; }
+  void choose_world(std::string path) { world_ = std::move(path); }
+  /// Beside it, the state at the last F5.
+  std::string quick() const;
+  /// A name that is not yet taken.
+  std::string new_recording() const;
+
+  /// The latest that earlier sittings left in the folder. A quick save goes before any other.
+  std::optional<std::string> latest_save() const;
+  std::optional<std::string> latest_recording() const;
+
+  /// Makes the folder if `path` is in it. A failure shows when the file is written.
+  void make_room_for(const std::string& path) const;
+
+ private:
+  std::string unused_name(std::string_view extension) const;
+  std::optional<std::string> latest(std::string_view ending) const;
+
+  std::string folder_;
+  std::string name_;
+  std::string world_;
+};
+
+}  // namespace talus

@@ -1,0 +1,146 @@
+#include "session_controls.hpp"
+
+#include <cctype>
+#include <utility>
+
+namespace talus {
+namespace {
+
+std::string file_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace
+
+std::string as_sentence(std::string text) {
+  // A path keeps its case.
+  const bool starts_with_path = text.find_first_of("./") < text.find(' ');
+  if (!text.empty() && !starts_with_path)
+    text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+SessionControls::SessionControls(Client& client, Hud& hud, SessionOptions options)
+    : client_(client), hud_(hud), options_(std::move(options)), last_save_(options_.opened) {
+  using enum Button;
+  const auto in_play = [this](std::function<void()> act) {
+    return [this, act = std::move(act)] { replaying() ? void() : act(); };
+  };
+  actions_.define("control", {left_control, right_control});
+  actions_.define("shift", {left_shift, right_shift});
+  actions_.define("save", {f5}, in_play([this] { quick_save(); }));
+  actions_.define("load", {f9}, in_play([this] { quick_load(); }));
+  actions_.define("undo", {z}, in_play([this] { actions_.held("control") ? undo(actions_.held("shift")) : void(); }));
+  actions_.define("redo", {y}, in_play([this] { actions_.held("control") ? undo(true) : void(); }));
+  actions_.define("record", {r}, in_play([this] { toggle_recording(); }));
+  actions_.define("replay", {p}, [this] { toggle_replay(); });
+}
+
+bool SessionControls::handle(const InputEvent& event) {
+  actions_.handle(event);
+  if (!viewer_) return false;
+  viewer_->handle(event);
+  // The sandbox still hears of keys that go up, so that none is stuck when the replay ends.
+  const auto* button = std::get_if<ButtonEvent>(&event);
+  if (button != nullptr) return button->down && button->button != Button::escape;
+  return !std::holds_alternative<FocusLostEvent>(event);
+}
+
+void SessionControls::ask(const Message& command, std::function<void(const Reply&)> then) {
+  client_.host().post(command, [this, then = std::move(then)](const Reply& reply) {
+    if (!reply.error) return then(reply);
+    const std::string& message = reply.error->message;
+    hud_.notify(as_sentence(message.substr(message.find(": ") + 2)), now_);
+  });
+}
+
+void SessionControls::save(const std::string& path) {
+  options_.places.make_room_for(path);
+  client_.host().post(Message::command("save").add("file", path).add("wait", false));
+  ++saves_asked_;
+  saved_at_ = now_;
+}
+
+void SessionControls::quick_save() {
+  // The world's own comes last, so that it is the one that stays claimed.
+  save(last_save_ = options_.places.quick());
+  save(options_.places.world());
+  saved_news_ = "Saved " + file_name(options_.places.world());
+}
+
+void SessionControls::quick_load() {
+  const std::string path = last_save_.empty() ? options_.places.latest_save().value_or("") : last_save_;
+  if (path.empty()) return hud_.notify("Nothing is saved yet: F5 saves", now_);
+  ask(Message::command("load").add("file", path), [this, path](const Reply&) { tell("Loaded " + file_name(path)); });
+}
+
+void SessionControls::undo(bool redo) {
+  ask(Message::command(redo ? "redo" : "undo"), [this, redo](const Reply& reply) {
+    const bool changed = reply.json != Message().add("ok", true).add("changed", 0).json();
+    tell(changed ? (redo ? "Redone" : "Undone") : (redo ? "Nothing to redo" : "Nothing to undo"));
+  });
+}
+
+void SessionControls::toggle_recording() {
+  if (std::exchange(recording_, !recording_)) {
+    return ask(Message::command("record").add("stop", true),
+               [this](const Reply&) { tell("Recorded " + file_name(last_recording_) + ": P plays it"); });
+  }
+  last_recording_ = options_.places.new_recording();
+  options_.places.make_room_for(last_recording_);
+  client_.host().post(Message::command("record").add("file", last_recording_), [this](const Reply& reply) {
+    if (!reply.error) return;
+    recording_ = false;
+    last_recording_.clear();
+    hud_.notify(as_sentence(reply.error->message), now_);
+  });
+}
+
+void SessionControls::toggle_replay() {
+  if (options_.replay_only) return client_.quit();
+  if (replaying()) return client_.host().post(Message::command("replay").add("stop", true));
+  if (recording_) toggle_recording();
+  const std::string path = last_recording_.empty() ? options_.places.latest_recording().value_or("") : last_recording_;
+  if (path.empty()) return hud_.notify("Nothing is recorded yet: R records", now_);
+  ask(Message::command("replay").add("file", path), [this, path](const Reply&) { tell("Playing " + file_name(path)); });
+}
+
+void SessionControls::report_saves(const SaveStatus& saves) {
+  if (saves.failed != session_.saves.failed) {
+    saved_news_.clear();
+    hud_.notify("Not saved: " + saves.error, now_);
+  } else if (saves.written + saves.failed >= saves_asked_ && !saved_news_.empty()) {
+    tell(std::exchange(saved_news_, {}));
+  }
+}
+
+void SessionControls::update(ClientFrame& frame) {
+  now_ = frame.time;
+  const SessionStatus& session = frame.snapshot->session;
+  report_saves(session.saves);
+  session_ = session;
+  if (!session.replay) viewer_.reset();
+  if (session.replay && !viewer_) viewer_.emplace(client_);
+  if (viewer_) return viewer_->update(frame);
+  if (options_.autosave_seconds > 0 && now_ >= saved_at_ + options_.autosave_seconds && session.saves.pending == 0) {
+    save(options_.places.world());
+    saved_news_ = "Autosaved";
+  }
+}
+
+HudContent SessionControls::hud_content(HudContent playing) const {
+  if (viewer_) return viewer_->hud_content(options_.replay_only ? "quit" : "back to the game");
+  const std::optional<RecordingStatus>& recording = session_.recording;
+  playing.help.insert(
+      playing.help.end() - 1,
+      {{"Ctrl+Z/Y", "undo/redo"}, {"F5/F9", "save/load"}, {"R", recording ? "stop" : "record"}, {"P", "replay"}});
+  if (recording)
+    playing.badge = recording->error.empty() ? "REC " + clock_text(recording->ticks) : "REC: " + recording->error;
+  return playing;
+}
+
+Message SessionControls::status() const {
+  Message fields;
+  fields.add("saves", session_.saves.written).add("recording", session_.recording.has_value());
+  return viewer_ ? fields.add("replay", viewer_->status()) : fields;
+}
+
+}  // namespace talus

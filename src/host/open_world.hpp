@@ -1,0 +1,57 @@
+#pragma once
+
+#include "talus/host/host.hpp"
+#include "talus/sim/simulation.hpp"
+#include "talus/store/saved_game.hpp"
+#include "talus/world/streamer.hpp"
+
+namespace talus {
+
+/// A world with what the host keeps beside it.
+struct OpenWorld {
+  OpenWorld(std::shared_ptr<const WorldOrigin> from, WorldDescription described, JobSystem& jobs);
+
+  std::shared_ptr<const WorldOrigin> origin;
+  WorldDescription description;
+  Simulation simulation;
+  Streamer streamer;
+  Viewpoint camera;
+  bool stroke_open = false;  ///< By the `stroke` command.
+  std::map<std::string, std::string> data;
+  std::shared_ptr<const void> alive = std::make_shared<char>();  ///< Tells a command whether it replaced the world.
+
+  // What its save held that means nothing to this host, kept for the next save.
+  std::vector<SystemState> foreign_systems;
+  std::string foreign_settings = "{}";
+  std::map<std::string, std::string> foreign_records;
+};
+
+/// Makes worlds, each with the systems that a game has added.
+class WorldMaker {
+ public:
+  using Made = Result<std::unique_ptr<OpenWorld>>;
+
+  /// `jobs` must outlive it and its worlds.
+  explicit WorldMaker(JobSystem& jobs) : jobs_(jobs) {}
+
+  void add_system(Host::SystemMaker make) { systems_.push_back(std::move(make)); }
+
+  Made open(const WorldOptions& options, std::vector<std::string>& warnings) const;
+  /// It shares what `present`, which may be null, has generated, if that is the same ground. With `lost`, a system
+  /// whose state does not load starts afresh, and is listed there.
+  Made resume(const SavedGame& game, const OpenWorld* present, std::vector<std::string>& warnings,
+              std::vector<std::string>* lost) const;
+
+ private:
+  std::unique_ptr<OpenWorld> make(std::shared_ptr<const WorldOrigin> origin, const WorldDescription& description) const;
+
+  JobSystem& jobs_;
+  std::vector<Host::SystemMaker> systems_;
+};
+
+SavedGame capture_world(OpenWorld& world, const Settings& settings);
+
+/// `settings` with the values of a save, and the defaults where it has none. Those that it cannot take go to `foreign`.
+Settings saved_settings(Settings settings, const std::string& json, std::string& foreign);
+
+}  // namespace talus
