@@ -30,7 +30,7 @@ class Team {
 
   // Returns how many more helpers should be called.
   int open(std::size_t count, std::size_t grain, int threads,
-           const std::function<void(std::size_t, std::size_t)>& work) {
+           const std::function<void(std::size_t, std::size_t, int)>& work) {
     const std::size_t pieces = (count + grain - 1) / grain;
     work_ = &work;
     count_ = count;
@@ -91,18 +91,18 @@ class Team {
     std::size_t end = 0;
   };
 
-  void take_pieces(int first_share) {
+  void take_pieces(int seat) {
     for (int i = 0; i < share_count_; ++i) {
-      Share& share = shares_[(first_share + i) % share_count_];
+      Share& share = shares_[(seat + i) % share_count_];
       while (share.next.load(std::memory_order_relaxed) < share.end) {
         const std::size_t piece = share.next.fetch_add(1, std::memory_order_relaxed);
-        if (piece < share.end) (*work_)(piece* grain_, std::min(count_, (piece + 1) * grain_));
+        if (piece < share.end) std::invoke(*work_, piece * grain_, std::min(count_, (piece + 1) * grain_), seat);
       }
     }
   }
 
   alignas(64) std::atomic<std::uint64_t> loop_ = 0;  // Odd while a loop is open.
-  const std::function<void(std::size_t, std::size_t)>* work_ = nullptr;
+  const std::function<void(std::size_t, std::size_t, int)>* work_ = nullptr;
   std::size_t count_ = 0;
   std::size_t grain_ = 1;
   int share_count_ = 0;
@@ -132,9 +132,14 @@ JobSystem::~JobSystem() = default;
 
 void JobSystem::parallel_for(std::size_t count, std::size_t grain,
                              const std::function<void(std::size_t, std::size_t)>& work) {
+  parallel_for_seats(count, grain, [&work](std::size_t begin, std::size_t end, int) { work(begin, end); });
+}
+
+void JobSystem::parallel_for_seats(std::size_t count, std::size_t grain,
+                                   const std::function<void(std::size_t, std::size_t, int)>& work) {
   if (count == 0) return;
   if (!workers_ || count <= grain || !workers_->team.try_lead()) {
-    work(0, count);
+    work(0, count, 0);
     return;
   }
   Workers& workers = *workers_;

@@ -40,8 +40,8 @@ float deepest_overlap(const Contact& contact) {
   float deepest = 0;
   for (const Manifold& manifold : contact.state.manifolds) {
     for (const Manifold::Point& point : std::span(manifold.points).first(manifold.count)) {
-      const Vec3 on_b = (Vec3(b.centre - a.centre) + b.basis * point.on_b) * a.basis;
-      deepest = std::max(deepest, glm::dot(point.on_a - on_b, manifold.normal));
+      const Vec3 on_b = (Vec3(b.centre - a.centre) + b.basis * narrowed(point.on_b)) * a.basis;
+      deepest = std::max(deepest, dot3(point.on_a - widened(on_b), manifold.normal));
     }
   }
   return deepest;
@@ -61,12 +61,11 @@ void Physics::notice(std::span<const Change> changes) {
   for (const Change& change : changes) {
     if (change.volume != terrain_id || change.before->solid() == change.after->solid()) continue;
     terrain_changed = true;
+    dynamics_->contacts.terrain_changed(change.chunk);
     const DBox reach = in_metres(change.voxels, dynamics_->world.voxel_size()).grown(contact_distance);
     for (Body* body : dynamics_->bodies.near(reach)) dynamics_->bodies.wake(*body);
   }
-  if (!terrain_changed) return;
-  dynamics_->contacts.terrain_changed();
-  dynamics_->joints.follow_voxels(terrain_id, {});
+  if (terrain_changed) dynamics_->joints.follow_voxels(terrain_id, {});
 }
 
 void Physics::visit(StateVisitor& visitor) {

@@ -21,6 +21,11 @@ class JobSystem {
   /// part and never waits for a worker that is busy elsewhere. While another loop is running, it works alone.
   void parallel_for(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work);
 
+  /// The same, with `work(begin, end, seat)`. No two calls of one loop have the same seat at once, and it is below
+  /// `threads()`, so it can choose scratch space.
+  void parallel_for_seats(std::size_t count, std::size_t grain,
+                          const std::function<void(std::size_t, std::size_t, int)>& work);
+
   /// Runs `job` on a worker, or at once when there is none. Keep jobs short: nothing pre-empts them.
   void submit(std::function<void()> job);
 

@@ -1,53 +1,37 @@
 #pragma once
 
 #include <array>
+#include <span>
 
-#include "physics/shape/box_tree.hpp"
+#include "physics/float4.hpp"
 
 namespace talus {
 
-/// How grid B is turned in grid A, with what every pair of their boxes needs worked out once.
-struct RelativeRotation {
-  explicit RelativeRotation(const Mat3& b_to_a)
-      : basis(b_to_a), absolute(glm::abs(b_to_a[0]), glm::abs(b_to_a[1]), glm::abs(b_to_a[2])) {}
+/// Two boxes, in the axes of A and from its centre. Lengths are voxels.
+struct BoxPair {
+  static constexpr float any_axis = -1;
 
-  Mat3 basis;
-  Mat3 absolute;
+  Float4 half_a;
+  Float4 half_b;
+  Float4 between;  ///< B's centre.
+  Float4 shift;    ///< B's motion in the coming tick.
+  Basis4 axes_b;
+  float margin;  ///< Points that are further apart are left out.
+  float slack;   ///< There are no points if the boxes stay further apart than this throughout `shift`.
+  float face;    ///< Makes the normal an axis of A (0 to 2) or of B (3 to 5), unless it is `any_axis`.
 };
 
-/// Where two boxes touch or nearly do, in A's axes and from the centre of A's box.
+/// Where two boxes touch or nearly do. Each fourth lane is a separation along the normal, negative in overlap.
 struct BoxContact {
-  struct Point {
-    Vec3 on_a;
-    float separation;  ///< The point on B is this far along the normal. Negative when they overlap.
-  };
+  Float4 axis;  ///< The normal, from A to B.
+  int count;
+  std::array<Float4, 12> points;  ///< On A. Eight at most, but for rounding.
 
-  Vec3 normal;       ///< From A to B.
-  float separation;  ///< Of the boxes, along the normal.
-  int count = 0;
-  std::array<Point, 8> points;
+  Float4 normal() const { return with_fourth(axis, 0); }
+  float separation() const { return axis[3]; }
 };
 
-struct BoxAxis {
-  Vec3 direction;  ///< From A to B.
-  float separation;
-};
-
-/// The axis along which the boxes are furthest apart. Lengths are voxels; `between` goes from A's centre to B's.
-BoxAxis find_separating_axis(const Vec3& half_a, const Vec3& half_b, const Vec3& between,
-                             const RelativeRotation& rotation);
-
-/// The corners, within `margin`, of the overlap of the faces that are seen along an axis.
-void find_contact_points(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
-                         const BoxAxis& axis, float margin, BoxContact& contact);
-
-/// Both of those. Returns false when the boxes are over `margin` apart.
-bool collide_boxes(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
-                   float margin, BoxContact& contact);
-
-/// As `collide_boxes`, along an axis of A (`face` 0 to 2) or of B (3 to 5). Returns false when that gives no points or
-/// an overlap of more than `max_depth`.
-bool collide_on_face(const Vec3& half_a, const Vec3& half_b, const Vec3& between, const RelativeRotation& rotation,
-                     int face, float max_depth, float margin, BoxContact& contact);
+/// Finds the axis along which each pair is furthest apart, and the corners of the overlap of the faces seen along it.
+void collide_boxes(std::span<const BoxPair> pairs, BoxContact* contacts);
 
 }  // namespace talus

@@ -32,18 +32,21 @@ const Candidate* best_of(std::span<const Candidate> group, float least, const Sc
 }
 
 // The first of `group` is the most urgent.
-Manifold span_group(std::span<const Candidate> group) {
-  Manifold manifold{.normal = group[0].normal};
+void span_group(std::span<const Candidate> group, const RelativePose& pose, Manifold& manifold) {
+  manifold.normal = group[0].normal;
+  const Basis4 to_b = pose.basis.transposed();
   const auto add = [&](const Candidate* candidate) {
-    if (candidate != nullptr) manifold.points[manifold.count++] = {candidate->on_a, candidate->on_b};
+    if (candidate == nullptr) return candidate;
+    const Float4 arm = candidate->on_a + candidate->normal * candidate->separation - pose.centre;
+    manifold.points[manifold.count++] = {candidate->on_a, to_b * arm};
     return candidate;
   };
   if (group.size() <= 4) {
     for (const Candidate& candidate : group) add(&candidate);
-    return manifold;
+    return;
   }
-  const auto farthest_from = [&](const Vec3& from) {
-    return best_of(group, 1e-3F, [&](const Vec3& p) { return glm::length(glm::cross(p - from, manifold.normal)); });
+  const auto farthest_from = [&](Float4 from) {
+    return best_of(group, 1e-3F, [&](Float4 p) { return length3(cross3(p - from, manifold.normal)); });
   };
   // Where the contact is flat, which point is deepest is noise: a corner serves better.
   const Candidate* first = group.data();
@@ -53,22 +56,21 @@ Manifold span_group(std::span<const Candidate> group) {
     if (corner != nullptr && corner->expected < first->expected + 0.001F) first = corner;
   }
   add(first);
-  if (add(second) == nullptr) return manifold;
+  if (add(second) == nullptr) return;
 
-  const auto side = [&](const Vec3& from, const Vec3& to, const Vec3& p) {
-    return glm::dot(glm::cross(to - from, p - from), manifold.normal);
+  const auto side = [&](Float4 from, Float4 to, Float4 p) {
+    return dot3(cross3(to - from, p - from), manifold.normal);
   };
-  const Vec3 a = first->on_a;
-  const Vec3 b = second->on_a;
+  const Float4 a = first->on_a;
+  const Float4 b = second->on_a;
   constexpr float least_area = 1e-5F;  // m², doubled.
-  const Candidate* third = add(best_of(group, least_area, [&](const Vec3& p) { return std::abs(side(a, b, p)); }));
-  if (third == nullptr) return manifold;
-  const Vec3 c = third->on_a;
+  const Candidate* third = add(best_of(group, least_area, [&](Float4 p) { return std::abs(side(a, b, p)); }));
+  if (third == nullptr) return;
+  const Float4 c = third->on_a;
   const float outwards = side(a, b, c) > 0 ? -1.0F : 1.0F;
-  add(best_of(group, least_area, [&](const Vec3& p) {
+  add(best_of(group, least_area, [&](Float4 p) {
     return std::max({outwards * side(a, b, p), outwards * side(b, c, p), outwards * side(c, a, p)});
   }));
-  return manifold;
 }
 
 void inherit_points(Manifold& earlier, Manifold& manifold) {
@@ -78,9 +80,9 @@ void inherit_points(Manifold& earlier, Manifold& manifold) {
     int nearest = -1;
     float nearest_distance = same_place * same_place;
     for (int j = 0; j < earlier.count; ++j) {
-      const Vec3 moved_on_a = manifold.points[i].on_a - earlier.points[j].on_a;
-      const Vec3 moved_on_b = manifold.points[i].on_b - earlier.points[j].on_b;
-      const float distance = std::min(glm::dot(moved_on_a, moved_on_a), glm::dot(moved_on_b, moved_on_b));
+      const Float4 moved_on_a = manifold.points[i].on_a - earlier.points[j].on_a;
+      const Float4 moved_on_b = manifold.points[i].on_b - earlier.points[j].on_b;
+      const float distance = std::min(dot3(moved_on_a, moved_on_a), dot3(moved_on_b, moved_on_b));
       if (distance < nearest_distance) {
         nearest = j;
         nearest_distance = distance;
@@ -88,17 +90,20 @@ void inherit_points(Manifold& earlier, Manifold& manifold) {
     }
     matched[i] = nearest >= 0;
     unmatched += matched[i] ? 0 : 1;
-    if (matched[i]) manifold.points[i].impulse = std::exchange(earlier.points[nearest].impulse, 0.0F);
+    if (!matched[i]) continue;
+    manifold.impulses[i] = earlier.impulses[nearest];
+    earlier.impulses[nearest] = 0;
   }
   // The load does not vanish with the points that bore it.
   for (int i = 0; i < manifold.count; ++i) {
-    if (!matched[i]) manifold.points[i].impulse = earlier.total_impulse() / static_cast<float>(unmatched);
+    if (!matched[i]) manifold.impulses[i] = earlier.total_impulse() / static_cast<float>(unmatched);
   }
 }
 
 }  // namespace
 
-void reduce_to_manifolds(std::span<Candidate> candidates, std::size_t max_manifolds, std::vector<Manifold>& manifolds) {
+void reduce_to_manifolds(std::span<Candidate> candidates, const RelativePose& pose, std::size_t max_manifolds,
+                         std::vector<Manifold>& manifolds) {
   manifolds.clear();
   while (!candidates.empty() && manifolds.size() < max_manifolds) {
     Candidate& urgent = *std::ranges::min_element(candidates, {}, &Candidate::expected);
@@ -106,10 +111,9 @@ void reduce_to_manifolds(std::span<Candidate> candidates, std::size_t max_manifo
     std::swap(candidates[0], urgent);
     std::size_t size = 1;
     for (std::size_t i = 1; i < candidates.size(); ++i) {
-      if (glm::dot(candidates[i].normal, candidates[0].normal) > same_normal)
-        std::swap(candidates[size++], candidates[i]);
+      if (dot3(candidates[i].normal, candidates[0].normal) > same_normal) std::swap(candidates[size++], candidates[i]);
     }
-    manifolds.push_back(span_group(candidates.first(size)));
+    span_group(candidates.first(size), pose, manifolds.emplace_back());
     candidates = candidates.subspan(size);
   }
 }
@@ -119,7 +123,7 @@ void inherit_impulses(std::span<Manifold> earlier, std::span<Manifold> manifolds
     Manifold* nearest = nullptr;
     float nearest_cosine = related_normal;
     for (Manifold& candidate : earlier) {
-      if (const float cosine = glm::dot(candidate.normal, manifold.normal); cosine > nearest_cosine) {
+      if (const float cosine = dot3(candidate.normal, manifold.normal); cosine > nearest_cosine) {
         nearest = &candidate;
         nearest_cosine = cosine;
       }
@@ -127,8 +131,7 @@ void inherit_impulses(std::span<Manifold> earlier, std::span<Manifold> manifolds
     if (nearest == nullptr) continue;
     inherit_points(*nearest, manifold);
     manifold.friction = nearest->friction;
-    manifold.twist = nearest->twist;
-    *nearest = {};
+    nearest->normal = Float4{};
   }
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "talus/core/math.hpp"
+#include "physics/float4.hpp"
 
 namespace talus {
 
@@ -13,36 +13,49 @@ inline constexpr float touching_distance = 0.005F;
 /// Surfaces this close (metres), or about to be, get a contact.
 inline constexpr float contact_distance = 0.015F;
 
+/// B's frame as seen from A's.
+struct RelativePose {
+  Float4 centre{};
+  Basis4 basis{};  ///< Zero for no pose at all, which is far from every other.
+};
+
+/// The furthest that a point within `radius` of the centre has moved.
+inline float distance_moved(const RelativePose& from, const RelativePose& to, float radius) {
+  const Basis4 turn{to.basis.x - from.basis.x, to.basis.y - from.basis.y, to.basis.z - from.basis.z};
+  const float turn_squared = dot3(turn.x * turn.x + turn.y * turn.y + turn.z * turn.z, all_four(0.5F));
+  return length3(to.centre - from.centre) + std::sqrt(turn_squared) * radius;
+}
+
 /// Up to four points that share a normal. Lengths are metres; impulses are those of one substep.
 struct Manifold {
   struct Point {
-    Vec3 on_a{0};  ///< In A's axes, from its centre.
-    Vec3 on_b{0};  ///< In B's.
-    float impulse = 0;
+    Float4 on_a{};  ///< In A's axes, from its centre.
+    Float4 on_b{};  ///< In B's.
   };
 
-  Vec3 normal{0};  ///< From A to B, in A's axes.
-  int count = 0;
+  Float4 normal{};    ///< From A to B, in A's axes.
+  Float4 impulses{};  ///< At each point.
   std::array<Point, 4> points;
-  Vec3 friction{0};  ///< In the world's axes.
-  float twist = 0;
+  Float4 friction{};  ///< In the world's axes, and fourth the twist.
+  int count = 0;
 
-  float total_impulse() const { return points[0].impulse + points[1].impulse + points[2].impulse + points[3].impulse; }
+  float total_impulse() const { return impulses[0] + impulses[1] + impulses[2] + impulses[3]; }
 };
 
 /// A possible point of a manifold.
 struct Candidate {
-  Vec3 on_a;
-  Vec3 on_b;
-  Vec3 normal;
+  Float4 on_a;
+  Float4 normal;
+  float separation;
   float expected;  ///< The least separation during the coming tick, at the present velocities.
 };
 
 /// Groups candidates by normal, most urgent first, and keeps of each group the four that best span it.
 /// It reorders `candidates`.
-void reduce_to_manifolds(std::span<Candidate> candidates, std::size_t max_manifolds, std::vector<Manifold>& manifolds);
+void reduce_to_manifolds(std::span<Candidate> candidates, const RelativePose& pose, std::size_t max_manifolds,
+                         std::vector<Manifold>& manifolds);
 
-/// Hands last tick's impulses to the points that replace theirs, for a warm start. It clears those it takes.
+/// Hands last tick's impulses to the points that replace theirs, for a warm start. It spoils those it takes.
 void inherit_impulses(std::span<Manifold> earlier, std::span<Manifold> manifolds);
 
 }  // namespace talus

@@ -11,8 +11,8 @@ namespace talus {
 /// Where a body, or a patch of terrain, is and how it moves: all that a pair of plain boxes needs to read.
 struct BodyFrame {
   DVec3 centre{0};  ///< Of mass; a patch's origin.
-  Mat3 basis{1};
   Vec3 velocity{0};
+  Mat3 basis{1};
   Vec3 spin{0};
   Vec3 grid_centre{0};  ///< `centre` in the collider's grid, metres.
   float radius = 0;     ///< Reaches every voxel from the centre.
@@ -24,16 +24,12 @@ struct BodyFrame {
     return (glm::length(velocity) + glm::length(spin) * radius) * static_cast<float>(tick_seconds);
   }
   Vec3 velocity_at(const DVec3& point) const { return velocity + glm::cross(spin, Vec3(point - centre)); }
+  /// The furthest that any of its points has moved from another pose.
+  float distance_from(const DVec3& other_centre, const Mat3& other_basis) const {
+    return distance_moved({{}, Basis4::of(other_basis)}, {widened(Vec3(centre - other_centre)), Basis4::of(basis)},
+                          radius);
+  }
 };
-
-/// B's frame as seen from A's.
-struct RelativePose {
-  Vec3 centre{0};
-  Mat3 basis{0};  ///< Zero for no pose at all, which is far from every other.
-};
-
-/// The furthest that a point within `radius` of the centre has moved.
-float distance_moved(const RelativePose& from, const RelativePose& to, float radius);
 
 /// What two things that are near each other remember between ticks.
 struct ContactState {
@@ -42,10 +38,13 @@ struct ContactState {
   bool touching = false;
   bool wedged = false;  ///< They began in overlap, or were forced deep into it, and are not out yet.
 
-  void forget() {
+  void part() {
     manifolds.clear();
-    found_at = {};
     touching = wedged = false;
+  }
+  void forget() {
+    part();
+    found_at = {};
   }
 };
 
@@ -59,12 +58,31 @@ class NarrowPhase {
 
   explicit NarrowPhase(float voxel_size) : voxel_size_(voxel_size) {}
 
-  /// Brings `state` up to date, keeping its manifolds while the pair has barely moved. `a` should be the larger.
-  void update(ContactState& state, const Side& a, const Side& b, bool a_is_terrain);
+  /// Has `state` brought up to date by `finish` at the latest. Its manifolds are kept while the pair has barely moved,
+  /// or with `again`, if they were found in this very place. `a` should be the larger.
+  void add(ContactState& state, const Side& a, const Side& b, bool a_is_terrain, bool again);
+  void finish();
 
  private:
+  /// A pair whose boxes are in the queue. Vectors are in A's axes.
+  struct Waiting {
+    ContactState* state;
+    const BodyFrame* a;
+    const BodyFrame* b;
+    QueuedColliders queued;
+    Float4 velocity;
+    Float4 spin;
+    bool is_slow;
+    bool a_is_terrain;
+    std::size_t max_manifolds;
+  };
+
+  void make_manifolds(const Waiting& pair);
+
   float voxel_size_;
   NearBoxes near_boxes_;
+  BoxQueue queue_;
+  std::vector<Waiting> waiting_;
   std::vector<SurfaceContact> contacts_;
   std::vector<Candidate> candidates_;
   std::vector<Manifold> earlier_;

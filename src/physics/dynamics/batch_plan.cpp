@@ -1,57 +1,46 @@
 #include "physics/dynamics/batch_plan.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <utility>
 
 namespace talus {
-namespace {
 
-// Within a colour, manifolds are bucketed by their number of points, so that a batch skips rows that no lane has.
-constexpr std::size_t buckets_per_colour = 4;
-
-}  // namespace
-
-std::size_t BatchPlan::take_colour(const Touch& touch) {
-  taken_[0] = {};  // Any number of lanes may share the terrain.
-  Taken& a = taken_[touch.slot_a];
-  Taken& b = taken_[touch.slot_b];
-  const std::uint64_t free = ~(a.bits | b.bits);
-  if (free == 0) {
-    a.next_beyond = b.next_beyond = std::max(a.next_beyond, b.next_beyond) + 1;
-    return b.next_beyond - 1;
-  }
-  const int colour = std::countr_zero(free);
-  a.bits |= std::uint64_t{1} << colour;
-  b.bits |= std::uint64_t{1} << colour;
-  return colour;
+// By their number of points, so that a batch can skip rows that no lane has. The terrain's come last, and so tend to
+// have the last word.
+void BatchPlan::order(std::span<Touch* const> touches) {
+  const auto rank = [](const Touch* touch) { return (touch->slots[0] == 0 ? 8 : 4) - touch->point_count; };
+  std::array<std::size_t, 8> starts{};
+  for (const Touch* touch : touches) ++starts[rank(touch)];
+  std::size_t total = 0;
+  for (std::size_t& start : starts) total += std::exchange(start, total);
+  waiting_.resize(total);
+  for (Touch* touch : touches) waiting_[starts[rank(touch)]++] = touch;
 }
 
-void BatchPlan::build(std::span<Touch> touches, std::size_t slot_count) {
-  taken_.assign(slot_count, {});
-  bucket_of_.resize(touches.size());
-  buckets_.clear();
-  // The terrain is coloured last, so it tends to be solved last and have the last word.
-  for (const bool terrain : {false, true}) {
-    for (std::size_t i = 0; i < touches.size(); ++i) {
-      if ((touches[i].slot_a == 0) != terrain) continue;
-      const std::size_t end = (take_colour(touches[i]) + 1) * buckets_per_colour;
-      if (buckets_.size() < end) buckets_.resize(end);
-      bucket_of_[i] = end - touches[i].point_count;
-      ++buckets_[bucket_of_[i]];
-    }
+// Each takes the first batch that has room and neither of its bodies, in rounds of 64 batches.
+void BatchPlan::build(std::span<Touch* const> touches, const Partition::Node& node) {
+  batches_.clear();
+  for (order(touches); !waiting_.empty();) {
+    taken_.assign(node.size(), 0);
+    const std::size_t first = batches_.size();
+    std::uint64_t full = 0;
+    std::erase_if(waiting_, [&](Touch* touch) {
+      if (~full == 0) return false;
+      std::uint64_t by_terrain = 0;  // Any number of lanes may share it.
+      std::uint64_t& a = touch->slots[0] != 0 ? taken_[touch->slots[0] - node.first_slot] : by_terrain;
+      std::uint64_t& b = taken_[touch->slots[1] - node.first_slot];
+      const int index = std::countr_one(full | a | b);
+      if (index == 64) return false;
+      if (first + index == batches_.size()) batches_.emplace_back();
+      Batch& batch = batches_[first + index];
+      batch.lanes[batch.size++] = touch;
+      const std::uint64_t bit = std::uint64_t{1} << index;
+      a |= bit;
+      b |= bit;
+      full |= batch.size == batch_lanes ? bit : 0;
+      return true;
+    });
   }
-
-  colour_ends_.clear();
-  std::size_t lane_count = 0;
-  for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
-    lane_count += std::exchange(buckets_[bucket], lane_count);
-    if ((bucket + 1) % buckets_per_colour != 0) continue;
-    colour_ends_.push_back((lane_count + batch_lanes - 1) / batch_lanes);
-    lane_count = colour_ends_.back() * batch_lanes;
-  }
-  lanes_.assign(lane_count, {});
-  for (std::size_t i = 0; i < touches.size(); ++i) lanes_[buckets_[bucket_of_[i]]++] = &touches[i];
 }
 
 }  // namespace talus

@@ -25,6 +25,7 @@ void Body::reshape(const World& world) {
   const DVec3 centre = volume->pose.to_world(properties.centre);
   frame.velocity = frame.velocity_at(centre);
   frame.centre = centre;
+  local_centre = properties.centre;
   frame.grid_centre = Vec3(properties.centre);
   rotation = volume->pose.rotation;
   frame.basis = glm::mat3_cast(rotation);
@@ -48,7 +49,7 @@ void Body::advance(const Vec3& translation, const Vec3& turn) {
 
   previous = volume->pose;
   volume->pose.rotation = rotation;
-  volume->pose.position = frame.centre - volume->pose.basis() * shape.mass().centre;
+  volume->pose.position = frame.centre - volume->pose.basis() * local_centre;
 }
 
 DBox Body::swept(float ticks) const {
@@ -70,7 +71,8 @@ void Body::visit(StateVisitor& visitor) {
   visitor.expect(max_component(glm::abs(frame.centre)) < 2 * world_limit &&
                      glm::length(frame.velocity) < 2 * max_body_speed && glm::length(frame.spin) < 2 * max_body_spin,
                  "a body is out of bounds or too fast");
-  visitor.cache()(reach, loose_bounds, solver_mass, burden, bears_load);
+  visitor.cache()(reach, loose_bounds, home, solver_mass, burden, bears_load);
+  visitor.expect(max_component(glm::abs(DVec3(home))) < 2e8, "a body's home is out of bounds");
   rest.visit(visitor.cache());
 }
 

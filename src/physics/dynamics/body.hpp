@@ -6,6 +6,7 @@
 #include "physics/collision/bounds_tree.hpp"
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/dynamics/rest.hpp"
+#include "physics/prefetch.hpp"
 #include "physics/shape/body_shape.hpp"
 #include "physics/shape/terrain_colliders.hpp"
 #include "talus/physics/states.hpp"
@@ -29,9 +30,10 @@ struct Ground {
   Mat3 chosen_basis{1};
   float reach = 0;  ///< Metres around the body there that the patch covers.
   std::uint64_t revision = 0;
-  TerrainPatch patch;
+  bool is_empty = true;  ///< The patch has nothing solid.
   BodyFrame frame;
   Contact contact;
+  TerrainPatch patch;
 };
 
 /// What other bodies read of one comes first, in as few cache lines as it fits.
@@ -40,6 +42,7 @@ struct alignas(64) Body {
     VolumeId id;
     Body* body;
     Contact* contact;
+    bool may_touch = true;  ///< If not, the contact has no manifolds and need not be read. Kept by the higher id.
   };
 
   Bounds<float> reach;  ///< Holds it however it turns in the coming tick; metres from `frame.centre`.
@@ -64,17 +67,30 @@ struct alignas(64) Body {
   std::vector<VolumeId> passes;       ///< Those of them that it does not collide with.
   IBox loose_bounds;                  ///< In the broad phase.
   BoundsTree::Leaf leaf = -1;
+  IVec3 home{0};  ///< Where it lately was: see Partition.
 
   Volume* volume = nullptr;
   Pose previous;
-  BodyShape shape;
+  DVec3 local_centre{0};  ///< Of mass, in the volume's frame.
   Ground ground;
+  BodyShape shape;
+
+  /// What the solver reads and writes.
+  void prefetch_motion() const { prefetch_between(this, &ground); }
+  /// What the search for contacts does.
+  void prefetch_surroundings() const {
+    prefetch_between(this, &rotation);
+    prefetch_between(&neighbours, &loose_bounds);
+    prefetch_between(&ground, &ground.patch);
+  }
 
   /// Around a box of its collider, in the world.
   DBox bounds_of(const Box& box, double voxel_size) const;
   DBox bounds(double voxel_size) const { return bounds_of(frame.bounds, voxel_size); }
   /// `reach` in the world, and stretched over `ticks` at its present velocity.
   DBox swept(float ticks) const;
+  /// Whether its reach has left its broad-phase box.
+  bool has_strayed() const { return !loose_bounds.contains(BoundsTree::quantise(swept(1))); }
   float inverse_mass() const { return traits.kinematic ? 0 : 1 / mass; }
   Mat3 world_inverse_inertia() const {
     return traits.kinematic ? Mat3(0) : frame.basis * inverse_inertia * glm::transpose(frame.basis);

@@ -22,12 +22,27 @@ bool are_neighbours(const Body& body, const Body& other) {
   return place != body.neighbours.end() && place->id == other.id;
 }
 
+void visit_vector(Float4& vector, StateVisitor& visitor) {
+  auto lanes = std::bit_cast<std::array<float, 4>>(vector);
+  visitor(lanes);
+  vector = std::bit_cast<Float4>(lanes);
+}
+
 void visit_state(ContactState& state, StateVisitor& visitor) {
-  visitor(state.touching, state.wedged, state.found_at);
-  visitor.list(state.manifolds);
-  for (const Manifold& manifold : state.manifolds)
-    visitor.expect(manifold.count >= 0 && manifold.count <= std::ssize(manifold.points),
-                   "a contact has too many points");
+  visitor(state.touching, state.wedged);
+  auto& [centre, basis] = state.found_at;
+  for (Float4* vector : {&centre, &basis.x, &basis.y, &basis.z}) visit_vector(*vector, visitor);
+  visitor.length(state.manifolds);
+  for (Manifold& manifold : state.manifolds) {
+    visitor(manifold.count);
+    for (Float4* vector : {&manifold.normal, &manifold.impulses, &manifold.friction}) visit_vector(*vector, visitor);
+    for (Manifold::Point& point : manifold.points) {
+      visit_vector(point.on_a, visitor);
+      visit_vector(point.on_b, visitor);
+    }
+    visitor.expect(manifold.count >= 1 && manifold.count <= std::ssize(manifold.points),
+                   "a contact's points are miscounted");
+  }
 }
 
 }  // namespace
@@ -84,9 +99,12 @@ Body* BodySet::find(VolumeId id) {
 }
 
 void BodySet::sort_awake() {
-  if (std::exchange(awake_sorted_, true)) return;
-  if (!std::ranges::is_sorted(awake_, {}, &Body::id)) std::ranges::sort(awake_, {}, &Body::id);
-  for (std::size_t i = 0; i < awake_.size(); ++i) awake_[i]->slot = static_cast<int>(i) + 1;
+  if (!std::exchange(awake_sorted_, true)) partition_.build(awake_);
+}
+
+void BodySet::update_homes() {
+  for (Body* body : awake_) body->home = Partition::home_at(body->frame.centre);
+  awake_sorted_ = false;
 }
 
 std::vector<Body*> BodySet::near(const DBox& bounds) const {
@@ -103,6 +121,8 @@ void BodySet::wake(Body& body) {
   const auto rouse = [&](Body* sleeper) {
     if (sleeper == nullptr || !std::exchange(sleeper->asleep, false)) return;
     sleeper->rest.disturb();
+    sleeper->home = Partition::home_at(sleeper->frame.centre);
+    for (Body::Neighbour& neighbour : sleeper->neighbours) neighbour.may_touch = true;
     awake_.push_back(sleeper);
     awake_sorted_ = false;
   };
@@ -143,7 +163,7 @@ void BodySet::update_neighbours(std::span<Body* const> strayed, JobSystem& jobs)
 
 void BodySet::update_neighbours(Body& body) {
   body.update_reach(world_.voxel_size());
-  if (!has_strayed(body)) return;
+  if (!body.has_strayed()) return;
   loosen(body);
   std::vector<Body*> found;
   find_new_neighbours(body, found);
@@ -239,6 +259,7 @@ void BodySet::enter_loaded(bool with_contacts) {
       body.leaf = tree_.insert(body.loose_bounds, &body);
     } else {
       body.asleep = false;
+      body.home = Partition::home_at(body.frame.centre);
       update_neighbours(body);
     }
     if (!body.asleep) awake_.push_back(&body);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "physics/dynamics/body.hpp"
+#include "physics/dynamics/partition.hpp"
 
 namespace talus {
 
@@ -29,9 +30,13 @@ class BodySet {
 
   Body* find(VolumeId id);
   const std::map<VolumeId, Body>& all() const { return bodies_; }
-  /// Bodies that wake are appended; `sort_awake` restores the order of ids and numbers the slots.
+  /// Bodies that wake are appended; `sort_awake` puts them in the order of the partition and numbers the slots.
   const std::vector<Body*>& awake() const { return awake_; }
   void sort_awake();
+  /// As of the last `sort_awake`.
+  const Partition& partition() const { return partition_; }
+  /// Has the partition follow the bodies to where they are now.
+  void update_homes();
 
   /// The bodies whose bounds overlap `bounds`, by ascending id.
   std::vector<Body*> near(const DBox& bounds) const;
@@ -41,9 +46,7 @@ class BodySet {
   /// Stops the awake bodies whose slots are marked.
   void put_to_sleep(const std::vector<bool>& by_slot);
 
-  /// Whether its reach has left its broad-phase box.
-  static bool has_strayed(const Body& body) { return !body.loose_bounds.contains(BoundsTree::quantise(body.swept(1))); }
-  /// Gives such bodies new boxes and neighbours.
+  /// Gives bodies that have strayed new boxes and neighbours.
   void update_neighbours(std::span<Body* const> strayed, JobSystem& jobs);
 
   /// Loading needs the world's volumes to be restored first.
@@ -64,6 +67,7 @@ class BodySet {
   std::map<VolumeId, Body> bodies_;
   std::vector<Body*> awake_;
   bool awake_sorted_ = true;
+  Partition partition_;
   BoundsTree tree_;
   std::deque<Contact> contacts_;
   std::vector<Contact*> spare_contacts_;

@@ -1,6 +1,7 @@
 #include "physics/dynamics/contact_finder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "talus/core/jobs.hpp"
 
@@ -8,15 +9,13 @@ namespace talus {
 namespace {
 
 constexpr float ground_slack = 0.4F;  // Metres that a body may move before its patch of terrain is chosen again.
-constexpr std::size_t max_batches = 128;
-constexpr std::size_t least_bodies_per_batch = 16;
 
 bool within_reach(const Body& a, const Body& b) {
-  const auto tick = static_cast<float>(tick_seconds);
-  const Bounds<float> now = b.reach.moved(Vec3(b.frame.centre - a.frame.centre));
-  const Vec3 shift = (b.frame.velocity - a.frame.velocity) * tick;
-  return min_component(glm::min(now.max + glm::max(shift, 0.0F) - a.reach.min,
-                                a.reach.max - now.min - glm::min(shift, 0.0F))) > 0;
+  const Float4 between = widened(Vec3(b.frame.centre - a.frame.centre));
+  const Float4 later =
+      between + (widened(b.frame.velocity) - widened(a.frame.velocity)) * static_cast<float>(tick_seconds);
+  return largest_of_three(max4(widened(a.reach.min) - widened(b.reach.max) - max4(between, later),
+                               widened(b.reach.min) - widened(a.reach.max) + min4(between, later))) < 0;
 }
 
 bool collide_with_each_other(const Body& a, const Body& b) {
@@ -24,83 +23,100 @@ bool collide_with_each_other(const Body& a, const Body& b) {
          !(a.traits.kinematic && b.traits.kinematic) && std::ranges::find(a.passes, b.id) == a.passes.end();
 }
 
-// A chip that is wedged in a block must work its own way out. Pushing both apart would jack the block up.
-int unmoved_slot(const Contact& contact) {
-  constexpr float mass_ratio = 20;
-  if (!contact.state.wedged || contact.a == nullptr) return 0;
-  const auto [light, heavy] = std::ranges::minmax({contact.a, contact.b}, {}, &Body::mass);
-  return heavy->mass > mass_ratio * light->mass && !light->traits.kinematic ? heavy->slot : 0;
+void prefetch_pair(const Contact& contact) {
+  if (contact.a != nullptr) prefetch(contact.a, 3 * 64);
+  prefetch(contact.b, 3 * 64);
+  prefetch(contact.state.manifolds.data(), contact.state.manifolds.size() * sizeof(Manifold));
 }
 
 }  // namespace
 
-std::span<Touch> ContactFinder::find() {
-  const std::vector<Body*>& awake = bodies_.awake();
-  std::size_t batch_count = 0;
-  // Waking a sleeper changes the slots and who looks after which pair, so the search then starts again.
-  for (bool woke = true; woke;) {
+std::span<RunTouches> ContactFinder::find() {
+  while (std::ssize(desks_) < jobs_.threads()) desks_.push_back({NarrowPhase(static_cast<float>(world_.voxel_size()))});
+  if (!changed_chunks_.empty()) ++terrain_revision_;
+  std::ranges::sort(changed_chunks_, CellOrder());
+  // Waking a sleeper changes the slots and who looks after which pair, so the search then goes round again.
+  for (bool again = false;; again = true) {
     bodies_.sort_awake();
-    const std::size_t per_batch = std::max(least_bodies_per_batch, awake.size() / max_batches + 1);
-    batch_count = (awake.size() + per_batch - 1) / per_batch;
-    while (batches_.size() < batch_count) batches_.push_back({NarrowPhase(static_cast<float>(world_.voxel_size()))});
-    jobs_.parallel_for(batch_count, 1, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t index = begin; index < end; ++index) {
-        Batch& batch = batches_[index];
-        batch.touches.clear();
-        batch.disturbed.clear();
-        for (std::size_t i = index * per_batch; i < std::min(awake.size(), (index + 1) * per_batch); ++i)
-          collide(*awake[i], batch);
-      }
+    const std::span runs = bodies_.partition().runs();
+    touches_.resize(std::max(touches_.size(), runs.size()));
+    jobs_.parallel_for_seats(runs.size(), 1, [&](std::size_t begin, std::size_t end, int seat) {
+      for (std::size_t run = begin; run < end; ++run) collide(runs[run], again, desks_[seat], touches_[run].touches);
     });
-    woke = false;
-    for (const Batch& batch : std::span(batches_).first(batch_count)) {
-      for (Body* sleeper : batch.disturbed) bodies_.wake(*sleeper);
-      woke |= !batch.disturbed.empty();
+    const std::size_t awake_before = bodies_.awake().size();
+    for (Desk& desk : desks_) {
+      for (Body* sleeper : desk.disturbed) bodies_.wake(*sleeper);
+      desk.disturbed.clear();
+    }
+    if (bodies_.awake().size() > awake_before) continue;
+    changed_chunks_.clear();
+    return std::span(touches_).first(runs.size());
+  }
+}
+
+void ContactFinder::collide(const Partition::Run& run, bool again, Desk& desk, std::vector<Touch>& touches) const {
+  const std::vector<Body*>& awake = bodies_.awake();
+  std::vector<Contact*>& pairs = desk.pairs;
+  pairs.clear();
+  for (auto slot = static_cast<std::size_t>(run.first_slot); std::cmp_less(slot, run.end_slot); ++slot) {
+    if (slot + 1 < awake.size()) awake[slot + 1]->prefetch_surroundings();
+    if (slot < awake.size())
+      prefetch(awake[slot]->neighbours.data(),
+               std::min<std::size_t>(awake[slot]->neighbours.size(), 12) * sizeof(Body::Neighbour));
+    list_pairs(*awake[slot - 1], pairs);
+  }
+
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (i + 2 < pairs.size()) prefetch_pair(*pairs[i + 2]);
+    auto& [a, b, state] = *pairs[i];
+    const Collider& collider_a = a != nullptr ? a->shape.collider() : b->ground.patch.collider;
+    desk.narrow_phase.add(state, {pairs[i]->frame_a(), collider_a}, {b->frame, b->shape.collider()}, a == nullptr,
+                          again);
+  }
+  desk.narrow_phase.finish();
+
+  touches.clear();
+  for (Contact* contact : pairs) {
+    if (contact->a != nullptr && (contact->a->asleep || contact->b->asleep)) {
+      if (contact->state.touching) desk.disturbed.push_back(contact->a->asleep ? contact->a : contact->b);
+    } else {
+      for (Manifold& manifold : contact->state.manifolds) touches.emplace_back(*contact, manifold);
     }
   }
-  touches_.clear();
-  for (const Batch& batch : std::span(batches_).first(batch_count)) {
-    touches_.insert(touches_.end(), batch.touches.begin(), batch.touches.end());
-  }
-  return touches_;
 }
 
 // A pair of awake bodies is looked after by the one with the higher id.
-void ContactFinder::collide(Body& body, Batch& batch) const {
-  const auto note = [&](Contact& contact, int slot_a) {
-    for (Manifold& manifold : contact.state.manifolds) {
-      batch.touches.push_back({&contact, &manifold, slot_a, contact.b->slot, manifold.count, contact.state.touching,
-                               unmoved_slot(contact)});
-    }
-  };
+void ContactFinder::list_pairs(Body& body, std::vector<Contact*>& pairs) const {
   Ground& ground = body.ground;
   const bool grounded = !body.traits.kinematic && (body.traits.collides_with & terrain_layer) != 0;
   if (grounded) update_ground(body);
-  if (grounded && !ground.patch.collider.empty()) {
-    batch.narrow_phase.update(ground.contact.state, {ground.frame, ground.patch.collider},
-                              {body.frame, body.shape.collider()}, true);
-    note(ground.contact, 0);
+  if (grounded && !ground.is_empty) {
+    pairs.push_back(&ground.contact);
   } else if (!ground.contact.state.manifolds.empty()) {
     ground.contact.state.forget();
   }
 
   const bool any_asleep = bodies_.awake().size() < bodies_.all().size();
-  for (const auto& [id, other, contact] : body.neighbours) {
+  for (auto& [id, other, contact, may_touch] : body.neighbours) {
     if (id > body.id && !any_asleep) break;
     if (id > body.id && !other->asleep) continue;
-    if (!within_reach(body, *other) || !collide_with_each_other(body, *other)) {
-      if (!contact->state.manifolds.empty()) contact->state.forget();
-      continue;
-    }
-    const Body& a = *contact->a;
-    const Body& b = *contact->b;
-    batch.narrow_phase.update(contact->state, {a.frame, a.shape.collider()}, {b.frame, b.shape.collider()}, false);
-    if (!other->asleep) {
-      note(*contact, a.slot);
-    } else if (contact->state.touching) {
-      batch.disturbed.push_back(other);
+    if (within_reach(body, *other) && collide_with_each_other(body, *other)) {
+      may_touch = true;
+      prefetch(contact, sizeof(Contact));
+      pairs.push_back(contact);
+    } else if ((std::exchange(may_touch, false) || id > body.id) && !contact->state.manifolds.empty()) {
+      contact->state.forget();
     }
   }
+}
+
+bool ContactFinder::is_current(const Ground& ground) const {
+  if (ground.revision == terrain_revision_) return true;
+  const auto has_changed = [&](const IVec3& chunk) {
+    return std::ranges::binary_search(changed_chunks_, chunk, CellOrder());
+  };
+  return ground.revision + 1 == terrain_revision_ && !changed_chunks_.empty() &&
+         std::ranges::none_of(ground.patch.chunks, has_changed);
 }
 
 void ContactFinder::update_ground(Body& body) const {
@@ -108,11 +124,10 @@ void ContactFinder::update_ground(Body& body) const {
   const double voxel_size = world_.voxel_size();
   // One voxel more than a contact reaches, because contacts look at the voxel beyond a face.
   const float needed = contact_distance + body.frame.travel() + static_cast<float>(voxel_size);
-  const float moved = distance_moved({Vec3(0), ground.chosen_basis},
-                                     {Vec3(body.frame.centre - ground.chosen_at), body.frame.basis}, body.frame.radius);
-  const bool current = ground.revision == terrain_revision_;
-  if (current && moved + needed < ground.reach) return;
+  const float moved = body.frame.distance_from(ground.chosen_at, ground.chosen_basis);
+  const bool current = is_current(ground);
   ground.revision = terrain_revision_;
+  if (current && moved + needed < ground.reach) return;
   ground.chosen_at = body.frame.centre;
   ground.chosen_basis = body.frame.basis;
   ground.reach = needed + ground_slack;
@@ -135,11 +150,14 @@ void ContactFinder::update_ground(Body& body) const {
 void ContactFinder::build_ground(Ground& ground) const {
   terrain_.update(ground.patch);
   ground.frame.centre = DVec3(chunk_origin(ground.patch.origin)) * world_.voxel_size();
+  ground.is_empty = ground.patch.collider.empty();
+  if (!ground.is_empty) ground.frame.bounds = ground.patch.collider.tree().root().box;
 }
 
 void ContactFinder::visit(StateVisitor& visitor) {
   if (visitor.loading()) terrain_.forget();
   visitor(terrain_revision_);
+  visitor.list(changed_chunks_);
   for (const auto& [id, unused] : bodies_.all()) {
     Ground& ground = bodies_.find(id)->ground;
     visitor.list(ground.patch.chunks);

@@ -16,23 +16,26 @@ class ContactFinder {
   ContactFinder(const World& world, BodySet& bodies, TerrainColliders& terrain, JobSystem& jobs)
       : world_(world), bodies_(bodies), terrain_(terrain), jobs_(jobs) {}
 
-  void terrain_changed() { ++terrain_revision_; }
+  /// The solid voxels of a chunk changed.
+  void terrain_changed(const IVec3& chunk) { changed_chunks_.push_back(chunk); }
 
-  /// Returns the manifolds, in an order that depends only on the bodies' ids, and leaves the awake bodies sorted.
-  std::span<Touch> find();
+  /// Returns the manifolds by run of the partition, and leaves the awake bodies sorted.
+  std::span<RunTouches> find();
 
   /// Loading needs the bodies to be restored first.
   void visit(StateVisitor& visitor);
 
  private:
-  /// The work and the findings of a run of bodies.
-  struct alignas(64) Batch {
+  /// What one thread works with.
+  struct alignas(64) Desk {
     NarrowPhase narrow_phase;
-    std::vector<Touch> touches;
+    std::vector<Contact*> pairs;
     std::vector<Body*> disturbed;
   };
 
-  void collide(Body& body, Batch& batch) const;
+  void collide(const Partition::Run& run, bool again, Desk& desk, std::vector<Touch>& touches) const;
+  void list_pairs(Body& body, std::vector<Contact*>& pairs) const;
+  bool is_current(const Ground& ground) const;
   void update_ground(Body& body) const;
   void build_ground(Ground& ground) const;
 
@@ -41,8 +44,9 @@ class ContactFinder {
   TerrainColliders& terrain_;
   JobSystem& jobs_;
   std::uint64_t terrain_revision_ = 0;
-  std::vector<Batch> batches_;
-  std::vector<Touch> touches_;
+  std::vector<IVec3> changed_chunks_;  // Since the revision before; in CellOrder during a search.
+  std::vector<Desk> desks_;
+  std::vector<RunTouches> touches_;  // Only grows.
 };
 
 }  // namespace talus

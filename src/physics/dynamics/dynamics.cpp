@@ -7,6 +7,8 @@
 namespace talus {
 namespace {
 
+constexpr int ticks_at_home = 32;
+
 void apply_thrusts(BodySet& bodies, std::vector<Dynamics::LastingThrust>& thrusts) {
   for (Dynamics::LastingThrust& thrust : thrusts) {
     Body* body = bodies.find(thrust.body);
@@ -23,29 +25,47 @@ void apply_thrusts(BodySet& bodies, std::vector<Dynamics::LastingThrust>& thrust
 }  // namespace
 
 void Dynamics::step() {
-  ++tick;
+  if (++tick % ticks_at_home == 0) bodies.update_homes();
   apply_thrusts(bodies, thrusts);
-  const std::span<Touch> touches = contacts.find();
-  const std::span<Joint* const> awake_joints = joints.awake();
-  solver.step(bodies.awake(), touches, awake_joints, settings);
-  const std::span<const Solver::Outcome> outcomes = solver.outcomes();
+  const std::span<RunTouches> touches = contacts.find();
+  constraints.build(touches, joints.awake());
+  solver.begin(bodies.awake(), settings);
+  aftermaths_.resize(std::max(aftermaths_.size(), touches.size()));
+  restless_.assign(bodies.awake().size() + 1, 1);
+  constraints.for_each_group([&](const ConstraintTree::Group& group) {
+    solver.step(group);
+    group.for_each_run([&](int run) { look_over(run, touches[run].touches); });
+  });
 
   strikes.clear();
-  find_strikes(world, touches, outcomes, strikes);
-  for (const Strike& strike : strikes) events.impacts.push_back(strike.impact);
-
-  const DBox limits = in_metres(world.limits(), world.voxel_size());
   std::vector<Body*> strayed;
   std::vector<Body*> escaped;
-  for (std::size_t slot = 1; slot < outcomes.size(); ++slot) {
-    Body* body = bodies.awake()[slot - 1];
-    if (outcomes[slot].strayed) strayed.push_back(body);
-    if (!limits.contains(outcomes[slot].centre)) escaped.push_back(body);
+  for (const Aftermath& aftermath : std::span(aftermaths_).first(touches.size())) {
+    strikes.insert(strikes.end(), aftermath.strikes.begin(), aftermath.strikes.end());
+    strayed.insert(strayed.end(), aftermath.strayed.begin(), aftermath.strayed.end());
+    escaped.insert(escaped.end(), aftermath.escaped.begin(), aftermath.escaped.end());
   }
-  bodies.put_to_sleep(find_resting_islands(outcomes, touches, awake_joints));
+  for (const Strike& strike : strikes) events.impacts.push_back(strike.impact);
+  if (std::ranges::count(restless_, 0) > 0) bodies.put_to_sleep(find_resting_islands(constraints, restless_));
   bodies.update_neighbours(strayed, jobs);
   for (Body* body : escaped) remove(*body);
   if (bodies.all().size() > settings.max_bodies) remove_sleepers(bodies.all().size() - settings.max_bodies, is_debris);
+}
+
+void Dynamics::look_over(int run, std::span<const Touch> touches) {
+  Aftermath& aftermath = aftermaths_[run];
+  aftermath.strikes.clear();
+  aftermath.strayed.clear();
+  aftermath.escaped.clear();
+  find_strikes(world, touches, solver.motions_before(), aftermath.strikes);
+  const DBox limits = in_metres(world.limits(), world.voxel_size());
+  const auto [first, end] = bodies.partition().runs()[run];
+  for (int slot = first; slot < end; ++slot) {
+    Body& body = *bodies.awake()[slot - 1];
+    if (body.has_strayed()) aftermath.strayed.push_back(&body);
+    if (!limits.contains(body.frame.centre)) aftermath.escaped.push_back(&body);
+    restless_[slot] = body.rest.may_sleep() ? 0 : 1;
+  }
 }
 
 void Dynamics::remove(Body& body) {

@@ -17,6 +17,13 @@ struct Dynamics {
     std::int64_t ticks_left;
   };
 
+  /// What a tick left to be done about the bodies of one run.
+  struct alignas(64) Aftermath {
+    std::vector<Strike> strikes;
+    std::vector<Body*> strayed;
+    std::vector<Body*> escaped;
+  };
+
   Dynamics(World& voxels, JobSystem& job_system, Events& reported)
       : world(voxels),
         jobs(job_system),
@@ -25,7 +32,8 @@ struct Dynamics {
         bodies(voxels),
         joints(voxels, bodies, reported.broken_joints),
         contacts(voxels, bodies, terrain, job_system),
-        solver(voxels.voxel_size(), job_system) {}
+        constraints(bodies.partition(), job_system),
+        solver(voxels.voxel_size(), constraints) {}
 
   void step();
   /// With its joints.
@@ -40,6 +48,7 @@ struct Dynamics {
   BodySet bodies;
   JointSet joints;
   ContactFinder contacts;
+  ConstraintTree constraints;
   Solver solver;
 
   PhysicsSettings settings;
@@ -48,6 +57,12 @@ struct Dynamics {
   std::uint64_t edits = 0;       ///< Numbers each edit: it seeds the edit's randomness, and is its bodies' cause.
   std::vector<Strike> strikes;   ///< Of the last tick.
   TerrainPatch character_patch;  ///< Keeps the boxes around the last query alive for the next.
+
+ private:
+  void look_over(int run, std::span<const Touch> touches);
+
+  std::vector<Aftermath> aftermaths_;   // Only grows.
+  std::vector<std::uint8_t> restless_;  // By slot.
 };
 
 /// Whether no game has shown an interest in it, by a tag, a joint or a trait.

@@ -36,7 +36,7 @@ float response(const Body* body, const DVec3& point, const Vec3& normal) {
 
 }  // namespace
 
-void find_strikes(const World& world, std::span<const Touch> touches, std::span<const Solver::Outcome> outcomes,
+void find_strikes(const World& world, std::span<const Touch> touches, std::span<const Solver::Motion> before,
                   std::vector<Strike>& strikes) {
   const auto voxel_size = static_cast<float>(world.voxel_size());
   for (const Touch& touch : touches) {
@@ -44,19 +44,20 @@ void find_strikes(const World& world, std::span<const Touch> touches, std::span<
     const Body* a = touch.contact->a;
     const Body& b = *touch.contact->b;
     const BodyFrame& frame_a = touch.contact->frame_a();
-    const Manifold::Point& point = touch.manifold->points[touch.impact_point];
-    const Vec3 normal = frame_a.basis * touch.manifold->normal;
-    const DVec3 at = b.frame.centre + DVec3(b.frame.basis * point.on_b);
+    const Vec3 point_a = narrowed(touch.manifold->points[touch.impact_point].on_a);
+    const Vec3 point_b = narrowed(touch.manifold->points[touch.impact_point].on_b);
+    const Vec3 normal_in_a = narrowed(touch.manifold->normal);
+    const Vec3 normal = frame_a.basis * normal_in_a;
+    const DVec3 at = b.frame.centre + DVec3(b.frame.basis * point_b);
     // Where they are now, having met. Something else may have stopped them short.
     const Vec3 on_a = Vec3(at - frame_a.centre) * frame_a.basis;
-    const float gap = glm::dot(on_a - point.on_a, touch.manifold->normal);
+    const float gap = glm::dot(on_a - point_a, normal_in_a);
     if (gap > contact_distance + touch.impact_speed * substep_seconds) continue;
 
     const Collider& shape_a = a != nullptr ? a->shape.collider() : b.ground.patch.collider;
-    auto cell_a =
-        voxel_behind(shape_a, frame_a, on_a - touch.manifold->normal * gap, touch.manifold->normal, voxel_size);
-    if (!cell_a) cell_a = voxel_behind(shape_a, frame_a, point.on_a, touch.manifold->normal, voxel_size);
-    const auto cell_b = voxel_behind(b.shape.collider(), b.frame, point.on_b, -(normal * b.frame.basis), voxel_size);
+    auto cell_a = voxel_behind(shape_a, frame_a, on_a - normal_in_a * gap, normal_in_a, voxel_size);
+    if (!cell_a) cell_a = voxel_behind(shape_a, frame_a, point_a, normal_in_a, voxel_size);
+    const auto cell_b = voxel_behind(b.shape.collider(), b.frame, point_b, -(normal * b.frame.basis), voxel_size);
     if (!cell_a || !cell_b) continue;
     const IVec3 in_a = a != nullptr ? *cell_a : *cell_a + chunk_origin(b.ground.patch.origin);
     const Voxel voxel_a = a != nullptr ? voxel_of(shape_a, *cell_a) : world.voxel(in_a);
@@ -70,8 +71,8 @@ void find_strikes(const World& world, std::span<const Touch> touches, std::span<
           touch.impact_speed,
           energy},
          {in_a, *cell_b},
-         outcomes[touch.slot_b].velocity_before,
-         outcomes[touch.slot_b].spin_before});
+         before[touch.slots[1]].velocity,
+         before[touch.slots[1]].spin});
   }
 }
 

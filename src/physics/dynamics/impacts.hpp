@@ -17,7 +17,7 @@ struct Strike {
 };
 
 /// The impacts of the tick just solved. They are told by closing speed, so no resting load is ever one.
-void find_strikes(const World& world, std::span<const Touch> touches, std::span<const Solver::Outcome> outcomes,
+void find_strikes(const World& world, std::span<const Touch> touches, std::span<const Solver::Motion> before,
                   std::vector<Strike>& strikes);
 
 }  // namespace talus

@@ -21,24 +21,18 @@ constexpr float steady_rate = 0.02F;
 
 }  // namespace
 
-void LoadScaling::reset(std::size_t slots) {
-  bodies_.resize(slots);
-  bodies_[0] = {};
-  supports_.clear();
-}
-
-void LoadScaling::add(int slot_a, int slot_b, float lift, bool is_joint) {
-  const Support support = lift > 0 ? Support{slot_a, slot_b, lift} : Support{slot_b, slot_a, -lift};
+void LoadScaling::add(const std::array<int, 2>& slots, float lift, bool is_joint, std::vector<Support>& supports) {
+  const Support support = lift > 0 ? Support{slots[0], slots[1], lift} : Support{slots[1], slots[0], -lift};
   if (lift == 0 || support.held == 0) return;
   bodies_[support.held].all_lift += support.lift;
   // Going by height as well keeps a burden from circling.
   if (support.holder != 0 && (bodies_[support.holder].height > bodies_[support.held].height) != is_joint) return;
   bodies_[support.held].lifted_by += support.lift;
-  if (support.holder != 0) supports_.push_back(support);
+  if (support.holder != 0) supports.push_back(support);
 }
 
-void LoadScaling::hand_down() {
-  for (const Support& support : supports_) {
+void LoadScaling::hand_down(std::span<const Support> supports) {
+  for (const Support& support : supports) {
     const Load& held = bodies_[support.held];
     Load& holder = bodies_[support.holder];
     holder.lifting += support.lift;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <span>
 #include <vector>
 
 namespace talus {
@@ -21,13 +23,20 @@ class LoadScaling {
     float burden = 0;  ///< The true mass that it holds up.
   };
 
-  void reset(std::size_t slots);
+  struct Support {
+    int holder;
+    int held;
+    float lift;
+  };
+
+  void resize(std::size_t slots) { bodies_.resize(slots); }
   void set_body(int slot, const Masses& masses, double height) { bodies_[slot] = {masses, height}; }
 
   /// `lift` is the upward impulse of one substep on B, from all that there is between the two.
   /// Contacts hold up from below, and joints from above.
-  void add(int slot_a, int slot_b, float lift, bool is_joint);
-  void hand_down();
+  void add(const std::array<int, 2>& slots, float lift, bool is_joint, std::vector<Support>& supports);
+  /// After all that acts on their bodies was added.
+  void hand_down(std::span<const Support> supports);
 
   Masses next_masses(int slot, bool settled) const;
 
@@ -42,14 +51,7 @@ class LoadScaling {
     float heaviest = 0;  // Of the bodies that it holds up.
   };
 
-  struct Support {
-    int holder;
-    int held;
-    float lift;
-  };
-
   std::vector<Load> bodies_;
-  std::vector<Support> supports_;
 };
 
 }  // namespace talus

@@ -20,9 +20,7 @@ void Rest::update(const BodyFrame& frame, Footing footing) {
   const float most_speed = footing == Footing::propped     ? propped_speed
                            : footing == Footing::kinematic ? 0
                                                            : unsteady_speed;
-  if (stillness_ > 0 && speed <= most_speed &&
-      distance_moved({Vec3(0), still_basis_}, {Vec3(frame.centre - still_at_), frame.basis}, frame.radius) <
-          still_drift) {
+  if (stillness_ > 0 && speed <= most_speed && frame.distance_from(still_at_, still_basis_) < still_drift) {
     stillness_ += footing == Footing::propped ? 2 : 1;
   } else {
     stillness_ = 1;

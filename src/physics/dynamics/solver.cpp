@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/dynamics/body_set.hpp"
+#include "physics/prefetch.hpp"
 #include "physics/vectors.hpp"
-#include "talus/core/jobs.hpp"
 
 namespace talus {
 namespace {
@@ -24,26 +23,22 @@ constexpr float dithering_damping = 6;  // 1/s.
 
 constexpr float settled_speed = 0.2F;  // Below it, a body is taken to be part of a stack.
 
-constexpr std::size_t batches_per_job = 4;
-
 SolverParameters parameters_for(const PhysicsSettings& settings) {
   const Softness soft(contact_hertz, contact_damping_ratio);
   return {1 / substep_seconds, soft.bias_rate,     max_push,
           soft.mass_scale,     soft.impulse_scale, static_cast<float>(settings.friction)};
 }
 
-// A pair's manifolds are summed first, so that two bodies jammed in each other count for nothing.
-void add_loads(std::span<const Touch> touches, std::span<Solver::Outcome> outcomes, LoadScaling& loads) {
-  for (auto touch = touches.begin(); touch != touches.end();) {
-    const Touch& first = *touch;
-    float lift = 0;
-    for (; touch != touches.end() && touch->contact == first.contact; ++touch) {
-      outcomes[first.slot_a].loaded_points += touch->loaded_points;
-      outcomes[first.slot_b].loaded_points += touch->loaded_points;
-      lift += touch->lift;
-    }
-    if (first.unmoved_slot == 0) loads.add(first.slot_a, first.slot_b, lift, false);
+void store_impulses(const ContactBatch& batch, std::size_t lane, Touch& touch) {
+  Manifold& manifold = *touch.manifold;
+  for (int i = 0; i < touch.point_count; ++i) {
+    manifold.impulses[i] = batch.points[i].row.impulse[lane];
+    touch.loaded_points += manifold.impulses[i] > 0 ? 1 : 0;
   }
+  const Vec3 friction = get_lane(batch.tangents[0], lane) * batch.friction[0].impulse[lane] +
+                        get_lane(batch.tangents[1], lane) * batch.friction[1].impulse[lane];
+  manifold.friction = widened(friction, batch.twist.impulse[lane]);
+  touch.lift = batch.normal[1][lane] * manifold.total_impulse() + friction.y;
 }
 
 Rest::Footing footing_of(const Body& body, int loaded_points) {
@@ -54,62 +49,55 @@ Rest::Footing footing_of(const Body& body, int loaded_points) {
 
 }  // namespace
 
-void Solver::step(std::span<Body* const> awake, std::span<Touch> touches, std::span<Joint* const> joints,
-                  const PhysicsSettings& settings) {
-  const auto for_each = [&](std::size_t count, std::size_t grain, const auto& work) {
-    jobs_.parallel_for(count, grain, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) work(i);
-    });
-  };
+void Solver::begin(std::span<Body* const> awake, const PhysicsSettings& settings) {
+  awake_ = awake;
+  settings_ = settings;
+  parameters_ = parameters_for(settings);
   const std::size_t slots = awake.size() + 1;
   bodies_.motions.resize(slots);
   bodies_.inertias.resize(slots);
   bodies_.drives.resize(slots);
-  outcomes_.resize(slots);
-  loads_.reset(slots);
-  for_each(awake.size(), 64, [&](std::size_t i) { load_body(*awake[i], settings); });
-  plan_.build(touches, slots);
-  if (batches_.size() < plan_.batch_count()) batches_.resize(plan_.batch_count());
-  for_each(plan_.batch_count(), batches_per_job, [&](std::size_t batch) { load_batch(batch); });
-  joints_.prepare(joints);
-
-  const SolverParameters parameters = parameters_for(settings);
-  for (int substep = 0; substep < substeps; ++substep) {
-    for_each(slots, 512, [&](std::size_t slot) {
-      SolverBody& body = bodies_.motions[slot];
-      const SolverBodies::Drive& drive = bodies_.drives[slot];
-      body.velocity = body.velocity * drive.velocity_kept + drive.velocity_gain;
-      body.spin = body.spin * drive.spin_kept + drive.spin_gain;
-    });
-    run_pass(SolverPass::warm_start, parameters);
-    run_pass(SolverPass::push, parameters);
-    for_each(slots, 512, [&](std::size_t slot) {
-      SolverBody& body = bodies_.motions[slot];
-      body.moved += body.velocity * substep_seconds;
-      body.turned += body.spin * substep_seconds;
-    });
-    run_pass(SolverPass::relax, parameters);
-  }
-
-  for_each(plan_.batch_count(), 4 * batches_per_job, [&](std::size_t batch) { store_batch(batch); });
-  outcomes_[0] = {};
-  add_loads(touches, outcomes_, loads_);
-  joints_.add_loads(loads_);
-  loads_.hand_down();
-  for_each(awake.size(), 32, [&](std::size_t i) { store_body(*awake[i]); });
+  before_.resize(slots);
+  loaded_points_.resize(slots);
+  loads_.resize(slots);
+  work_.resize(std::max(work_.size(), constraints_.partition().nodes().size()));
 }
 
-void Solver::load_body(Body& body, const PhysicsSettings& settings) {
-  const float lightness = body.mass / body.solver_mass;
+template <class Work>
+void Solver::for_each_body(int run, const Work& work) {
+  const auto [first, end] = constraints_.partition().runs()[run];
+  for (int slot = first; slot < end; ++slot) {
+    if (slot + 1 < static_cast<int>(awake_.size())) awake_[slot + 1]->prefetch_motion();
+    if (slot < static_cast<int>(awake_.size())) prefetch(&awake_[slot]->volume->pose, sizeof(Pose));
+    work(*awake_[slot - 1]);
+  }
+}
+
+void Solver::step(const ConstraintTree::Group& group) {
+  group.for_each_run([&](int run) { for_each_body(run, [&](Body& body) { load_body(body); }); });
+  group.for_each_node([&](int node) { load_node(node); });
+  for (int substep = 0; substep < substeps; ++substep) {
+    for (const SolverPass pass : {SolverPass::warm_start, SolverPass::push, SolverPass::relax})
+      group.sweep([&](int node) { run_pass(pass, node); });
+  }
+  group.sweep([&](int node) { store_node(node); });
+  group.sweep([&](int node) { loads_.hand_down(work_[node].supports); });
+  group.for_each_run([&](int run) { for_each_body(run, [&](Body& body) { store_body(body); }); });
+}
+
+void Solver::load_body(Body& body) {
+  // Joints need no added mass, and it would change how a rope swings.
+  const float lightness = body.bears_load || body.jointed.empty() ? body.mass / body.solver_mass : 1;
   const Mat3 inverse = body.world_inverse_inertia() * lightness;
   const float inverse_mass = body.inverse_mass() * lightness;
   bodies_.motions[body.slot] = {.velocity = body.frame.velocity, .spin = body.frame.spin};
   bodies_.inertias[body.slot] = {
-      inverse_mass, {inverse[0][0], inverse[1][1], inverse[2][2], inverse[0][1], inverse[0][2], inverse[1][2]}};
-  outcomes_[body.slot] = {.velocity_before = body.frame.velocity, .spin_before = body.frame.spin};
+      {inverse[0][0], inverse[1][1], inverse[2][2]}, inverse_mass, {inverse[0][1], inverse[0][2], inverse[1][2]}};
+  before_[body.slot] = {body.frame.velocity, body.frame.spin};
+  loaded_points_[body.slot] = 0;
   loads_.set_body(body.slot, {body.mass, body.solver_mass, body.burden}, body.frame.centre.y);
 
-  SolverBodies::Drive& drive = bodies_.drives[body.slot] = {};
+  SolverDrive& drive = bodies_.drives[body.slot] = {};
   const Vec3 force = std::exchange(body.force, Vec3(0));
   const Vec3 torque = std::exchange(body.torque, Vec3(0));
   if (body.traits.kinematic) return;
@@ -118,102 +106,74 @@ void Solver::load_body(Body& body, const PhysicsSettings& settings) {
                         : body.frame.radius < rolling_radius ? rolling_damping
                                                              : 0;
   drive.velocity_gain =
-      (force * inverse_mass - Vec3(0, static_cast<float>(settings.gravity) * lightness, 0)) * substep_seconds;
+      (force * inverse_mass - Vec3(0, static_cast<float>(settings_.gravity) * lightness, 0)) * substep_seconds;
   drive.spin_gain = inverse * torque * substep_seconds;
-  drive.velocity_kept = 1 / (1 + static_cast<float>(settings.linear_damping) * substep_seconds);
-  drive.spin_kept = 1 / (1 + (static_cast<float>(settings.angular_damping) + rolling) * substep_seconds);
+  drive.velocity_kept = 1 / (1 + static_cast<float>(settings_.linear_damping) * substep_seconds);
+  drive.spin_kept = 1 / (1 + (static_cast<float>(settings_.angular_damping) + rolling) * substep_seconds);
 }
 
-void Solver::load_batch(std::size_t index) {
-  ContactBatch& batch = batches_[index];
-  BatchGeometry geometry{};
-  batch.slots = {};
-  batch.inverse_mass = {};
-  batch.normal = {};
-  batch.twist.impulse = {};
-  const std::span lanes = plan_.lanes_of(index);
-  batch.point_count = lanes[0]->point_count;
-  for (int i = 0; i < batch.point_count; ++i) batch.points[i].separation = batch.points[i].row.impulse = {};
-
-  for (std::size_t lane = 0; lane < lanes.size() && lanes[lane] != nullptr; ++lane) {
-    for (int side = 0; side < 2; ++side) {
-      const int slot = side == 0 ? lanes[lane]->slot_a : lanes[lane]->slot_b;
-      batch.slots[side][lane] = slot;
-      if (slot == lanes[lane]->unmoved_slot) continue;
-      batch.inverse_mass[side][lane] = bodies_.inertias[slot].inverse_mass;
-      for (int i = 0; i < 6; ++i) geometry.inverse_inertia[side][i][lane] = bodies_.inertias[slot].inverse[i];
+void Solver::load_node(int node) {
+  NodeWork& work = work_[node];
+  work.joints.prepare(constraints_[node].joints, bodies_);
+  work.plan.build(constraints_[node].touches, constraints_.partition().nodes()[node]);
+  const std::span plans = work.plan.batches();
+  work.batches.resize(std::max(work.batches.size(), plans.size()));
+  const ContactGeometry nothing;
+  for (std::size_t index = 0; index < plans.size(); ++index) {
+    ContactBatch& batch = work.batches[index];
+    BatchSources sources;
+    batch.point_count = 0;
+    for (int lane = 0; lane < batch_lanes; ++lane) {
+      const Touch* touch = plans[index].lanes[lane];
+      sources.geometry[lane] = touch != nullptr ? &touch->geometry : &nothing;
+      if (touch != nullptr) batch.point_count = std::max(batch.point_count, touch->point_count);
+      for (int side = 0; side < 2; ++side) {
+        const int slot = batch.slots[side][lane] = touch != nullptr ? touch->slots[side] : 0;
+        sources.inertias[side][lane] = &bodies_.inertias[slot != 0 && slot != touch->unmoved_slot ? slot : 0];
+      }
     }
-    load_points(*lanes[lane], lane, batch, geometry);
+    prepare_batch(sources, batch);
   }
-  prepare_batch(geometry, batch);
 }
 
-void Solver::load_points(Touch& touch, std::size_t lane, ContactBatch& batch, BatchGeometry& geometry) const {
-  const Manifold& manifold = *touch.manifold;
-  const BodyFrame& a = touch.contact->frame_a();
-  const BodyFrame& b = touch.contact->b->frame;
-  const Vec3 normal = a.basis * manifold.normal;
-  const Vec3 b_to_a(a.centre - b.centre);
-  put_lane(batch.normal, lane, normal);
-  put_lane(geometry.b_to_a, lane, b_to_a);
-  put_lane(geometry.friction, lane, manifold.friction);
-  batch.twist.impulse[lane] = manifold.twist;
+// A leaf comes before all else that acts on its bodies, so it also moves them on from the pass before.
+void Solver::run_pass(SolverPass pass, int node) {
+  const Partition& partition = constraints_.partition();
+  const Partition::Node& place = partition.nodes()[node];
+  if (partition.is_leaf(node) && pass != SolverPass::push) {
+    const std::span motions = std::span(bodies_.motions).subspan(place.first_slot, place.size());
+    pass == SolverPass::warm_start ? drive_bodies(motions, &bodies_.drives[place.first_slot])
+                                   : move_bodies(motions, substep_seconds);
+  }
+  NodeWork& work = work_[node];
+  work.joints.solve(pass, bodies_);
+  solve_batches(pass, std::span(work.batches).first(work.plan.batches().size()), bodies_.motions.data(), parameters_);
+}
 
-  const float centres_apart = -glm::dot(b_to_a, normal);
-  const float closing_at_centre = glm::dot(a.velocity_at(b.centre) - b.velocity, normal);
-  const Vec3 closing_per_arm = glm::cross(normal, a.spin - b.spin);
-  std::array<float, 4> gaps{};
-  for (int i = 0; i < manifold.count; ++i) {
-    const Vec3 arm = b.basis * manifold.points[i].on_b;
-    const float separation = glm::dot(arm, normal) + centres_apart - glm::dot(manifold.points[i].on_a, manifold.normal);
-    put_lane(geometry.arms[i], lane, arm);
-    batch.points[i].separation[lane] = separation;
-    batch.points[i].row.impulse[lane] = manifold.points[i].impulse;
-    gaps[i] = std::max(separation, 0.0F);
-    const float closing = closing_at_centre + glm::dot(closing_per_arm, arm);
-    // The last substep already brakes a point that would arrive in the one after.
-    const bool arrives = closing * (tick + substep_seconds) + touching_distance > separation;
-    if (arrives && closing > touch.impact_speed && manifold.points[i].impulse == 0) {
-      touch.impact_speed = closing;
-      touch.impact_point = i;
+void Solver::store_node(int node) {
+  NodeWork& work = work_[node];
+  const std::span touches = constraints_[node].touches;
+  for (const Touch* touch : touches) prefetch(touch->manifold, sizeof(Manifold));
+  for (std::size_t index = 0; index < work.plan.batches().size(); ++index) {
+    const BatchPlan::Batch& plan = work.plan.batches()[index];
+    for (int lane = 0; lane < plan.size; ++lane) store_impulses(work.batches[index], lane, *plan.lanes[lane]);
+  }
+
+  // A pair's manifolds are summed first, so that two bodies jammed in each other count for nothing.
+  work.supports.clear();
+  for (auto touch = touches.begin(); touch != touches.end();) {
+    const Touch& first = **touch;
+    float lift = 0;
+    int loaded = 0;
+    for (; touch != touches.end() && (*touch)->contact == first.contact; ++touch) {
+      loaded += (*touch)->loaded_points;
+      lift += (*touch)->lift;
     }
+    if (first.slots[0] != 0) loaded_points_[first.slots[0]] += loaded;
+    loaded_points_[first.slots[1]] += loaded;
+    if (first.unmoved_slot == 0) loads_.add(first.slots, lift, false, work.supports);
   }
-  // Friction acts among the points that touch, or that will touch first.
-  const float least_gap = *std::min_element(gaps.begin(), gaps.begin() + manifold.count);
-  std::array<float, 4> weights{};
-  for (int i = 0; i < manifold.count; ++i)
-    weights[i] = std::max(1 - (gaps[i] - least_gap) * (1 / touching_distance), 1e-3F);
-  const float share = 1 / (weights[0] + weights[1] + weights[2] + weights[3]);
-  for (int i = 0; i < manifold.count; ++i) geometry.weights[i][lane] = weights[i] * share;
-}
-
-void Solver::run_pass(SolverPass pass, const SolverParameters& parameters) {
-  joints_.solve(pass, bodies_);
-  std::size_t first = 0;
-  for (const std::size_t last : plan_.colour_ends()) {
-    jobs_.parallel_for(last - first, batches_per_job, [&](std::size_t begin, std::size_t end) {
-      solve_batches(pass, std::span(batches_).subspan(first + begin, end - begin), bodies_.motions.data(), parameters);
-    });
-    first = last;
-  }
-}
-
-void Solver::store_batch(std::size_t index) const {
-  const ContactBatch& batch = batches_[index];
-  const std::span lanes = plan_.lanes_of(index);
-  for (std::size_t lane = 0; lane < lanes.size() && lanes[lane] != nullptr; ++lane) {
-    Touch& touch = *lanes[lane];
-    Manifold& manifold = *touch.manifold;
-    for (int i = 0; i < touch.point_count; ++i) {
-      manifold.points[i].impulse = batch.points[i].row.impulse[lane];
-      touch.loaded_points += manifold.points[i].impulse > 0 ? 1 : 0;
-    }
-
-    manifold.friction = get_lane(batch.tangents[0], lane) * batch.friction[0].impulse[lane] +
-                        get_lane(batch.tangents[1], lane) * batch.friction[1].impulse[lane];
-    manifold.twist = batch.twist.impulse[lane];
-    touch.lift = batch.normal[1][lane] * manifold.total_impulse() + manifold.friction.y;
-  }
+  work.joints.add_loads(loads_, work.supports);
 }
 
 void Solver::store_body(Body& body) {
@@ -224,11 +184,8 @@ void Solver::store_body(Body& body) {
   const LoadScaling::Masses masses = loads_.next_masses(body.slot, body.frame.travel() < settled_speed * tick);
   body.solver_mass = masses.solver;
   body.burden = masses.burden;
-  body.bears_load = outcomes_[body.slot].loaded_points > 0;
-  body.rest.update(body.frame, footing_of(body, outcomes_[body.slot].loaded_points));
-  outcomes_[body.slot].may_sleep = body.rest.may_sleep();
-  outcomes_[body.slot].centre = body.frame.centre;
-  outcomes_[body.slot].strayed = BodySet::has_strayed(body);
+  body.bears_load = loaded_points_[body.slot] > 0;
+  body.rest.update(body.frame, footing_of(body, loaded_points_[body.slot]));
 }
 
 }  // namespace talus

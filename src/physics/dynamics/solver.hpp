@@ -4,51 +4,57 @@
 #include <vector>
 
 #include "physics/dynamics/batch_plan.hpp"
+#include "physics/dynamics/constraint_tree.hpp"
 #include "physics/dynamics/load_scaling.hpp"
 #include "physics/dynamics/solver_bodies.hpp"
 #include "physics/joints/joint_solver.hpp"
 
 namespace talus {
 
-class JobSystem;
-
 /// Moves the awake bodies through one tick, under gravity, their contacts and their joints.
 class Solver {
  public:
-  Solver(double voxel_size, JobSystem& jobs) : voxel_size_(voxel_size), jobs_(jobs) {}
+  Solver(double voxel_size, const ConstraintTree& constraints) : voxel_size_(voxel_size), constraints_(constraints) {}
 
-  /// What the stages after the solver need of a body.
-  struct Outcome {
-    DVec3 centre{0};
-    bool may_sleep = false;
-    int loaded_points = 0;
-    bool strayed = false;  ///< From its broad-phase box.
-    Vec3 velocity_before{0};
-    Vec3 spin_before{0};
+  struct Motion {
+    Vec3 velocity{0};
+    Vec3 spin{0};
   };
 
-  void step(std::span<Body* const> awake, std::span<Touch> touches, std::span<Joint* const> joints,
-            const PhysicsSettings& settings);
+  /// Before any `step` of a tick. `awake` is in the order of slots.
+  void begin(std::span<Body* const> awake, const PhysicsSettings& settings);
+  /// Several groups may step at once.
+  void step(const ConstraintTree::Group& group);
 
-  /// By slot, for the last step.
-  std::span<const Outcome> outcomes() const { return outcomes_; }
+  /// By slot, as the tick began.
+  std::span<const Motion> motions_before() const { return before_; }
 
  private:
-  void load_body(Body& body, const PhysicsSettings& settings);
-  void load_batch(std::size_t index);
-  void load_points(Touch& touch, std::size_t lane, ContactBatch& batch, BatchGeometry& geometry) const;
-  void run_pass(SolverPass pass, const SolverParameters& parameters);
-  void store_batch(std::size_t index) const;
+  struct alignas(64) NodeWork {
+    BatchPlan plan;
+    std::vector<ContactBatch> batches;  // Only grows.
+    JointSolver joints;
+    std::vector<LoadScaling::Support> supports;
+  };
+
+  template <class Work>
+  void for_each_body(int run, const Work& work);
+  void load_body(Body& body);
+  void load_node(int node);
+  void run_pass(SolverPass pass, int node);
+  void store_node(int node);
   void store_body(Body& body);
 
   double voxel_size_;
-  JobSystem& jobs_;
-  BatchPlan plan_;
+  const ConstraintTree& constraints_;
+  std::span<Body* const> awake_;
+  PhysicsSettings settings_;
+  SolverParameters parameters_;
   SolverBodies bodies_;
-  JointSolver joints_;
   LoadScaling loads_;
-  std::vector<Outcome> outcomes_;
-  std::vector<ContactBatch> batches_;  // Only grows.
+  std::vector<Motion> before_;
+  std::vector<int> loaded_points_;
+  std::vector<NodeWork> work_;  // Only grows.
 };
 
 }  // namespace talus

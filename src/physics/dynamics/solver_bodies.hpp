@@ -30,27 +30,9 @@ struct Softness {
 
 /// The bodies of one tick, by slot. Slot 0 is the terrain.
 struct SolverBodies {
-  struct Inertia {
-    float inverse_mass = 0;
-    std::array<float, 6> inverse{};  ///< In the world's axes: xx, yy, zz, xy, xz, yz.
-
-    Vec3 spin_from(const Vec3& torque) const {
-      const auto& [xx, yy, zz, xy, xz, yz] = inverse;
-      return Mat3(xx, xy, xz, xy, yy, yz, xz, yz, zz) * torque;
-    }
-  };
-
-  /// What happens to a body in each substep, whatever it touches.
-  struct Drive {
-    Vec3 velocity_gain{0};
-    float velocity_kept = 1;
-    Vec3 spin_gain{0};
-    float spin_kept = 1;
-  };
-
   std::vector<SolverBody> motions;
-  std::vector<Inertia> inertias;
-  std::vector<Drive> drives;
+  std::vector<SolverInertia> inertias;
+  std::vector<SolverDrive> drives;
 };
 
 }  // namespace talus

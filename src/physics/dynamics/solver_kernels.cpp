@@ -1,5 +1,7 @@
 #include "physics/dynamics/solver_kernels.hpp"
 
+#include "physics/collision/manifold.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "physics/dynamics/solver_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -11,61 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace talus::HWY_NAMESPACE {
 
-// Transposes each 128-bit block of four vectors.
-HWY_INLINE void transpose(Wide& a, Wide& b, Wide& c, Wide& d) {
-  const Tag tag;
-  const Wide ac_low = hn::InterleaveLower(tag, a, c);
-  const Wide bd_low = hn::InterleaveLower(tag, b, d);
-  const Wide ac_high = hn::InterleaveUpper(tag, a, c);
-  const Wide bd_high = hn::InterleaveUpper(tag, b, d);
-  a = hn::InterleaveLower(tag, ac_low, bd_low);
-  b = hn::InterleaveUpper(tag, ac_low, bd_low);
-  c = hn::InterleaveLower(tag, ac_high, bd_high);
-  d = hn::InterleaveUpper(tag, ac_high, bd_high);
-}
-
-// A SolverBody is four groups of four floats.
-enum Group { velocity_group = 0, spin_group = 4, moved_group = 8, turned_group = 12 };
-static_assert(sizeof(SolverBody) == 16 * sizeof(float));
-
-HWY_INLINE float* group_of(SolverBody& body, Group group) { return reinterpret_cast<float*>(&body) + group; }
-
-HWY_INLINE Wide load_group(SolverBody* bodies, const std::int32_t* slots, Group group) {
-#if HWY_MAX_BYTES > 16
-  const hn::Half<Tag> half;
-  return hn::Combine(Tag(), hn::Load(half, group_of(bodies[slots[4]], group)),
-                     hn::Load(half, group_of(bodies[slots[0]], group)));
-#else
-  return hn::Load(Tag(), group_of(bodies[slots[0]], group));
-#endif
-}
-
-HWY_INLINE void store_group(Wide value, SolverBody* const* targets, Group group) {
-#if HWY_MAX_BYTES > 16
-  const hn::Half<Tag> half;
-  hn::Store(hn::LowerHalf(half, value), half, group_of(*targets[0], group));
-  hn::Store(hn::UpperHalf(half, value), half, group_of(*targets[4], group));
-#else
-  hn::Store(value, Tag(), group_of(*targets[0], group));
-#endif
-}
-
-HWY_INLINE Wide3 gather(SolverBody* bodies, const std::int32_t* slots, Group group) {
-  Wide3 v{load_group(bodies, slots, group), load_group(bodies, slots + 1, group), load_group(bodies, slots + 2, group)};
-  Wide padding = load_group(bodies, slots + 3, group);
-  transpose(v.x, v.y, v.z, padding);
-  return v;
-}
-
-HWY_INLINE void scatter(Wide3 v, SolverBody* const* targets, Group group) {
-  Wide padding = splat(0);
-  transpose(v.x, v.y, v.z, padding);
-  store_group(v.x, targets, group);
-  store_group(v.y, targets + 1, group);
-  store_group(v.z, targets + 2, group);
-  store_group(padding, targets + 3, group);
-}
-
 // The velocities of the two bodies of each lane, while their manifold is solved.
 class Pair {
  public:
@@ -73,13 +20,13 @@ class Pair {
       : batch_(batch),
         lanes_(lanes),
         bodies_(bodies),
-        velocity_a_(read(0, velocity_group)),
-        spin_a_(read(0, spin_group)),
-        velocity_b_(read(1, velocity_group)),
-        spin_b_(read(1, spin_group)) {}
+        velocity_a_(read(0, &SolverBody::velocity)),
+        spin_a_(read(0, &SolverBody::spin)),
+        velocity_b_(read(1, &SolverBody::velocity)),
+        spin_b_(read(1, &SolverBody::spin)) {}
 
-  HWY_INLINE Wide3 read(int side, Group group) const {
-    return gather(bodies_, &batch_.slots[side][lanes_.first], group);
+  HWY_INLINE Wide3 read(int side, Vec3 SolverBody::* field) const {
+    return gather_packed([&](int lane) { return &(bodies_[batch_.slots[side][lanes_.first + lane]].*field); }).vector;
   }
 
   HWY_INLINE Wide linear_speed(const Wide3& direction) const {
@@ -118,8 +65,8 @@ class Pair {
       const std::int32_t slot = batch_.slots[side][lanes_.first + i];
       targets[i] = slot != 0 ? bodies_ + slot : &discarded;
     }
-    scatter(velocity, targets.data(), velocity_group);
-    scatter(spin, targets.data(), spin_group);
+    scatter_packed({velocity, splat(0)}, [&](int lane) { return &targets[lane]->velocity; });
+    scatter_packed({spin, splat(0)}, [&](int lane) { return &targets[lane]->spin; });
   }
 
   const ContactBatch& batch_;
@@ -147,9 +94,9 @@ HWY_INLINE void warm_start(ContactBatch& batch, Slice lanes, Pair& pair) {
 template <bool Push>
 HWY_INLINE void solve_normals(ContactBatch& batch, Slice lanes, Pair& pair, const SolverParameters& parameters) {
   const Wide3 normal = lanes(batch.normal);
-  const Wide moved = dot(subtract(pair.read(1, moved_group), pair.read(0, moved_group)), normal);
-  const Wide3 turned_a = pair.read(0, turned_group);
-  const Wide3 turned_b = pair.read(1, turned_group);
+  const Wide moved = dot(subtract(pair.read(1, &SolverBody::moved), pair.read(0, &SolverBody::moved)), normal);
+  const Wide3 turned_a = pair.read(0, &SolverBody::turned);
+  const Wide3 turned_b = pair.read(1, &SolverBody::turned);
   const Wide inverse_mass = lanes(batch.inverse_mass[0]) + lanes(batch.inverse_mass[1]);
   const Wide linear_speed = pair.linear_speed(normal);
   Wide applied = splat(0);
@@ -222,15 +169,45 @@ void solve_batches(SolverPass pass, std::span<ContactBatch> batches, SolverBody*
   if (pass == SolverPass::relax) run_pass<SolverPass::relax>(batches, bodies, parameters);
 }
 
+using Quarter = hn::FixedTag<float, 4>;
+
+HWY_INLINE auto load_quarter(const Vec3& vector) { return hn::Load(Quarter(), &vector.x); }
+
+// Each of a body's vectors is padded to four floats. What lands in the padding is never read.
+void drive_bodies(std::span<SolverBody> bodies, const SolverDrive* drives) {
+  for (SolverBody& body : bodies) {
+    const auto drive = [](Vec3& vector, const Vec3& gain_and_kept) TALUS_KERNEL_LAMBDA {
+      const auto gain = load_quarter(gain_and_kept);
+      hn::Store(load_quarter(vector) * hn::Broadcast<3>(gain) + gain, Quarter(), &vector.x);
+    };
+    drive(body.velocity, drives->velocity_gain);
+    drive(body.spin, drives->spin_gain);
+    ++drives;
+  }
+}
+
+void move_bodies(std::span<SolverBody> bodies, float seconds) {
+  const auto time = hn::Set(Quarter(), seconds);
+  for (SolverBody& body : bodies) {
+    hn::Store(load_quarter(body.moved) + load_quarter(body.velocity) * time, Quarter(), &body.moved.x);
+    hn::Store(load_quarter(body.turned) + load_quarter(body.spin) * time, Quarter(), &body.turned.x);
+  }
+}
+
+struct WideInertia {
+  Wide3 diagonal;
+  Wide3 products;
+};
+
 // Sets a row's levers and kicks, and returns the angular part of its inverse mass.
-Wide prepare_row(const BatchGeometry& geometry, Slice lanes, const Wide3& lever_a, const Wide3& lever_b,
-                 ContactBatch::Row& row) {
+HWY_INLINE Wide prepare_row(const std::array<WideInertia, 2>& inertias, Slice lanes, const Wide3& lever_a,
+                            const Wide3& lever_b, ContactBatch::Row& row) {
   Wide inverse_mass = splat(0);
   for (int side = 0; side < 2; ++side) {
-    const auto& [xx, yy, zz, xy, xz, yz] = geometry.inverse_inertia[side];
+    const auto& [xx, yy, zz] = inertias[side].diagonal;
+    const auto& [xy, xz, yz] = inertias[side].products;
     const Wide3& lever = side == 0 ? lever_a : lever_b;
-    const Wide3 kick{dot({lanes(xx), lanes(xy), lanes(xz)}, lever), dot({lanes(xy), lanes(yy), lanes(yz)}, lever),
-                     dot({lanes(xz), lanes(yz), lanes(zz)}, lever)};
+    const Wide3 kick{dot({xx, xy, xz}, lever), dot({xy, yy, yz}, lever), dot({xz, yz, zz}, lever)};
     lanes.store(lever, row.lever[side]);
     lanes.store(kick, row.kick[side]);
     inverse_mass = inverse_mass + dot(lever, kick);
@@ -238,23 +215,56 @@ Wide prepare_row(const BatchGeometry& geometry, Slice lanes, const Wide3& lever_
   return inverse_mass;
 }
 
-void prepare_batch(const BatchGeometry& geometry, ContactBatch& batch) {
+// Friction acts among the points that touch, or that will touch first.
+HWY_INLINE Wide3 centre_of_friction(std::span<const WidePacked> points) {
+  Wide least_gap = splat(ContactGeometry::no_point);
+  for (const WidePacked& point : points) least_gap = lesser(least_gap, greater(point.scalar, splat(0)));
+  Wide3 sum = splat(Vec3(0));
+  Wide total = splat(0);
+  for (const auto& [arm, separation] : points) {
+    const Wide nearness = splat(1) - (greater(separation, splat(0)) - least_gap) * splat(1 / touching_distance);
+    const Wide weight =
+        hn::IfThenElseZero(hn::Lt(separation, splat(ContactGeometry::no_point)), greater(nearness, splat(1e-3F)));
+    sum = add(sum, scale(arm, weight));
+    total = total + weight;
+  }
+  return scale(sum, inverse_or_zero(total));
+}
+
+void prepare_batch(const BatchSources& sources, ContactBatch& batch) {
   for (Slice lanes{0}; lanes.first < batch_lanes; lanes.first += width) {
-    const Wide3 normal = lanes(batch.normal);
+    const auto geometry = [&](int lane) -> const ContactGeometry& { return *sources.geometry[lanes.first + lane]; };
+    std::array<WideInertia, 2> inertias;
+    for (int side = 0; side < 2; ++side) {
+      const auto inertia = [&](int lane) { return sources.inertias[side][lanes.first + lane]; };
+      const auto [diagonal, inverse_mass] = gather_packed(inertia);
+      inertias[side] = {diagonal, gather_packed([&](int lane) { return &inertia(lane)->products; }).vector};
+      lanes.store(inverse_mass, batch.inverse_mass[side]);
+    }
+    const Wide3 normal = gather_packed([&](int lane) { return &geometry(lane).normal; }).vector;
+    lanes.store(normal, batch.normal);
+
+    const Wide3 b_to_a = gather_packed([&](int lane) { return &geometry(lane).b_to_a; }).vector;
     const Wide linear = lanes(batch.inverse_mass[0]) + lanes(batch.inverse_mass[1]);
-    const auto inverse_mass_along = [&](const Wide3& arm, const Wide3& direction, ContactBatch::Row& row) HWY_ATTR {
-      return linear + prepare_row(geometry, lanes, cross(subtract(arm, lanes(geometry.b_to_a)), direction),
-                                  cross(arm, direction), row);
+    const auto inverse_mass_along = [&](const Wide3& arm, const Wide3& direction,
+                                        ContactBatch::Row& row) TALUS_KERNEL_LAMBDA {
+      return linear + prepare_row(inertias, lanes, cross(subtract(arm, b_to_a), direction), cross(arm, direction), row);
     };
 
-    Wide3 centre{splat(0), splat(0), splat(0)};
+    std::array<WidePacked, 4> points;
     for (int i = 0; i < batch.point_count; ++i)
-      centre = add(centre, scale(lanes(geometry.arms[i]), lanes(geometry.weights[i])));
+      points[i] = gather_packed([&](int lane) { return &geometry(lane).points[i]; });
+    const Wide3 centre = centre_of_friction(std::span(points).first(batch.point_count));
+    const auto [first_three, fourth] = gather_packed([&](int lane) { return &geometry(lane).impulses; });
+    const std::array<Wide, 4> impulses{first_three.x, first_three.y, first_three.z, fourth};
     for (int i = 0; i < batch.point_count; ++i) {
+      const auto& [arm, separation] = points[i];
       ContactBatch::Point& point = batch.points[i];
-      const Wide mass = inverse_or_zero(inverse_mass_along(lanes(geometry.arms[i]), normal, point.row));
-      lanes.store(hn::IfThenElseZero(hn::Gt(lanes(geometry.weights[i]), splat(0)), mass), point.row.mass);
-      const Wide3 offset = cross(subtract(lanes(geometry.arms[i]), centre), normal);
+      const Wide mass = inverse_or_zero(inverse_mass_along(arm, normal, point.row));
+      lanes.store(hn::IfThenElseZero(hn::Lt(separation, splat(ContactGeometry::no_point)), mass), point.row.mass);
+      lanes.store(separation, point.separation);
+      lanes.store(impulses[i], point.row.impulse);
+      const Wide3 offset = cross(subtract(arm, centre), normal);
       lanes.store(hn::Sqrt(dot(offset, offset)), point.radius);
     }
 
@@ -274,9 +284,11 @@ void prepare_batch(const BatchGeometry& geometry, ContactBatch& batch) {
     lanes.store(across, batch.tangents[1]);
     lanes.store(mass, first.mass);
     lanes.store(mass, second.mass);
-    lanes.store(dot(lanes(geometry.friction), along), first.impulse);
-    lanes.store(dot(lanes(geometry.friction), across), second.impulse);
-    lanes.store(inverse_or_zero(prepare_row(geometry, lanes, normal, normal, batch.twist)), batch.twist.mass);
+    const auto [friction, twist] = gather_packed([&](int lane) { return &geometry(lane).friction; });
+    lanes.store(twist, batch.twist.impulse);
+    lanes.store(dot(friction, along), first.impulse);
+    lanes.store(dot(friction, across), second.impulse);
+    lanes.store(inverse_or_zero(prepare_row(inertias, lanes, normal, normal, batch.twist)), batch.twist.mass);
   }
 }
 
@@ -287,11 +299,19 @@ HWY_AFTER_NAMESPACE();
 namespace talus {
 
 HWY_EXPORT(prepare_batch);
+HWY_EXPORT(drive_bodies);
+HWY_EXPORT(move_bodies);
 HWY_EXPORT(solve_batches);
 
-void prepare_batch(const BatchGeometry& geometry, ContactBatch& batch) {
-  HWY_DYNAMIC_DISPATCH(prepare_batch)(geometry, batch);
+void prepare_batch(const BatchSources& sources, ContactBatch& batch) {
+  HWY_DYNAMIC_DISPATCH(prepare_batch)(sources, batch);
 }
+
+void drive_bodies(std::span<SolverBody> bodies, const SolverDrive* drives) {
+  HWY_DYNAMIC_DISPATCH(drive_bodies)(bodies, drives);
+}
+
+void move_bodies(std::span<SolverBody> bodies, float seconds) { HWY_DYNAMIC_DISPATCH(move_bodies)(bodies, seconds); }
 
 void solve_batches(SolverPass pass, std::span<ContactBatch> batches, SolverBody* bodies,
                    const SolverParameters& parameters) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "physics/float4.hpp"
 #include "physics/lanes.hpp"
 
 namespace talus {
@@ -16,13 +17,40 @@ struct alignas(64) SolverBody {
   alignas(16) Vec3 turned{0};
 };
 
-/// What `prepare_batch` needs beyond what stays in the batch. Vectors are in the world's axes.
-struct BatchGeometry {
-  std::array<std::array<Lanes, 6>, 2> inverse_inertia;  ///< Of A and B: xx, yy, zz, xy, xz, yz.
-  Lanes3 b_to_a;                                        ///< Between the centres.
-  std::array<Lanes3, 4> arms;                           ///< From B's centre to each point.
-  std::array<Lanes, 4> weights;  ///< Each point's share in the place where friction acts; zero for no point.
-  Lanes3 friction;               ///< Last tick's impulse.
+/// A body's inverse mass and inertia, in the world's axes.
+struct alignas(32) SolverInertia {
+  Vec3 diagonal{0};  ///< xx, yy, zz.
+  float inverse_mass = 0;
+  alignas(16) Vec3 products{0};  ///< xy, xz, yz.
+
+  Mat3 matrix() const {
+    return {diagonal.x, products.x, products.y, products.x, diagonal.y, products.z, products.y, products.z, diagonal.z};
+  }
+};
+
+/// What happens to a body in each substep, whatever it touches.
+struct alignas(32) SolverDrive {
+  Vec3 velocity_gain{0};
+  float velocity_kept = 1;
+  Vec3 spin_gain{0};
+  float spin_kept = 1;
+};
+
+/// A manifold as the tick begins, in the world's axes.
+struct ContactGeometry {
+  static constexpr float no_point = 1e6F;  ///< As a separation.
+  static constexpr Float4 absent{0, 0, 0, no_point};
+
+  Float4 normal{};
+  Float4 b_to_a{};    ///< Between the centres.
+  Float4 friction{};  ///< As in Manifold, like the next.
+  Float4 impulses{};
+  std::array<Float4, 4> points{absent, absent, absent, absent};  ///< From B's centre, and fourth the separation.
+};
+
+struct BatchSources {
+  std::array<const ContactGeometry*, batch_lanes> geometry;
+  std::array<std::array<const SolverInertia*, batch_lanes>, 2> inertias;
 };
 
 /// Eight manifolds that share no body.
@@ -66,8 +94,12 @@ enum class SolverPass {
   relax,       ///< Solves rigidly with no push, which takes back the speed that pushing added.
 };
 
-/// Completes a batch whose slots, inverse masses, normal, separations and impulses (but friction's) are set.
-void prepare_batch(const BatchGeometry& geometry, ContactBatch& batch);
+/// Completes a batch whose slots and number of points are set.
+void prepare_batch(const BatchSources& sources, ContactBatch& batch);
+
+/// One substep of gravity, forces and damping.
+void drive_bodies(std::span<SolverBody> bodies, const SolverDrive* drives);
+void move_bodies(std::span<SolverBody> bodies, float seconds);
 
 void solve_batches(SolverPass pass, std::span<ContactBatch> batches, SolverBody* bodies,
                    const SolverParameters& parameters);

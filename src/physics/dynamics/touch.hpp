@@ -1,24 +1,36 @@
 #pragma once
 
+#include <vector>
+
 #include "physics/dynamics/body.hpp"
+#include "physics/dynamics/solver_kernels.hpp"
 
 namespace talus {
 
-/// One manifold in one tick, with what the serial stages need of it, so that they do not chase pointers.
-struct Touch {
-  Contact* contact = nullptr;
-  Manifold* manifold = nullptr;
-  int slot_a = 0;  ///< 0 for the terrain.
-  int slot_b = 0;
-  int point_count = 0;
-  bool touching = false;
-  int unmoved_slot = 0;  ///< If not 0, the body that this contact does not act on.
+/// One manifold in one tick, with all that the later stages need of it, so that they do not chase pointers.
+struct alignas(64) Touch {
+  /// A manifold of `pair`, with its bodies where they now are.
+  Touch(Contact& pair, Manifold& source);
+
+  Contact* contact;
+  Manifold* manifold;
+  std::array<int, 2> slots;  ///< 0 for the terrain.
+  int unmoved_slot = 0;      ///< If not 0, the body that this contact does not act on.
+  int point_count;
+  bool touching;
+  float impact_speed = 0;  ///< How fast the points close that meet in this tick, m/s.
+  int impact_point = 0;    ///< The fastest of them.
 
   // Set by the solver.
   int loaded_points = 0;
-  float lift = 0;          ///< The upward impulse on B in the last substep, friction included.
-  float impact_speed = 0;  ///< How fast the points closed that met in this tick, m/s.
-  int impact_point = 0;    ///< The fastest of them.
+  float lift = 0;  ///< The upward impulse on B in the last substep, friction included.
+
+  alignas(64) ContactGeometry geometry;
+};
+
+/// Those that the bodies of one run of the partition look after.
+struct alignas(64) RunTouches {
+  std::vector<Touch> touches;
 };
 
 }  // namespace talus

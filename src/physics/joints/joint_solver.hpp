@@ -4,31 +4,22 @@
 #include <vector>
 
 #include "physics/dynamics/load_scaling.hpp"
-#include "physics/dynamics/solver_bodies.hpp"
-#include "physics/joints/joint.hpp"
+#include "physics/joints/joint_forest.hpp"
 
 namespace talus {
 
-/// Solves joints one by one, in each pass before the contacts.
+/// Solves joints, in each pass before the contacts: motors, limits, springs, joints of limited force and those that
+/// close a loop one by one, from a warm start, and then the rest at once.
 class JointSolver {
  public:
-  void prepare(std::span<Joint* const> joints);
+  void prepare(std::span<Joint* const> joints, const SolverBodies& bodies);
   void solve(SolverPass pass, SolverBodies& bodies);
-  void add_loads(LoadScaling& loads) const;
-
-  /// A joint as it stood when the tick began, in the world's axes.
-  struct Start {
-    Joint* joint;
-    std::array<int, 2> slots;
-    std::array<Vec3, 2> arms;  ///< From each centre to its anchor.
-    std::array<Vec3, 2> axes;
-    Vec3 between;  ///< From A's anchor to B's.
-    float angle;
-    Softness spring;
-  };
+  void add_loads(LoadScaling& loads, std::vector<LoadScaling::Support>& supports) const;
 
  private:
-  std::vector<Start> joints_;
+  std::vector<JointPose> starts_;
+  std::vector<bool> in_forest_;
+  JointForest forest_;
 };
 
 }  // namespace talus

@@ -63,10 +63,9 @@ const Collider::Part* Collider::find(const IVec3& chunk) const {
   return part != parts_.end() && part->position == chunk ? &*part : nullptr;
 }
 
-bool Collider::solid_at(const IVec3& voxel) const {
-  const Part* part = find(chunk_of(voxel));
-  if (part != nullptr) return part->shape->chunk->solid().test(within_chunk(voxel));
-  return open_chunks_ && !std::ranges::binary_search(*open_chunks_, chunk_of(voxel), CellOrder());
+const Mask& Collider::solid_of(const IVec3& chunk) const {
+  if (const Part* part = find(chunk)) return part->shape->solid;
+  return open_chunks_ && !std::ranges::binary_search(*open_chunks_, chunk, CellOrder()) ? Mask::all() : Mask::none();
 }
 
 }  // namespace talus

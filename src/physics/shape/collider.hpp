@@ -50,11 +50,8 @@ class Collider {
   void replace(const Part& part);
 
   const Part* find(const IVec3& chunk) const;
-  bool solid_at(const IVec3& voxel) const;
-  /// The same, faster for a voxel that is likely to be in `near`.
-  bool solid_at(const IVec3& voxel, const Part& near) const {
-    return chunk_of(voxel) == near.position ? near.shape->solid.test(within_chunk(voxel)) : solid_at(voxel);
-  }
+  const Mask& solid_of(const IVec3& chunk) const;
+  bool solid_at(const IVec3& voxel) const { return solid_of(chunk_of(voxel)).test(within_chunk(voxel)); }
   /// For a part of something larger: every chunk that is neither a part nor one of `open` (sorted) counts as solid.
   void enclose(std::vector<IVec3> open) { open_chunks_ = std::move(open); }
 
