@@ -23,16 +23,6 @@ std::vector<DBox> rounded(int radius, int length) {
   return boxes;
 }
 
-double energy(const Rig& rig) {
-  double total = 0;
-  for (const BodyState& body : rig.simulation.physics().bodies()) {
-    const DVec3 spin(glm::conjugate(body.rotation) * body.spin);
-    total += body.mass * (gravity * body.position.y + glm::dot(body.velocity, body.velocity) / 2) +
-             glm::dot(spin, body.inertia * spin) / 2;
-  }
-  return total;
-}
-
 TEST(Dynamics, FreeFallFollowsTheory) {
   Rig rig(describe_level("void"));
   const VolumeId id = rig.add({{cube(0.4)}});
@@ -213,12 +203,12 @@ TEST(Dynamics, APileLosesEnergyAndSleeps) {
              .pose = {DVec3(cell + 1) * 1.3, turned(random.between(0, 6), axis)}},
             cell.y % 2 == 0 ? "wood" : "metal");
   });
-  const double initial = energy(rig);
+  const double initial = rig.energy();
   double before = initial;
   for (int tick = 0; tick < 600; ++tick) {
     rig.step(1);
-    ASSERT_LT(energy(rig), before + initial * 1e-3) << tick;
-    before = energy(rig);
+    ASSERT_LT(rig.energy(), before + initial * 1e-3) << tick;
+    before = rig.energy();
   }
   EXPECT_EQ(rig.simulation.physics().awake_count(), 0U);
   EXPECT_LT(rig.simulation.physics().deepest_penetration(), 0.01);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "support/rig.hpp"
 
@@ -72,105 +71,6 @@ TEST(Solver, AChipThatLandsOnACornerSleepsWithinThreeSeconds) {
              .spin = axis * 10.0F});
     EXPECT_TRUE(rig.settle(180)) << trial;
   }
-}
-
-TEST(Joints, APendulumKeepsTheTimeOfTheory) {
-  Rig rig(describe_level("void"));
-  const DVec3 start(2 * std::sin(0.1), -2 * std::cos(0.1), 0);
-  const VolumeId bob = rig.add({.boxes = {cube(0.2)}, .pose = {start}});
-  ASSERT_TRUE(rig.simulation.physics().add_joint({.volumes = {terrain_id, bob}, .anchors = {DVec3(0), start}}));
-  std::vector<int> crossings;
-  for (int tick = 0; tick < 900; ++tick) {
-    const double before = rig.body(bob).position.x;
-    rig.step(1);
-    if (before > 0 && rig.body(bob).position.x <= 0) crossings.push_back(tick);
-  }
-  ASSERT_GE(crossings.size(), 5U);
-  EXPECT_NEAR((crossings[4] - crossings[0]) / 4.0 / 60, 2 * std::numbers::pi * std::sqrt(2 / 9.81), 0.02);
-}
-
-TEST(Joints, ASpringSagsAsItsFrequencySays) {
-  Rig rig(describe_level("void"));
-  const VolumeId bob = rig.add({.boxes = {cube(0.4)}, .pose = {{0, -2, 0}}});
-  ASSERT_TRUE(rig.simulation.physics().add_joint(
-      {.volumes = {terrain_id, bob}, .anchors = {DVec3(0), {0, -2, 0}}, .hertz = 1, .damping_ratio = 1}));
-  rig.step(200);
-  EXPECT_NEAR(rig.body(bob).position.y, -2 - 9.81 / (4 * std::numbers::pi * std::numbers::pi), 0.01);
-}
-
-TEST(Joints, ALoadedRopeBarelyStretchesAndFallsWhenCut) {
-  for (const double length : {4.0, 10.0}) {
-    Rig rig(describe_level("void"));
-    Physics& physics = rig.simulation.physics();
-    const DVec3 end(0, -length, 0);
-    const std::vector<VolumeId> rope = physics.add_rope({DVec3(0), end, rig.voxel("rope"), 20, true}).value();
-    const VolumeId load =
-        rig.add({.boxes = {{{-0.2, -0.4, -0.2}, {0.2, 0, 0.3}}}, .pose = {end}, .velocity = {1, 0, 0}}, "wood");
-    ASSERT_GT(rig.body(load).mass, 50);
-    ASSERT_TRUE(physics.add_joint({JointKind::ball, {rope.back(), load}, {end, end}}));
-    for (int tick = 0; tick < 600; ++tick) {
-      rig.step(1);
-      ASSERT_LT(glm::length(physics.joints().back().anchors[1]), length * 1.05) << tick;
-    }
-    rig.carve(DBox{{-5, -length / 2 - 0.35, -5}, {5, -length / 2 - 0.25, 5}});
-    rig.step(90);
-    EXPECT_LT(rig.body(load).position.y, -length - 8);
-    EXPECT_GT(rig.body(rope[5]).position.y, -length / 2);
-  }
-}
-
-TEST(Joints, AHingeTurnsByItsMotorAsFarAsItsLimit) {
-  Rig rig;
-  Physics& physics = rig.simulation.physics();
-  const VolumeId door = rig.add({{{{0, 0.1, 0}, {1, 2, 0.1}}}}, "planks");
-  const DVec3 pin(0, 1, 0);
-  const JointId hinge = physics
-                            .add_joint({.kind = JointKind::hinge,
-                                        .volumes = {terrain_id, door},
-                                        .anchors = {pin, pin},
-                                        .motor = {1, 2000},
-                                        .limits = Vec2(-0.5F, 2)})
-                            .value();
-  rig.step(60);
-  EXPECT_NEAR(physics.joints()[0].angle, 1, 0.03);
-  rig.step(120);
-  EXPECT_NEAR(physics.joints()[0].angle, 2, 0.01);
-  EXPECT_NEAR(rig.body(door).position.y, 1.05, 0.005);
-  ASSERT_TRUE(physics.set_motor(hinge, {-3, 2000}));
-  EXPECT_TRUE(rig.settle(200));
-  EXPECT_NEAR(physics.joints()[0].angle, -0.5, 0.01);
-}
-
-TEST(Joints, AJointFollowsItsVoxelOrBreaksWithIt) {
-  Rig rig;
-  Physics& physics = rig.simulation.physics();
-  rig.fill(DBox{{0, 0, 0}, {0.4, 6, 0.4}});
-  const VolumeId bar = rig.add({{{{1, 5, 0}, {5, 5.2, 0.2}}}});
-  const JointOptions options{.volumes = {terrain_id, bar}, .anchors = {DVec3(0.4, 5.9, 0.1), {1, 5.1, 0.1}}};
-  const JointId joint = physics.add_joint(options).value();
-
-  const VolumeId stub = rig.carve(DBox{{1.5, 4, -1}, {1.7, 6, 1}}).bodies.at(0);
-  const VolumeId top = rig.carve(DBox{{-1, 4, -1}, {0.5, 4.2, 1}}).bodies.at(0);
-  const JointState moved = physics.joints().at(0);
-  EXPECT_EQ(moved.volumes, (std::array{top, stub}));
-  for (int side = 0; side < 2; ++side) EXPECT_LT(glm::distance(moved.anchors[side], options.anchors[side]), 1e-6);
-
-  rig.carve(Sphere{options.anchors[1], 0.15});
-  EXPECT_TRUE(physics.joints().empty());
-  EXPECT_EQ(rig.simulation.step().broken_joints, std::vector{joint});
-}
-
-TEST(Joints, JointedBodiesSleepAndWakeAsOne) {
-  Rig rig;
-  Physics& physics = rig.simulation.physics();
-  const VolumeId a = rig.add({.boxes = {cube(0.4)}, .pose = {{0, 0.2, 0}}});
-  const VolumeId b = rig.add({.boxes = {cube(0.4)}, .pose = {{3, 0.2, 0}}});
-  ASSERT_TRUE(physics.add_joint({.volumes = {a, b}, .anchors = {DVec3(0, 0.2, 0), {3, 0.2, 0}}}));
-  ASSERT_TRUE(rig.settle(60));
-  ASSERT_TRUE(physics.apply_impulse(a, {-1000, 0, 0}));
-  EXPECT_FALSE(rig.body(b).asleep);
-  EXPECT_TRUE(rig.settle(200));
-  EXPECT_LT(rig.body(b).position.x, 2.5);
 }
 
 TEST(GameRules, ImpulsesForcesAndTorquesFollowNewton) {

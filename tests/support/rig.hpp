@@ -50,6 +50,18 @@ class Rig {
     return total;
   }
 
+  /// Of all bodies, in motion and in height, J.
+  double energy() const {
+    double total = 0;
+    for (const BodyState& state : simulation.physics().bodies()) {
+      const DVec3 spin(glm::conjugate(state.rotation) * state.spin);
+      total += state.mass * (simulation.physics().settings().gravity * state.position.y +
+                             glm::dot(state.velocity, state.velocity) / 2) +
+               glm::dot(spin, state.inertia * spin) / 2;
+    }
+    return total;
+  }
+
   JobSystem jobs;
   Simulation simulation;
 };

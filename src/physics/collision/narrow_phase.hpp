@@ -26,8 +26,8 @@ struct BodyFrame {
   Vec3 velocity_at(const DVec3& point) const { return velocity + glm::cross(spin, Vec3(point - centre)); }
   /// The furthest that any of its points has moved from another pose.
   float distance_from(const DVec3& other_centre, const Mat3& other_basis) const {
-    return distance_moved({{}, Basis4::of(other_basis)}, {widened(Vec3(centre - other_centre)), Basis4::of(basis)},
-                          radius);
+    return distance_moved({Float4{}, Basis4::of(other_basis)},
+                          {widened(Vec3(centre - other_centre)), Basis4::of(basis)}, radius);
   }
 };
 
