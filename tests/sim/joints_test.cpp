@@ -76,7 +76,7 @@ TEST(Joints, ASwingingRopeBarelyStretchesGainsNoEnergyAndFallsWhenCut) {
     for (int tick = 0; tick < 600; ++tick) {
       rig.step(1);
       worst_gap = std::max(worst_gap, sum_of_gaps(rig));
-      ASSERT_LT(rig.energy(), at_first + 1) << length << material << tick;
+      ASSERT_LT(rig.energy(), at_first + 0.01 * rig.body(load).mass * 9.81 * length) << length << material << tick;
     }
     EXPECT_LT(worst_gap, length * 0.02) << length << material;
 

@@ -9,6 +9,7 @@ namespace {
 
 constexpr float negligible_lean = 0.02F;  // A component of a unit normal.
 constexpr float probe_inset = 0.25F;      // Voxels.
+constexpr float slight = 0.005F;          // Voxels.
 constexpr float deep = 0.75F;             // Voxels.
 
 // The points of a contact as one of its boxes sees them, from its centre.
@@ -74,7 +75,7 @@ class SurfaceFilter {
     Float4 normal = contact.normal();
     // The shortest way out may be through a seam for both boxes that share it, and then neither would hold B up.
     // An open face that is not much further does.
-    if (!on_surface && depth > 2 * on_face) {
+    if (!on_surface && depth > slight) {
       for (const BoxContact& across : collide_on_each_face(pair)) {
         if (on_surface || across.count == 0 || across.separation() < -(2 * depth + probe_inset)) continue;
         contacts_.resize(found_before);
