@@ -61,6 +61,10 @@ class LevelGenerator final : public Generator {
 
   HeightBounds column(const IVec2& chunk_xz, int lod) const override { return plan_for(chunk_xz, lod)->bounds; }
   HeightBounds everywhere() const override { return everywhere_; }
+  bool has_fluid() const override {
+    return !level_->fluids.empty() ||
+           std::ranges::any_of(level_->voxels, [](Voxel voxel) { return voxel != air && !is_solid(voxel); });
+  }
   std::optional<int> sea_level() const override {
     return level_->has_sea ? std::optional(level_->program.waters.front().top(voxel_size_)) : std::nullopt;
   }

@@ -58,6 +58,12 @@ Result<Message> damage(Simulation& simulation, Fields& fields) {
   return simulation.damage(shape, amount).transform(describe);
 }
 
+Result<Message> ignite(Simulation& simulation, Fields& fields) {
+  const Shape shape = fields.shape();
+  TALUS_TRY(fields.check());
+  return simulation.ignite(shape).transform([](std::int64_t lit) { return Message().add("lit", lit); });
+}
+
 Result<Message> player(Simulation& simulation, Fields& fields) {
   Player& player = simulation.player();
   const DVec3 at = fields.position("at", DVec3(0));
@@ -103,6 +109,7 @@ void add_edit_commands(Host& host) {
   add_command(host, "dig", {"from", "direction", "range"}, dig);
   add_command(host, "laser", {"from", "direction", "radius", "range"}, laser);
   add_command(host, "damage", {"box", "sphere", "capsule", "amount"}, damage);
+  add_command(host, "ignite", {"box", "sphere", "capsule"}, ignite);
   add_command(host, "player", {"at", "walk", "jump", "fly", "rise"}, player, CommandKind::control);
 }
 

@@ -44,6 +44,9 @@ Settings built_in_settings() {
   for (const auto& [name, field] : physics_flags)
     settings.define({.name = name, .initial = physics.*field, .simulated = true});
   settings.define({.name = "weathering", .initial = true, .simulated = true});
+  settings.define({.name = "waterlogging", .initial = false, .simulated = true});
+  settings.define(
+      {.name = "active_box", .initial = DBox(), .min = -world_limit, .max = world_limit, .simulated = true});
   settings.define({.name = "time_of_day", .initial = 12.0, .min = 0, .max = 24});
   settings.define({.name = "quality", .initial = std::string("auto"), .choices = {"auto", "low", "medium", "high"}});
   settings.define({.name = "style", .initial = std::string("cubes"), .choices = {"cubes", "smooth"}});
@@ -105,6 +108,7 @@ Host::Tick Host::step() {
   const Events* happened = state_->session.step([&]() -> const Events& {
     OpenWorld& world = state_->open();
     const auto start = std::chrono::steady_clock::now();
+    world.simulation.set_focus(world.camera.position);
     const Events& events = world.simulation.step();
     state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     for (const auto& watcher : state_->watchers) watcher(events);
@@ -135,6 +139,8 @@ void Host::apply_settings(const Settings& settings) {
   for (const NumberSetting& number : physics_numbers) physics.*number.field = settings.number(number.name);
   for (const auto& [name, field] : physics_flags) physics.*field = settings.flag(name);
   simulation().physics().configure(physics);
+  simulation().elements().configure(
+      {settings.flag("weathering"), settings.flag("waterlogging"), settings.box("active_box")});
   state_->settings = std::make_shared<const Settings>(settings);
 }
 
@@ -163,6 +169,7 @@ std::shared_ptr<const Snapshot> Host::snapshot() {
                                                       .generated = world.generated(),
                                                       .edited = world.share_edited_chunks(),
                                                       .player = source.player().state(),
+                                                      .activity = source.activity(),
                                                       .camera = state_->open().camera,
                                                       .settings = state_->settings,
                                                       .tick_ms = state_->tick_ms,

@@ -32,13 +32,15 @@ Result<Message> count(Simulation& simulation, Fields& fields) {
   TALUS_TRY(check_shape(world, shape));
   const std::vector<std::int64_t> counts = count_materials(world, shape);
   const double cell_volume = world.voxel_size() * world.voxel_size() * world.voxel_size();
+  std::vector<std::int64_t> levels;
   Message voxels;
   Message fluids;
   for (std::size_t id = 0; id < counts.size(); ++id) {
     const Material& material = world.palette().materials().all()[id];
     if (counts[id] == 0) continue;
     if (material.fluid) {
-      fluids.add(material.name, static_cast<double>(counts[id]) * cell_volume);
+      if (levels.empty()) levels = count_fluid_levels(world, shape);
+      fluids.add(material.name, static_cast<double>(levels[id]) / Condition::full_fill * cell_volume);
     } else {
       voxels.add(material.name, counts[id]);
     }

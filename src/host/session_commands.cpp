@@ -83,14 +83,15 @@ double memory_megabytes(const World& world) {
 
 Message status(const Simulation& simulation) {
   const World& world = simulation.world();
+  const Activity activity = simulation.activity();
   return Message()
       .add("tick", simulation.tick())
       .add("chunks", world.generated()->size() + world.edited_chunks().size())
       .add("bodies", simulation.physics().body_count())
       .add("awake", simulation.physics().awake_count())
-      // No system moves cells, burns them or plans ahead.
-      .add("active_cells", 0)
-      .add("burning", 0)
+      .add("active_cells", activity.active_cells)
+      .add("burning", activity.burning)
+      // No system plans ahead.
       .add("reads_missed", 0)
       .add("memory_mb", static_cast<float>(memory_megabytes(world)));
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "sim/element_link.hpp"
 #include "talus/sim/checks.hpp"
 #include "talus/sim/history.hpp"
 #include "talus/world/queries.hpp"
@@ -19,9 +20,12 @@ Simulation::Simulation(WorldDescription description, JobSystem& jobs)
     : world_(std::move(description)),
       physics_(world_, jobs, events_),
       breaker_(physics_),
+      mechanics_(std::make_unique<ElementLink>(physics_, breaker_)),
+      elements_(world_, jobs, *mechanics_),
+      focus_(world_.generated()->generator().start().position),
       player_(world_, physics_),
       triggers_(world_, physics_, events_),
-      systems_{&physics_, &breaker_, &player_, &triggers_},
+      systems_{&elements_, &physics_, &breaker_, &player_, &triggers_},
       history_(std::make_unique<History>(*this, world_)) {}
 
 Simulation::~Simulation() = default;
@@ -31,13 +35,21 @@ void Simulation::add_system(std::unique_ptr<System> system) {
   added_systems_.push_back(std::move(system));
 }
 
+void Simulation::set_focus(const DVec3& camera) {
+  focus_ = camera;
+  elements_.focus(camera, player_.state().transform([](const PlayerState& state) { return state.position; }));
+}
+
 const Events& Simulation::step() {
+  set_focus(focus_);
   publish_changes();
+  bathe(player_, elements_, events_);
   for (System* system : systems_) {
     system->step();
     publish_changes();
   }
   ++tick_;
+  elements_.take_events(events_.splashes, events_.quenches);
   explosions_felt_ = 0;
   reported_ = std::exchange(events_, {});
   return reported_;
@@ -79,6 +91,13 @@ Result<Destruction> Simulation::damage(const Shape& shape, double amount) {
   TALUS_TRY(check_edit(world_, shape));
   if (!(amount >= 0)) return fail("the amount of damage must be 0 or more, not {}", amount);
   return finish(breaker_.damage(shape, amount));
+}
+
+Result<std::int64_t> Simulation::ignite(const Shape& shape) {
+  TALUS_TRY(check_edit(world_, shape));
+  const std::int64_t lit = elements_.ignite(shape);
+  publish_changes();
+  return lit;
 }
 
 Result<VolumeId> Simulation::add_body(const BodyOptions& options) {

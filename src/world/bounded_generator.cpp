@@ -30,6 +30,7 @@ class BoundedGenerator final : public Generator {
     return {.air_from = std::min(level_->everywhere().air_from, limits_.max.y)};
   }
 
+  bool has_fluid() const override { return level_->has_fluid(); }
   std::optional<int> sea_level() const override { return level_->sea_level(); }
 
   Viewpoint start() const override {

@@ -165,16 +165,34 @@ std::vector<VolumeId> overlap(const World& world, const Shape& shape) {
   return ids;
 }
 
-std::vector<std::int64_t> count_materials(const World& world, const Shape& shape) {
+namespace {
+
+// The terrain voxels of a shape by material, each counted as `weight(voxel)`.
+template <class Weight>
+std::vector<std::int64_t> weigh_materials(const World& world, const Shape& shape, const Weight& weight) {
   std::vector<std::int64_t> counts(world.palette().materials().all().size());
   Region(shape, world.voxel_size())
       .for_each_chunk(world.occupied_bounds(), [&](const IVec3& position, const Mask& where) {
         const ChunkRef chunk = world.chunk(terrain_id, position);
         for (std::size_t entry = 0; entry < chunk->entries().size(); ++entry) {
-          counts[world.palette()[chunk->entries()[entry]].material] += (chunk->mask_of_entry(entry) &= where).count();
+          const Voxel voxel = chunk->entries()[entry];
+          if (const std::int64_t each = weight(voxel); each != 0)
+            counts[world.palette()[voxel].material] += each * (chunk->mask_of_entry(entry) &= where).count();
         }
       });
   return counts;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> count_materials(const World& world, const Shape& shape) {
+  return weigh_materials(world, shape, [](Voxel) { return 1; });
+}
+
+std::vector<std::int64_t> count_fluid_levels(const World& world, const Shape& shape) {
+  const Palette& palette = world.palette();
+  return weigh_materials(
+      world, shape, [&](Voxel voxel) { return palette.material(voxel).fluid ? palette[voxel].condition.fill() : 0; });
 }
 
 }  // namespace talus

@@ -172,6 +172,11 @@ void World::hash(Hasher& hasher) const {
     hasher.text(material.name);
     hasher(material.density, material.strength, material.solid, material.fluid, material.powder, material.flammable);
     hasher(material.span, material.explosive);
+    const Rules& rules = material.rules;
+    hasher(rules.burn_time, rules.flame_speed, rules.burns_to.id, rules.burn_yield, rules.quenches_to.id, rules.alight);
+    for (const Transformation* rule : {&rules.soaks, &rules.dries, &rules.dissolves, &rules.clears})
+      hasher(rule->into.id, rule->seconds);
+    hasher(rules.sediment.id, rules.erodes_to.id, rules.erosion_speed, rules.repose, rules.waterlog_time);
   }
   for (const auto& [id, volume] : volumes_) hasher(id, volume.pose.position, volume.pose.rotation, volume.cause);
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "talus/elements/elements.hpp"
 #include "talus/physics/breaker.hpp"
 #include "talus/physics/player.hpp"
 #include "talus/sim/checkpoint.hpp"
@@ -27,6 +28,8 @@ class Simulation {
   const World& world() const { return world_; }
   const Physics& physics() const { return physics_; }
   Physics& physics() { return physics_; }
+  const Elements& elements() const { return elements_; }
+  Elements& elements() { return elements_; }
   Player& player() { return player_; }
   Triggers& triggers() { return triggers_; }
   History& history() { return *history_; }
@@ -44,6 +47,12 @@ class Simulation {
     return nullptr;
   }
 
+  /// Fluids, powders and fire go on around this point, which begins at the level's start, and around the player. It
+  /// is an input of the ticks to come, and no part of the state.
+  void set_focus(const DVec3& camera);
+  /// Where they are at work. It costs nothing while they rest.
+  Activity activity() const { return elements_.activity(); }
+
   /// Advances 1/60 s. Returns what happened since the step before, which lasts until the next.
   const Events& step();
 
@@ -58,6 +67,8 @@ class Simulation {
   Result<Destruction> blast(const Blast& blast);
   /// Wears voxels by `amount` over their strength; at 1 in all they crumble. Primes explosives.
   Result<Destruction> damage(const Shape& shape, double amount);
+  /// Lights flammable voxels and primes explosives, in the terrain and in bodies. Returns how many.
+  Result<std::int64_t> ignite(const Shape& shape);
   Result<VolumeId> add_body(const BodyOptions& options);
 
   /// The first solid voxel of the terrain or of a body. `direction` is a unit vector.
@@ -84,6 +95,9 @@ class Simulation {
   std::size_t explosions_felt_ = 0;
   Physics physics_;
   Breaker breaker_;
+  std::unique_ptr<Mechanics> mechanics_;
+  Elements elements_;
+  DVec3 focus_;
   Player player_;
   Triggers triggers_;
   std::vector<System*> systems_;  // In the order of stepping.

@@ -26,6 +26,8 @@ class Generator {
   virtual HeightBounds column(const IVec2& chunk_xz, int lod) const = 0;
   /// Bounds that hold in every column, at level 0.
   virtual HeightBounds everywhere() const = 0;
+  /// False only if it makes no fluid anywhere.
+  virtual bool has_fluid() const { return true; }
   /// The y of the first voxel above the sea, at level 0, if there is a sea. A column is sea, and so an endless source,
   /// where its generated fluid ends exactly there. Generated fluid fills its voxels and is at rest.
   virtual std::optional<int> sea_level() const { return std::nullopt; }

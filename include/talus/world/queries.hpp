@@ -32,5 +32,7 @@ std::vector<VolumeId> overlap(const World& world, const Shape& shape);
 
 /// How many terrain voxels of each material a shape holds, by MaterialId. Air is not counted.
 std::vector<std::int64_t> count_materials(const World& world, const Shape& shape);
+/// The same for the levels of fluids, of which `Condition::full_fill` make a voxel.
+std::vector<std::int64_t> count_fluid_levels(const World& world, const Shape& shape);
 
 }  // namespace talus

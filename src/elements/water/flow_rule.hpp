@@ -1,0 +1,109 @@
+// The shallow-water equations between pools. A pool is the fluid that stands on the floor of one gap in a column of
+// voxels, and a pipe joins two gaps that open on each other. Lengths are voxels and times substeps.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "talus/core/coordinates.hpp"
+#include "talus/world/palette.hpp"
+
+namespace talus {
+
+inline constexpr int full_fill = Condition::full_fill;
+inline constexpr float one_level = 1.0F / full_fill;
+
+struct FlowLaw {
+  static constexpr float max_speed = 0.5F;
+  static constexpr float bed_friction = 0.02F;
+
+  FlowLaw(double voxel_size, double metric_gravity) {
+    constexpr double top_speed = 6;        // m/s that even the finest voxels allow.
+    constexpr double drag_rate = 0.35;     // 1/s.
+    constexpr double film_depth = 0.01;    // Metres.
+    constexpr double fall_height = 0.25;   // Metres.
+    constexpr double lead_seconds = 0.03;  // At 1 m, and by the root of the size.
+    constexpr double max_diffusion = 0.2;  // A quarter is unstable.
+    substeps = static_cast<int>(std::ceil(top_speed * tick_seconds / voxel_size / max_speed - 1e-9));
+    const double seconds = tick_seconds / substeps;
+    metres_per_second = static_cast<float>(voxel_size / seconds);
+    gravity = static_cast<float>(std::max(metric_gravity, 0.0) * seconds * seconds / voxel_size);
+    lead = static_cast<float>(lead_seconds * std::sqrt(voxel_size) / seconds);
+    max_stiffness = static_cast<float>(max_diffusion / lead);
+    drag = static_cast<float>(drag_rate * seconds);
+    film = std::max(static_cast<float>(film_depth / voxel_size), 0.6F * one_level);
+    fall = std::max(static_cast<float>(fall_height / voxel_size), 0.9F);
+  }
+
+  int substeps;             ///< In a tick.
+  float metres_per_second;  ///< Of a speed of 1.
+  float gravity;
+  float lead;           ///< A pipe flows as if its slope had acted for this long already, which smooths out ripples.
+  float max_stiffness;  ///< The square of the speed of waves, however deep.
+  float drag;
+  float film;  ///< The depth that clings to a floor.
+  float fall;  ///< Fluid that would drop further than this leaves its pipe and falls freely.
+};
+
+/// One end of a pipe, with velocities along and across it; or what that end gains of depth and momentum.
+struct PipeEnd {
+  float depth;
+  float along;
+  float across;
+};
+
+struct Exchange {
+  float flow;  ///< From a to b.
+  PipeEnd a;
+  PipeEnd b;
+};
+
+// Unlike std::min and std::max these return values, which compilers turn into single instructions.
+inline float lesser(float a, float b) { return a < b ? a : b; }
+inline float greater(float a, float b) { return a > b ? a : b; }
+inline float within(float value, float limit) { return lesser(greater(value, -limit), limit); }
+
+/// `step` is how much higher b's floor is, and `opening` the pipe's height. `keep` is 1, or 0 where what flows falls.
+/// A flooded pool's depth goes on above its ceiling, as its pressure.
+inline Exchange exchange_through(const FlowLaw& law, const PipeEnd& a, const PipeEnd& b, float step, float opening,
+                                 float keep) {
+  constexpr float tiny = 1e-6F;
+  const float head_a = greater(a.depth - greater(step, 0) - law.film, 0);
+  const float head_b = greater(b.depth - greater(-step, 0) - law.film, 0);
+  const float wet_a = lesser(head_a, opening);
+  const float wet_b = lesser(head_b, opening);
+  const float per_wet = 1 / (wet_a + wet_b + tiny);
+  const float push = lesser(law.gravity, 2 * law.max_stiffness * per_wet) * (head_a - head_b);
+  const float speed = within((wet_a * a.along + wet_b * b.along) * per_wet + law.lead * push, FlowLaw::max_speed);
+  const float to_b = greater(speed, 0) * wet_a;
+  const float to_a = greater(-speed, 0) * wet_b;
+  const float into_a = to_a * keep;
+  const float into_b = to_b * keep;
+  const float along = a.along - b.along;
+  const float across = a.across - b.across;
+  return {to_b - to_a,
+          {into_a - to_b, push * wet_a * 0.5F - into_a * along, -into_a * across},
+          {into_b - to_a, push * wet_b * 0.5F + into_b * along, into_b * across}};
+}
+
+/// A pool's depth and velocity (x, z) after its gains. `freedom` is 1, or 0 for the sea.
+inline PipeEnd advance_pool(const FlowLaw& law, const PipeEnd& pool, const PipeEnd& gain, float room, float freedom) {
+  constexpr float still = 1e-7F;  // Left to decay, speeds would become subnormal numbers, which are slow.
+  const float depth = pool.depth + gain.depth * freedom;
+  const float mass = greater(lesser(depth, room), 0);
+  const float speed = std::sqrt(pool.along * pool.along + pool.across * pool.across);
+  const float kept = freedom / (mass + (mass + 2 * law.film) * law.drag + FlowLaw::bed_friction * speed);
+  const float x = within((pool.along * mass + gain.along) * kept, FlowLaw::max_speed);
+  const float z = within((pool.across * mass + gain.across) * kept, FlowLaw::max_speed);
+  return {depth, std::abs(x) > still ? x : 0, std::abs(z) > still ? z : 0};
+}
+
+/// The `keep` of a pipe between pools of these depths.
+inline float keep_of(const FlowLaw& law, float depth_a, float depth_b, float step) {
+  return lesser(depth_a - greater(step, 0), depth_b - greater(-step, 0)) > -law.fall ? 1.0F : 0.0F;
+}
+
+/// The nearest whole number of levels to what has flowed through a pipe.
+inline int whole_levels(float owed) { return static_cast<int>(owed * full_fill + (owed > 0 ? 0.5F : -0.5F)); }
+
+}  // namespace talus

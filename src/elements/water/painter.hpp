@@ -1,0 +1,35 @@
+#pragma once
+
+#include "elements/batch.hpp"
+#include "elements/water/network.hpp"
+
+namespace talus {
+
+/// Writes pools and drops to the world, where they differ from what it shows.
+class Painter {
+ public:
+  Painter(World& world, Network& network) : world_(world), network_(network), reader_(world) {}
+
+  void paint(Sheet& sheet);
+  std::vector<Change> commit();
+
+ private:
+  Voxel voxel_of(Voxel fluid, int levels);
+  void adopt_fluid_of_source(Pool pool);
+  /// All but the heights from `skip_low` to `skip_high`.
+  void paint_pool(Pool pool, int skip_low, int skip_high);
+  void paint_with_drops(Pool pool, std::span<Drop> drops);
+  /// Adds drops to `fills_`, which starts at `low`. Returns whether they fit under the ceiling.
+  bool spread_drops(Pool pool, std::span<const Drop> drops, int low);
+
+  World& world_;
+  Network& network_;
+  Reader reader_;
+  Batch batch_;
+  std::vector<int> fills_;
+  std::map<Voxel, std::array<Voxel, full_fill + 1>> voxels_;  // By fluid and levels; air where not yet known.
+  Voxel last_fluid_ = air;
+  std::array<Voxel, full_fill + 1>* last_voxels_ = nullptr;
+};
+
+}  // namespace talus
