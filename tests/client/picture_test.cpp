@@ -179,6 +179,85 @@ TEST_F(Pictures, AShadowLiesWhereTheSunSays) {
   }
 }
 
+TEST_F(Pictures, WaterShowsItsBedLessWithDepthAndMudAndIsGeometry) {
+  open("flat", 30);
+  // How much a white bed differs from a black one.
+  const auto bed_contrast = [&](double depth, std::string_view fluid) {
+    std::array<IVec3, 2> colors{};
+    for (const int i : {0, 1}) {
+      fill(DBox{{-3, -5, -3}, {3, 0, 3}}, i == 0 ? "plaster" : "char");
+      fill(DBox{{-3, -depth, -3}, {3, 0, 3}}, fluid);
+      colors[i] = take({0, 2, 0}, {0, -1, 0}, {{9, 9}}).at(4, 4);
+    }
+    return colors[0].g - colors[1].g;
+  };
+  const int shallow = bed_contrast(0.2, "water");
+  const int deep = bed_contrast(2, "water");
+  EXPECT_GT(shallow, 90);
+  EXPECT_GT(deep, 15);
+  EXPECT_LT(deep, shallow - 30);
+  EXPECT_LT(bed_contrast(2, "muddy_water"), 3);
+
+  open("void", 30);
+  fill(DBox{{-3, -1, -3}, {3, 0, 3}}, "water");
+  EXPECT_EQ(count_magenta(coverage({0.3, 2, 0.2}, {0, -1, 0})), 0);
+  EXPECT_EQ(count_magenta(coverage({0.3, -0.5, 0.2}, {0, 1, 0})), 0) << "from within";
+}
+
+TEST_F(Pictures, WaterMirrorsWhatStandsByItAndTintsTheViewFromUnderIt) {
+  open("flat", 40);
+  fill(DBox{{-8, -3, -12}, {8, 0, 4}}, "water");
+  const auto redness = [&](const DVec3& at, const DVec3& look) {
+    const IVec3 color = take(at, look, {{48, 48}}).at(24, 24);
+    return color.r - color.b;
+  };
+  const int bare = redness({0, 1, 0}, {0, -1, -6});
+  fill(DBox{{-8, -3, -12}, {8, 4, -11}});
+  EXPECT_GT(redness({0, 1, 0}, {0, -1, -6}), bare + 40);
+  EXPECT_GT(redness({0, 1, 0}, {0, 0, -1}), 40);
+  EXPECT_LT(redness({0, -1, 0}, {0, 0, -1}), -20);
+}
+
+TEST_F(Pictures, TheSeaIsWholeThroughEveryRing) {
+  for (const double voxel_size : {0.1, 1.0}) {
+    open("coast", 500, voxel_size);
+    set("detail_distance", 12);
+    // A hole would show the sand.
+    const Image image = take({22, 14, -50}, {0.2, -0.65, -1});
+    int dry = 0;
+    for (int y = 12; y < small.y; ++y) {
+      for (int x = small.x / 2; x < small.x; ++x) dry += image.at(x, y).r > image.at(x, y).b ? 1 : 0;
+    }
+    EXPECT_EQ(dry, 0) << voxel_size;
+  }
+}
+
+TEST_F(Pictures, AFireGlowsAndLightsTheGroundAtNightOnABodyToo) {
+  for (const bool loose : {false, true}) {
+    open("flat", 30);
+    set("time_of_day", 0);
+    const DBox log{{0, 0, 0}, {1, 0.5, 1}};
+    loose ? void(run(Message::command("body").add("boxes", std::vector{log}).add("material", "wood"))) : fill(log, "wood");
+    const int dark = brightness_at({-1.5, 0, 0.5});
+    run(Message::command("ignite").add(log));
+    run(Message::command("step").add("ticks", 30));
+    const std::string hash = run(Message::command("hash"));
+    EXPECT_GT(brightness_at({-1.5, 0, 0.5}), dark + 40);
+    EXPECT_NEAR(brightness_at({-20, 0, 0.5}), dark, 25);
+    const auto fiery_pixels = [&] {
+      const Image image = take({0.5, 0.4, 3}, {0, 0, -1});
+      int count = 0;
+      for (std::size_t i = 0; i < image.rgba.size(); i += 4) count += image.rgba[i] > 200 && image.rgba[i + 2] < 140 ? 1 : 0;
+      return count;
+    };
+    const int with_flames = fiery_pixels();
+    set("particles", false);
+    EXPECT_GT(fiery_pixels(), 100);
+    EXPECT_GT(with_flames, fiery_pixels() + 200);
+    EXPECT_EQ(run(Message::command("hash")), hash);
+  }
+}
+
 TEST_F(Pictures, CachedShadowsMatchFreshOnesAfterTravelAndAFall) {
   open("flat", 60);
   set("particles", false);  // A new photographer knows of no dust.

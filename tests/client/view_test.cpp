@@ -104,6 +104,28 @@ struct Stage {
   WorldView view{store, host.jobs()};
 };
 
+TEST(View, FlowingWaterLeavesNoStaleMeshAndRemeshesNothingSolid) {
+  // Near, and in a coarser ring.
+  for (const double x : {0.0, 25.6}) {
+    Stage stage(1);
+    stage.run(Message::command("set").add("weathering", false));
+    stage.fill(DBox{{x - 2, 0, -2}, {x + 2, 1, 2}});
+    stage.run(Message::command("fill").add(DBox{{x - 1.8, 0, -1.8}, {x + 1.8, 1, 1.8}}).add("material", "air"));
+    stage.run(Message::command("fill").add(DBox{{x - 1.8, 0, -1.8}, {x - 0.8, 1, 1.8}}).add("material", "water"));
+    stage.settle();
+    const int added = stage.store.added;
+    const auto before = stage.store.shown();
+    for (int frame = 0; frame < 40; ++frame) {
+      stage.run(Message::command("step").add("ticks", 2));
+      stage.frame();
+    }
+    stage.settle();
+    EXPECT_NE(stage.store.shown(), before);
+    EXPECT_EQ(stage.store.shown(), stage.freshly_meshed());
+    EXPECT_EQ(stage.store.added, added);
+  }
+}
+
 TEST(View, DiggingAcrossBordersInEveryFrameLeavesNoStaleMesh) {
   for (const int threads : {1, 3}) {
     Stage stage(threads);

@@ -172,14 +172,15 @@ fn fluid_color(hit: FluidHit, direction: vec3f, behind: vec3f, thickness: f32, n
 
   var bounced = reflect(direction, hit.normal);
   bounced = normalize(vec3f(bounced.x, max(abs(bounced.y), 0.01), bounced.z));
-  var mirror = behind_clouds(bounced, air_color(bounced));
+  // Ripples too small to see tilt a far surface towards the eye, and blur the clouds and the sun's glint in it.
+  let blur = saturate(hit.range * frame.pixel_angle * 4.0);
+  let clear_sky = air_color(normalize(bounced + vec3f(0.0, 0.15 * blur, 0.0)));
+  var mirror = mix(behind_clouds(bounced, clear_sky), clear_sky, 0.35 + 0.5 * blur);
   if mirror_steps > 0 {
     let scene = mirrored(position, bounced, hit.range, noise, lamps);
     mirror = mix(mirror, scene.rgb, scene.w);
   }
-  // Ripples too small to see tilt a far surface towards the eye, and spread the sun's glint.
-  let blur = saturate(hit.range * frame.pixel_angle * 4.0);
-  let glancing = 1.0 - saturate(-dot(direction, hit.normal) + 0.14 * blur);
+  let glancing = 1.0 - saturate(-dot(direction, hit.normal) + 0.1 * blur);
   let share = 0.03 + 0.85 * glancing * glancing * glancing * glancing;
   let sharpness = mix(2400.0, 160.0, blur);
   let glint = pow(saturate(dot(normalize(frame.light.xyz - direction), hit.normal)), sharpness) * sharpness * 0.08;

@@ -46,12 +46,12 @@ fn fire_color(heat: f32) -> vec3f {
 }
 
 fn flame_veil(billboard: Billboard, at: vec2f) -> Veil {
-  let licks = billow(at * vec2f(1.7, 1.5) + billboard.seed - vec2f(0.0, 2.2 * billboard.age)).z;
   // A tongue is widest low down, and sways at its tip.
   let tongue = saturate(3.0 * (length(billboard.axes.xy) / length(billboard.axes.zw) - 1.0));
+  let licks = billow(at * mix(vec2f(2.6), vec2f(1.9, 1.6), tongue) + billboard.seed - vec2f(0.0, 2.2 * billboard.age)).z;
   let high = saturate(0.5 + 0.5 * at.y) * tongue;
   let across = (at.x + 0.35 * licks * high) * (1.0 + 2.4 * high * high);
-  let body = (1.0 - across * across - at.y * at.y) * (1.0 + 0.5 * licks) - 0.55 * billboard.age * billboard.age;
+  let body = (1.0 - across * across - at.y * at.y) * (1.0 + 0.75 * licks) - 0.1 - 0.6 * billboard.age * billboard.age;
   let cover = saturate(min(body * 4.0, (1.0 - dot(at, at)) * 8.0));
   let heat = saturate(body * (1.0 - 0.75 * billboard.age) * (1.0 - 0.35 * high));
   return Veil(fire_color(heat) * billboard.color * (0.55 * cover), vec3f(0.0), 0.7 * cover);
