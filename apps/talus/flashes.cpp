@@ -7,7 +7,7 @@
 namespace talus {
 namespace {
 
-constexpr float fireball_seconds = 0.7F;
+constexpr float shake_seconds = 0.7F;
 constexpr float beam_seconds = 0.3F;
 constexpr float strongest_shake = 0.02F;  // Radians.
 constexpr float nearest_depth = 0.1F;
@@ -71,28 +71,6 @@ class Painter {
 };
 
 // `life` runs from 0 to 1.
-void paint_fireball(Painter& painter, const Blast& blast, float life) {
-  const auto radius = static_cast<float>(blast.radius);
-  const float spread = 1 - 0.6F * std::exp(-6 * life);
-  const float heat = std::max(0.0F, 1 - 2 * life);
-  Random random(hash_cell(0, voxel_at(blast.at, min_voxel_size)));
-  const auto outward = [&] {
-    return DVec3(random.between(-1, 1), random.between(-0.3F, 1), random.between(-1, 1)) * blast.radius *
-           double{spread};
-  };
-  for (int puff = 0; puff < 7; ++puff) {
-    const Vec3 color = glm::mix(Color::hex(0x8a8078).rgb, Color::hex(0xff7a1f).rgb, heat);
-    painter.ball(blast.at + outward() * 0.8, radius * spread, {color, 0.7F * (1 - life)});
-  }
-  if (heat == 0) return;
-  painter.ball(blast.at, 1.6F * radius * spread, Color::hex(0xffc247, heat));
-  painter.ball(blast.at, radius * spread, Color::hex(0xfffbe8, heat));
-  for (int spark = 0; spark < 14; ++spark) {
-    const DVec3 way = outward();
-    painter.streak(blast.at + way * 1.7, blast.at + way * 2.3, 0.03F * radius, Color::hex(0xffe09a, heat));
-  }
-}
-
 void paint_beam(Painter& painter, const Viewpoint& aim, const Viewpoint& camera, float life) {
   const Vec3 right = right_of(camera.look);
   const DVec3 hand =
@@ -111,27 +89,24 @@ Flashes::Flashes(OverlayTextures& textures) : glow_(textures) {
   glow_.replace(canvas);
 }
 
-void Flashes::add_blast(const Blast& blast) { fireballs_.push_back({blast}); }
+void Flashes::add_blast(const Blast& blast) { shocks_.push_back({blast}); }
 
 void Flashes::add_beam(const Viewpoint& aim) { beams_.push_back({aim}); }
 
 void Flashes::update(ClientFrame& frame) {
-  std::erase_if(fireballs_, [](const Fireball& fireball) { return fireball.age >= fireball_seconds; });
+  std::erase_if(shocks_, [](const Shock& shock) { return shock.age >= shake_seconds; });
   std::erase_if(beams_, [](const Beam& beam) { return beam.age >= beam_seconds; });
-  if (fireballs_.empty() && beams_.empty()) return;
+  if (shocks_.empty() && beams_.empty()) return;
 
   float shake = 0;
-  for (const auto& [blast, age] : fireballs_) {
+  for (auto& [blast, age] : shocks_) {
     const double nearness = 3 * blast.radius / (glm::distance(blast.at, frame.camera.position) + blast.radius);
     shake += static_cast<float>(nearness) * std::exp(-9 * age) * std::cos(45 * age);
+    age += static_cast<float>(frame.elapsed);
   }
   frame.camera.look = glm::normalize(frame.camera.look + Vec3(0, std::clamp(shake, -1.0F, 1.0F) * strongest_shake, 0));
 
   Painter painter(frame, glow_.texture());
-  for (auto& [blast, age] : fireballs_) {
-    paint_fireball(painter, blast, age / fireball_seconds);
-    age += static_cast<float>(frame.elapsed);
-  }
   for (auto& [aim, age] : beams_) {
     paint_beam(painter, aim, frame.camera, age / beam_seconds);
     age += static_cast<float>(frame.elapsed);

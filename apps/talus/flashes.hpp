@@ -7,7 +7,7 @@
 
 namespace talus {
 
-/// The flashes of bombs and beams. They are drawn over the picture and never touch the world.
+/// The shake of a blast, and the flash of a beam, which is drawn over the picture. Neither touches the world.
 class Flashes {
  public:
   /// `textures` must outlive it.
@@ -21,7 +21,7 @@ class Flashes {
   void update(ClientFrame& frame);
 
  private:
-  struct Fireball {
+  struct Shock {
     Blast blast;
     float age = 0;  // Seconds.
   };
@@ -32,7 +32,7 @@ class Flashes {
   };
 
   Sprite glow_;
-  std::vector<Fireball> fireballs_;
+  std::vector<Shock> shocks_;
   std::vector<Beam> beams_;
 };
 

@@ -11,7 +11,8 @@ constexpr double reach = 12;         // Metres.
 constexpr double carry_gap = 1.8;    // Metres between the eye and a carried body of no size.
 constexpr float max_force = 60'000;  // N: it lifts three tonnes briskly, and drags more.
 constexpr float hold_hertz = 3;
-constexpr float spin_kept = 0.85F;    // At each `hold`, or a body held off its centre would swing for ever.
+constexpr float spin_kept = 0.6F;     // In each tick, or a body held off its centre would swing for ever.
+constexpr double easing = 0.3;        // The share of its way that the grip goes in a tick.
 constexpr double throw_speed = 16;    // m/s.
 constexpr double max_throw = 15'000;  // N·s.
 
@@ -22,9 +23,17 @@ class Hand final : public System {
 
   std::string_view name() const override { return "hand"; }
   int version() const override { return 1; }
-  void step() override {}
+  // The grip follows the line of sight at the pace of ticks, so slow frames do not jerk the body about.
+  void step() override {
+    const std::optional<BodyState> body = held();
+    if (!body) return;
+    grip_ = glm::mix(grip_, goal_, easing);
+    if (!physics().move_anchor(joint_, grip_) ||
+        !physics().set_motion(body->id, body->velocity, body->spin * spin_kept))
+      drop();
+  }
   void visit(StateVisitor& visitor) override {
-    visitor(joint_, distance_);
+    visitor(joint_, distance_, grip_, goal_);
     visitor.expect(distance_ >= 0 && distance_ <= reach, "it holds something out of reach");
   }
 
@@ -47,6 +56,8 @@ class Hand final : public System {
     TALUS_TRY(joint);
     joint_ = *joint;
     distance_ = std::min(hit->distance, carry_gap + 2 * glm::distance(hit->at, held()->position));
+    grip_ = hit->at;
+    goal_ = from + direction * distance_;
     return physics().move_anchor(joint_, hit->at).transform([&] { return reply(); });
   }
 
@@ -54,15 +65,13 @@ class Hand final : public System {
     const DVec3 from = fields.position("from");
     const DVec3 direction = fields.direction("direction");
     TALUS_TRY(fields.check());
-    if (const std::optional<BodyState> body = held()) {
-      TALUS_TRY(physics().move_anchor(joint_, from + direction * distance_));
-      TALUS_TRY(physics().set_motion(body->id, body->velocity, body->spin * spin_kept));
-    }
+    if (held()) goal_ = from + direction * distance_;
     return reply();
   }
 
   Message drop() {
     if (held()) TALUS_ASSERT(physics().remove_joint(joint_));
+    joint_ = 0;
     return reply();
   }
 
@@ -72,6 +81,7 @@ class Hand final : public System {
 
   // The joint follows its voxel when the body splits, and may have broken.
   std::optional<BodyState> held() {
+    if (joint_ == 0) return std::nullopt;
     const std::vector<JointState> joints = physics().joints();
     const auto found = std::ranges::find(joints, joint_, &JointState::id);
     return found != joints.end() ? physics().body(found->volumes[1]) : std::nullopt;
@@ -80,6 +90,8 @@ class Hand final : public System {
   Simulation& simulation_;
   JointId joint_ = 0;
   double distance_ = 0;
+  DVec3 grip_{0};
+  DVec3 goal_{0};
 };
 
 }  // namespace

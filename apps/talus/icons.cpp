@@ -48,6 +48,35 @@ void laser(Canvas& canvas, const Color& color) {
   spark(canvas, {11, -11}, 6.5F, color);
 }
 
+void drop(Canvas& canvas, const Color& color) {
+  canvas.polygon({{0, -17}, {9.3F, -1.2F}, {-9.3F, -1.2F}}).fill(color);
+  canvas.circle({0, 4.5F}, 11).fill(color);
+  canvas.circle({0, 4.5F}, 11).glow(white.faded(0.35F), {-3, 3}, 8);
+  canvas.curve({-7, 4}, {-6.5F, 10}, {-1, 11.5F}).stroke(white.faded(0.85F), 2);
+}
+
+void flame(Canvas& canvas, const Color& color) {
+  canvas.circle({0, 3}, 18).glow(color.faded(0.45F), {0, 3}, 18);
+  canvas
+      .polygon({{1, -17},
+                {4, -10},
+                {6.5F, -5},
+                {9, -9},
+                {11.5F, 0},
+                {11.5F, 7},
+                {7, 13.5F},
+                {0, 15.5F},
+                {-7, 13.5F},
+                {-11.5F, 7},
+                {-11, 0},
+                {-8, -7},
+                {-5.5F, -3.5F},
+                {-4, -10}})
+      .fill(color);
+  canvas.polygon({{0.5F, -4}, {5.2F, 6}, {-5.2F, 6}}).fill(Color::hex(0xffd84d));
+  canvas.circle({0, 8.5F}, 5.8F).fill(Color::hex(0xffd84d));
+}
+
 void magnet(Canvas& canvas, const Color& color) {
   canvas.line({{-9, -6}, {-9, 3}})
       .curve({-9, 3}, {-9, 12}, {0, 12})

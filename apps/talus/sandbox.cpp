@@ -7,6 +7,7 @@ namespace {
 
 constexpr float walk_speed = 4.3F;  // m/s.
 constexpr float fly_speed = 12;
+constexpr float dive_speed = 2;
 constexpr float boost = 5;
 
 Toolbelt toolbelt_for(const Snapshot& world) { return {*world.palette, world.voxel_size}; }
@@ -79,7 +80,8 @@ void Sandbox::steer() {
   Vec3 way = camera_.ahead() * actions_.axis("forward", "back") + camera_.right() * actions_.axis("right", "left");
   if (flying_) way.y = actions_.axis("up", "down");
   const float speed = flying_ ? fly_speed * (actions_.held("boost") ? boost : 1) : walk_speed;
-  const Motion motion{way == Vec3(0) ? way : glm::normalize(way) * speed, flying_};
+  Motion motion{way == Vec3(0) ? way : glm::normalize(way) * speed, flying_};
+  if (swimming_ && !flying_) motion.velocity.y = actions_.axis("up", "down") * dive_speed;
   if (std::exchange(posted_, motion) == motion) return;
   const Vec3& velocity = motion.velocity;
   post(
@@ -110,10 +112,13 @@ void Sandbox::play(ClientFrame& frame) {
   steer();
   if (const std::optional<PlayerState>& player = frame.snapshot->player) {
     camera_.follow(*player, frame.fraction, frame.elapsed);
-    if (player->grounded && actions_.held("up")) jump();
+    swimming_ = player->swimming;
+    if ((player->grounded || swimming_) && actions_.held("up")) jump();
   }
   frame.camera = camera_.view();
-  if (toolbelt_.tool().carries) post(aimed("hold", frame.camera));
+  const Viewpoint before = std::exchange(held_at_, frame.camera);
+  const bool moved = before.position != frame.camera.position || before.look != frame.camera.look;
+  if (toolbelt_.tool().carries && moved) post(aimed("hold", frame.camera));
 }
 
 void Sandbox::update(ClientFrame& frame) {
@@ -137,6 +142,8 @@ HudContent Sandbox::hud_content() const {
   const auto hint = [&](std::initializer_list<KeyHint> hints) { content.help.insert(content.help.end(), hints); };
   if (flying_) {
     hint({{"Space/Shift", "up/down"}, {"Ctrl", "fast"}, {"F", "walk"}});
+  } else if (swimming_) {
+    hint({{"Space/Shift", "surface/dive"}, {"F", "fly"}});
   } else {
     hint({{"Space", "jump"}, {"F", "fly"}});
   }

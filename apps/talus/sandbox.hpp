@@ -56,6 +56,8 @@ class Sandbox final : public Layer {
   SessionControls session_;
   std::optional<std::uint64_t> entered_;  // Which world the player is in.
   bool flying_;
+  bool swimming_ = false;
+  Viewpoint held_at_;
   std::optional<Motion> posted_;
 };
 

@@ -18,7 +18,8 @@ Message describe(const PlayerState& player) {
       .add("position", player.position)
       .add("velocity", player.velocity)
       .add("grounded", player.grounded)
-      .add("flying", player.flying);
+      .add("flying", player.flying)
+      .add("swimming", player.swimming);
 }
 
 Message describe(const BodySnapshot& body) {
@@ -57,6 +58,10 @@ void StatusLog::update(ClientFrame& frame) {
       .append(more_());
   if (world.player) line.append(describe(*world.player));
   line.add("terrain_change", terrain_change_)
+      .add("active_cells", world.activity.active_cells)
+      .add("burning", world.activity.burning)
+      .add("fluid_quads", frame.stats.fluid_quads_drawn)
+      .add("particles", frame.stats.particles_drawn)
       .add("bodies", world.bodies.size())
       .add("awake", std::ranges::count(world.bodies, false, &BodySnapshot::asleep));
   if (!world.bodies.empty()) line.add("largest", describe(*std::ranges::max_element(world.bodies, {}, voxels_in)));
@@ -69,7 +74,7 @@ void StatusLog::count_terrain_changes(const Snapshot& world) {
   world.edited->for_each_difference(counted_, [&](const IVec3& position) {
     const auto count_in = [&](const EditedChunks& edits) {
       const EditedChunkRef* edited = edits.find(position);
-      return (edited != nullptr ? (*edited)->peek().chunk : world.generated->chunk(position))->count();
+      return (edited != nullptr ? (*edited)->peek().chunk : world.generated->chunk(position))->solid().count();
     };
     terrain_change_ += count_in(*world.edited) - count_in(counted_);
   });

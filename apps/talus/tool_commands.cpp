@@ -77,6 +77,50 @@ Result<Message> build(Host& host, Fields& fields) {
   });
 }
 
+// A ball of fluid that rests on the face that was hit, or on the fluid that covers that.
+Result<Message> pour(Simulation& simulation, Fields& fields) {
+  const Ray ray = read_ray(fields);
+  const double radius = fields.number("radius", min_tool_radius, max_tool_radius, min_tool_radius);
+  const std::string material = fields.text("material", "water");
+  TALUS_TRY(fields.check());
+  const World& world = simulation.world();
+  const Result<Voxel> fluid = world.palette().plain(material);
+  TALUS_TRY(fluid);
+  if (!world.palette().material(*fluid).fluid) return fail("{} is not a fluid", material);
+  const Result<RayHit> hit = aim(simulation, ray);
+  TALUS_TRY(hit);
+  const double size = world.voxel_size();
+  IVec3 cell = voxel_at(hit->at + DVec3(hit->normal) * (size / 2), size);
+  DVec3 outwards = hit->normal;
+  for (; world.palette().material(world.voxel(cell)).fluid; ++cell.y) outwards = {0, 1, 0};
+  const DVec3 centre = (DVec3(cell) + 0.5) * size + outwards * std::max(radius - size, 0.0);
+  const Result<std::int64_t> changed = simulation.pour(Sphere{centre, radius}, *fluid);
+  TALUS_TRY(changed);
+  if (*changed == 0) return fail("no room to pour there");
+  return Message().add("changed", *changed);
+}
+
+// Lights what is around the point that was hit, and on the terrain leaves a coal there.
+Result<Message> drop_ember(Simulation& simulation, Fields& fields) {
+  constexpr double coal_radius = 0.15;  // Metres.
+  const Ray ray = read_ray(fields);
+  const double radius = fields.number("radius", min_tool_radius, max_tool_radius, min_tool_radius);
+  TALUS_TRY(fields.check());
+  const World& world = simulation.world();
+  const Result<Voxel> ember = world.palette().plain("ember");
+  TALUS_TRY(ember);
+  const Result<RayHit> hit = aim(simulation, ray);
+  TALUS_TRY(hit);
+  const Result<std::int64_t> lit = simulation.ignite(Sphere{middle_of(world, *hit), radius});
+  TALUS_TRY(lit);
+  const Sphere coal{(DVec3(hit->cell + hit->face) + 0.5) * world.voxel_size(), coal_radius};
+  const DBox room = DBox{coal.centre, coal.centre}.grown(std::max(coal_radius, world.voxel_size() / 2));
+  const bool has_place = hit->volume == terrain_id && !buries(room, simulation.player().state());
+  const std::int64_t placed = has_place ? simulation.pour(coal, *ember).value_or(0) : 0;
+  if (*lit == 0 && placed == 0) return fail("nothing there catches fire");
+  return Message().add("lit", *lit).add("changed", placed);
+}
+
 Result<Message> toss_crate(Simulation& simulation, Fields& fields) {
   Ray ray = read_ray(fields);
   ray.from.y -= crate_below_eye;
@@ -99,7 +143,22 @@ Result<Message> toss_crate(Simulation& simulation, Fields& fields) {
   return simulation.add_body(crate).transform([](VolumeId id) { return Message().add("id", id); });
 }
 
-// Tied to what is in the line of sight and thrown out from it, or loose in the air if nothing is near.
+// The first clear way that a rope can lie from a point of a surface: hanging, else along the surface and across the
+// line of sight, else straight out.
+DVec3 way_for_rope(const Simulation& simulation, const RayHit& hit, const DVec3& from, const DVec3& sight,
+                   double length) {
+  const DVec3 normal = hit.normal;
+  const DVec3 crossing = glm::cross(sight, normal);
+  const DVec3 across =
+      glm::normalize(glm::length(crossing) > 1e-3 ? crossing : glm::cross(normal, DVec3(0.6, 0.48, 0.64)));
+  for (const DVec3& along : {DVec3(0, -1, 0), across, -across}) {
+    const DVec3 way = glm::normalize(along + 0.05 * normal);
+    if (glm::dot(way, normal) > 0 && !simulation.raycast(from, way, length)) return way;
+  }
+  return normal;
+}
+
+// Tied to what is in the line of sight, or loose in the air if nothing is near.
 Result<Message> hang_rope(Simulation& simulation, Fields& fields) {
   constexpr double tying_range = 20;  // Metres.
   constexpr int segments = 8;
@@ -109,8 +168,9 @@ Result<Message> hang_rope(Simulation& simulation, Fields& fields) {
   TALUS_TRY(voxel);
   const double length = segments * std::max(0.4, simulation.world().voxel_size());
   const auto hit = simulation.raycast(ray.from, ray.direction, tying_range);
-  const DVec3 from = hit ? hit->at : ray.from + ray.direction * 2.0;
-  const DVec3 way = hit ? DVec3(hit->normal) : ray.direction;
+  const double clearance = std::max(0.11, 0.55 * simulation.world().voxel_size());  // A little over half its width.
+  const DVec3 from = hit ? hit->at + DVec3(hit->normal) * clearance : ray.from + ray.direction * 2.0;
+  const DVec3 way = hit ? way_for_rope(simulation, *hit, from, ray.direction, length) : ray.direction;
   const auto rope = simulation.physics().add_rope({from, from + way * length, *voxel, segments});
   TALUS_TRY(rope);
   if (hit) TALUS_TRY(simulation.physics().add_joint({JointKind::ball, {hit->volume, rope->front()}, {from, from}}));
@@ -133,6 +193,12 @@ void add_tool_commands(Host& host) {
   add_hand_commands(host);
   commands.add(
       {"hang_rope", {"from", "direction"}, [&host](Fields& fields) { return hang_rope(host.simulation(), fields); }});
+  commands.add({"pour", {"from", "direction", "radius", "material"}, [&host](Fields& fields) {
+                  return pour(host.simulation(), fields);
+                }});
+  commands.add({"ember", {"from", "direction", "radius"}, [&host](Fields& fields) {
+                  return drop_ember(host.simulation(), fields);
+                }});
   commands.add({"scoop", {"from", "direction", "radius"}, scoop});
   commands.add({"bomb", {"from", "direction", "radius"}, bomb});
   commands.add(

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "icons.hpp"
-#include "tool_commands.hpp"
 
 namespace talus {
 namespace {
@@ -13,11 +12,13 @@ constexpr double laser_range = 1000;
 constexpr double laser_radius = 0.75;  // At least a voxel, where they are larger.
 
 constexpr Color steel = Color::hex(0xc4ced9);
-constexpr std::array<Tool, 5> all_tools{{
+constexpr std::array<Tool, 7> all_tools{{
     {"Dig", "dig", icons::pick, steel, false, false},
     {"Scoop", "scoop", icons::shovel, steel, true, false},
     {"Bomb", "bomb", icons::bomb, Color::hex(0x59636f), true, false},
     {"Laser", "laser", icons::laser, Color::hex(0xff4d5e), false, true},
+    {"Water", "pour", icons::drop, Color::hex(0x3fa9f5), true, false, false, true},
+    {"Ember", "ember", icons::flame, Color::hex(0xff7a1f), true, false, false, true},
     {"Grab", "grab", icons::magnet, Color::hex(0x58b7ff), false, false, true},
 }};
 
@@ -47,7 +48,8 @@ void Toolbelt::suit(const Palette& palette, double voxel_size) {
 std::span<const Tool> Toolbelt::tools() { return all_tools; }
 
 void Toolbelt::resize(int steps) {
-  radius_ = std::clamp(radius_ + steps * radius_step, min_tool_radius, max_tool_radius);
+  double& radius = tool().adds ? adding_radius_ : radius_;
+  radius = std::clamp(radius + steps * radius_step, min_tool_radius, max_tool_radius);
 }
 
 void Toolbelt::scroll(int steps) {
@@ -59,20 +61,19 @@ void Toolbelt::scroll(int steps) {
 Message Toolbelt::use(const Viewpoint& aim) const {
   Message command = aimed(tool().command, aim);
   if (tool().carries) return command;
-  if (tool().sized) return command.add("radius", radius_);
+  if (tool().sized) return command.add("radius", radius());
   if (tool().beam) return command.add("radius", std::max(laser_radius, voxel_size_)).add("range", laser_range);
   return command.add("range", tool_range);
 }
 
 Message Toolbelt::build(const Viewpoint& aim) const {
-  return aimed("build", aim).add("material", material()).add("size", tool().sized ? radius_ : 0);
+  return aimed("build", aim).add("material", material()).add("size", tool().sized ? radius() : 0);
 }
 
 std::vector<HotbarSlot> Toolbelt::hotbar() const {
-  const std::string radius = format_text("{} m", radius_);
   std::vector<HotbarSlot> slots;
   for (const Tool& each : tools()) {
-    const std::string detail = each.sized     ? radius
+    const std::string detail = each.sized     ? format_text("{} m", radius_of(each))
                                : each.beam    ? format_text("{} km", laser_range / 1000)
                                : each.carries ? "and throw"
                                               : "1 voxel";
@@ -80,7 +81,7 @@ std::vector<HotbarSlot> Toolbelt::hotbar() const {
   }
   slots.push_back({.key = "RMB",
                    .name = material(),
-                   .detail = tool().sized ? radius + " cube" : "1 voxel",
+                   .detail = tool().sized ? format_text("{} m cube", radius()) : "1 voxel",
                    .icon = icons::cube,
                    .color = Color::from_linear(materials_[material_].look.color),
                    .apart = true});

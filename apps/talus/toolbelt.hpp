@@ -5,6 +5,7 @@
 #include "talus/client/hud.hpp"
 #include "talus/host/message.hpp"
 #include "talus/physics/states.hpp"
+#include "tool_commands.hpp"
 
 namespace talus {
 
@@ -17,6 +18,7 @@ struct Tool {
   bool sized;            ///< It takes the adjustable radius.
   bool beam;             ///< It cuts along its whole ray.
   bool carries = false;  ///< It holds a body between clicks.
+  bool adds = false;     ///< It puts something there, and has a radius apart from that of those which remove.
 };
 
 /// The chosen tool, radius and building material, and the commands that use them.
@@ -29,7 +31,7 @@ class Toolbelt {
 
   static std::span<const Tool> tools();
   const Tool& tool() const { return tools()[tool_]; }
-  double radius() const { return radius_; }
+  double radius() const { return radius_of(tool()); }
   const std::string& material() const { return materials_[material_].name; }
 
   void select(std::size_t tool) { tool_ = tool; }
@@ -44,11 +46,14 @@ class Toolbelt {
   std::vector<HotbarSlot> hotbar() const;
 
  private:
+  double radius_of(const Tool& tool) const { return tool.adds ? adding_radius_ : radius_; }
+
   std::vector<Material> materials_;
   double voxel_size_;
   std::size_t tool_ = 0;
   int material_ = 0;
   double radius_ = Blast().radius;
+  double adding_radius_ = min_tool_radius;
 };
 
 /// A command that acts along the line of sight.

@@ -40,14 +40,14 @@ void draw_slot(Canvas& canvas, const HotbarSlot& slot, Vec2 corner) {
   if (slot.icon != nullptr) slot.icon(canvas, slot.color);
 }
 
-void draw_hotbar(Sprite& sprite, std::span<const HotbarSlot> slots, float scale) {
+void draw_hotbar(Sprite& sprite, std::span<const HotbarSlot> slots, float room, float scale) {
   std::vector<float> lefts;
   float width = 0;
   for (const HotbarSlot& slot : slots) {
     lefts.push_back(lefts.empty() ? 0 : width + (slot.apart ? 20.0F : 4.0F));
     width = lefts.back() + slot_size.x;
   }
-  Canvas canvas({width + 1, slot_size.y}, scale);
+  Canvas canvas({width + 1, slot_size.y}, scale * std::min(1.0F, room / (width + 1)));
   for (std::size_t i = 0; i < slots.size(); ++i) draw_slot(canvas, slots[i], {lefts[i], 0});
   sprite.replace(canvas);
 }
@@ -176,7 +176,7 @@ OverlayList Hud::draw(const HudContent& content, IVec2 size, double time) {
 
   const bool resized = size != drawn_size_;
   if (resized) draw_crosshair(crosshair_, scale);
-  if (resized || content.hotbar != drawn_.hotbar) draw_hotbar(hotbar_, drawn_.hotbar = content.hotbar, scale);
+  if (resized || content.hotbar != drawn_.hotbar) draw_hotbar(hotbar_, drawn_.hotbar = content.hotbar, room, scale);
   if (resized || content.help != drawn_.help) draw_help(help_, drawn_.help = content.help, room, scale);
   if (resized || content.prompt != drawn_.prompt)
     draw_sentence(prompt_, drawn_.prompt = content.prompt, accent, room, scale);

@@ -41,7 +41,7 @@ Result<Message> shoot(Photographer& photographer, Fields& fields) {
 
 Photographer::Photographer(Host& host) : host_(host), trail_(std::make_shared<Trail>()) {
   host.watch([&host, notes = std::weak_ptr(trail_)](const Events& events) {
-    if (const auto trail = notes.lock()) trail->record(host, events);
+    if (const auto trail = notes.lock()) trail->record(host.simulation(), events);
   });
 }
 

@@ -58,9 +58,12 @@ void show_counts(const ClientFrame& frame) {
   row("eye", format_text("{:.1f} {:.1f} {:.1f}", eye.x, eye.y, eye.z));
   row("bodies",
       format_text("{}, {} awake", world.bodies.size(), std::ranges::count(world.bodies, false, &BodySnapshot::asleep)));
+  row("water, powder", format_text("{} cells moving", world.activity.active_cells));
+  row("fire", format_text("{} voxels burning", world.activity.burning));
   row("edited chunks", format_text("{}", world.edited->size()));
   row("meshes", format_text("{}, {} pending", stats.meshes, stats.pending_jobs));
   row("quads drawn", format_text("{} of {}{}", stats.quads_drawn, stats.quads, stats.pool_full ? " (pool full)" : ""));
+  row("also drawn", format_text("{} fluid, {} particles", stats.fluid_quads_drawn, stats.particles_drawn));
   row("picture", format_text("{} x {}, {}", stats.render_size.x, stats.render_size.y, stats.preset));
   row("adapter", stats.adapter);
 }

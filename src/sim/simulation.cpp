@@ -7,6 +7,7 @@
 #include "talus/sim/checks.hpp"
 #include "talus/sim/history.hpp"
 #include "talus/world/queries.hpp"
+#include "talus/world/region.hpp"
 
 namespace talus {
 namespace {
@@ -58,6 +59,16 @@ const Events& Simulation::step() {
 Result<std::int64_t> Simulation::fill(const Shape& shape, Voxel voxel) {
   TALUS_TRY(check_edit(world_, shape));
   const std::int64_t changed = world_.fill(shape, voxel);
+  publish_changes();
+  return changed;
+}
+
+Result<std::int64_t> Simulation::pour(const Shape& shape, Voxel voxel) {
+  TALUS_TRY(check_edit(world_, shape));
+  std::int64_t changed = 0;
+  Region(shape, world_.voxel_size()).for_each_chunk(world_.limits(), [&](const IVec3& position, Mask where) {
+    changed += world_.write(terrain_id, position, where.remove(world_.chunk(terrain_id, position)->filled()), voxel);
+  });
   publish_changes();
   return changed;
 }

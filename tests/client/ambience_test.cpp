@@ -13,7 +13,7 @@ class Ambiences : public testing::TestWithParam<double> {
  protected:
   Ambiences() {
     host.open_world({.level = "flat", .voxel_size = GetParam()}).value();
-    host.watch([this](const Events& events) { trail.record(host, events); });
+    host.watch([this](const Events& events) { trail.record(host.simulation(), events); });
   }
 
   void run(const Message& command) { ASSERT_FALSE(host.execute(command).error) << command.json(); }
@@ -76,7 +76,8 @@ TEST_P(Ambiences, SmokeRisesInTheOpenAndPoolsAndSpreadsUnderARoof) {
   EXPECT_GT(mean(pool, height), 2.1);
   EXPECT_GT(mean(pool, [](const DVec3& place) { return std::hypot(place.x, place.z); }), 2);
   const DBox room{{-4, 0, -4}, {4, 3, 4}};
-  EXPECT_TRUE(std::ranges::all_of(indoors.particles, [&](const Particle& particle) { return room.contains(particle.at); }));
+  EXPECT_TRUE(
+      std::ranges::all_of(indoors.particles, [&](const Particle& particle) { return room.contains(particle.at); }));
 }
 
 TEST_P(Ambiences, AFireLooksAlikeAtAnyFrameRateAndKeepsToItsBudget) {
@@ -96,7 +97,8 @@ TEST_P(Ambiences, ABlastFlashesThrowsUpDustAndIsOverInSeconds) {
   run(Message::command("blast").add("at", DVec3(0)).add("radius", 2));
   step(8);
   const Ambience early = pictured();
-  for (const auto shape : {Particle::Shape::flame, Particle::Shape::puff, Particle::Shape::spark, Particle::Shape::grain}) {
+  for (const auto shape :
+       {Particle::Shape::flame, Particle::Shape::puff, Particle::Shape::spark, Particle::Shape::grain}) {
     EXPECT_GT(places_of(early, shape).size(), 5U);
   }
   EXPECT_EQ(early.lamps.size(), 1U);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "talus/sim/simulation.hpp"
+#include "talus/world/queries.hpp"
 #include "tool_commands.hpp"
 #include "toolbelt.hpp"
 #include "valley_tower.hpp"
@@ -39,7 +40,7 @@ TEST_P(Tools, EveryToolRemovesWhatItIsAimedAtEvenAtItsSmallest) {
   EXPECT_EQ(belt.radius(), min_tool_radius);
   for (std::size_t tool = 0; tool < Toolbelt::tools().size(); ++tool) {
     belt.select(tool);
-    if (belt.tool().carries) continue;
+    if (belt.tool().carries || belt.tool().adds) continue;
     const double before = distance_along(at_the_ground);
     ASSERT_EQ(error_of(belt.use(at_the_ground)), "");
     const auto hit = host.simulation().raycast(at_the_ground.position, at_the_ground.look, 100);
@@ -95,6 +96,58 @@ TEST_P(Tools, RefusalsNameTheCauseAndChangeNothing) {
   EXPECT_TRUE(error_of(aimed("crate", {{9, -3, 9}, {1, 0, 0}})).contains("no room"));
   EXPECT_EQ(hash(), before);
   EXPECT_TRUE(host.step().events.explosions.empty());
+}
+
+TEST_P(Tools, WaterIsPouredOntoWhatIsThereAndReplacesNothing) {
+  const World& world = host.simulation().world();
+  const auto count_of = [&](std::string_view material) {
+    return count_materials(world, DBox().grown(12))[*world.palette().materials().find(material)];
+  };
+  const std::int64_t stone = count_of("stone");
+  std::int64_t poured = 0;
+  for (const double radius : {0.5, 0.5, 2.0}) {
+    ASSERT_EQ(error_of(aimed("pour", at_the_ground).add("radius", radius)), "");
+    const std::int64_t added = count_of("water") - std::exchange(poured, count_of("water"));
+    EXPECT_NEAR(added * std::pow(GetParam(), 3) / (4.19 * std::pow(radius, 3)), 1.3, 0.7) << radius;
+  }
+  EXPECT_EQ(count_of("stone"), stone);
+  const std::string before = hash();
+  EXPECT_TRUE(error_of(aimed("pour", at_the_ground).add("material", "brick")).contains("not a fluid"));
+  EXPECT_TRUE(error_of(aimed("pour", at_the_sky)).contains("nothing there"));
+  EXPECT_EQ(hash(), before);
+}
+
+TEST_P(Tools, AnEmberBurnsOnStoneAndLightsACrateButNotALooseStone) {
+  ASSERT_EQ(error_of(aimed("ember", at_the_ground)), "");
+  host.step();
+  const std::int64_t coal = host.snapshot()->activity.burning;
+  EXPECT_GT(coal, 0);
+  const Viewpoint aside{{0, 0.5, 0}, {1, 0, 0}};
+  const auto add_block = [&](double x, std::string_view material) {
+    return error_of(
+        Message::command("body").add("boxes", std::vector{DBox{{x, 0, -1}, {x + 1, 1, 1}}}).add("material", material));
+  };
+  ASSERT_EQ(add_block(6, "stone"), "");
+  const std::string before = hash();
+  EXPECT_TRUE(error_of(aimed("ember", aside)).contains("catches fire"));
+  EXPECT_EQ(hash(), before);
+  ASSERT_EQ(add_block(3, "wood"), "");
+  ASSERT_EQ(error_of(aimed("ember", aside)), "");
+  host.step();
+  EXPECT_GT(host.snapshot()->activity.burning, coal);
+}
+
+TEST_P(Tools, ARopeLiesAlongTheGroundOrHangsDownAWallAndComesToRest) {
+  ASSERT_EQ(error_of(Message::command("fill").add(DBox{{6, 0, -2}, {7, 14, 2}}).add("material", "stone")), "");
+  ASSERT_EQ(error_of(aimed("hang_rope", at_the_ground)), "");
+  ASSERT_EQ(error_of(aimed("hang_rope", {{0, 12, 0}, {1, 0, 0}})), "");
+  for (int tick = 0; tick < 6 * ticks_per_second; ++tick) host.step();
+  const std::vector<BodyState> segments = host.simulation().physics().bodies();
+  ASSERT_EQ(segments.size(), 16U);
+  EXPECT_GT(std::abs(segments[7].position.x), 2.5);
+  EXPECT_GT(segments[8].position.y, 11);
+  EXPECT_LT(segments[15].position.y, 9.5);
+  EXPECT_EQ(host.simulation().physics().awake_count(), 0U);
 }
 
 TEST_P(Tools, ACrateLandsAheadEvenWhenThrownAtTheFeet) {

@@ -181,6 +181,72 @@ TEST_F(Sandbox, CratesSleepAndAreCleared) {
   AWAIT(number("bodies") == 0);
 }
 
+TEST_F(Sandbox, AnEmberLightsACrateAndWaterPutsItOut) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat"}));
+  send({"key", "b"});
+  AWAIT(number("bodies") == 1 && number("awake") == 0);
+  ASSERT_NO_FATAL_FAILURE(aim_at(vector("largest/position")));
+  send({"key", "6", "click", "1"});
+  AWAIT(text("tool") == "ember" && number("burning") > 0 && number("particles") > 0);
+  EXPECT_EQ(number("fluid_quads"), 0);
+
+  send({"key", "5", "click", "4", "click", "4"});
+  AWAIT(text("tool") == "pour" && number("radius") == 1);
+  send({"click", "1"});
+  AWAIT(number("active_cells") > 0 && number("fluid_quads") > 0);
+  const double burning = number("burning");
+  send({"click", "1"});
+  AWAIT(number("burning") < burning || burning == 0);
+  EXPECT_EQ(number("terrain_change"), 0);
+  send({"key", "3"});
+  AWAIT(text("tool") == "bomb" && number("radius") == 1.5);
+}
+
+TEST_F(Sandbox, ThePlayerWalksIntoThePondSwimsAndDives) {
+  ASSERT_NO_FATAL_FAILURE(start({"--set", "view_distance=30"}));
+  ASSERT_NO_FATAL_FAILURE(look_along({-13, 0, -2.9}));
+  send({"keydown", "w"});
+  AWAIT(flag("swimming") && vector("position").x < -12.5);
+  send({"keyup", "w", "keydown", "Shift_L"});
+  AWAIT(vector("position").y < -2.4);
+  send({"keyup", "Shift_L", "keydown", "space"});
+  AWAIT(vector("position").y + player_eye_height > -0.6);
+}
+
+TEST_F(Sandbox, ACrateIsCarriedDroppedAndThrown) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--set", "fracture=false"}));
+  send({"key", "7", "click", "1"});
+  AWAIT(text("tool") == "grab" && text("notice").contains("othing loose"));
+  send({"key", "b"});
+  AWAIT(number("bodies") == 1 && number("awake") == 0);
+  for (const bool thrown : {false, true}) {
+    ASSERT_NO_FATAL_FAILURE(aim_at(vector("largest/position")));
+    send({"click", "1"});
+    ASSERT_NO_FATAL_FAILURE(look_along({1, 0.2, 0}));
+    AWAIT(vector("largest/position").y > 1.5 && vector("largest/position").x > 1.5 &&
+          std::abs(vector("largest/position").z) < 0.6);
+    send({"click", thrown ? "1" : "3"});
+    AWAIT(vector("largest/position").y < 0.5 && number("awake") == 0);
+    EXPECT_EQ(vector("largest/position").x > 12, thrown);
+  }
+}
+
+TEST_F(Sandbox, ARopeIsTiedToTheGroundAndCannotBeCarriedOff) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat"}));
+  ASSERT_NO_FATAL_FAILURE(aim_at({0, 0, -4}));
+  send({"key", "t"});
+  AWAIT(number("bodies") == 8 && number("awake") == 0);
+  const DVec3 knot = vector("largest/position");
+  EXPECT_LT(glm::distance(knot, DVec3(0, 0, -4)), 0.5);
+  ASSERT_NO_FATAL_FAILURE(aim_at({2.8, 0.15, -4}));
+  send({"key", "7", "click", "1"});
+  AWAIT(number("awake") == 8);
+  ASSERT_NO_FATAL_FAILURE(look_along({0, 0.3, 1}));
+  send({"click", "3"});
+  AWAIT(number("awake") == 0);
+  EXPECT_LT(glm::distance(vector("largest/position"), knot), 0.7);
+}
+
 TEST_F(Sandbox, TheWindowResizesAndEscFreesTheMouseThenQuits) {
   ASSERT_NO_FATAL_FAILURE(start({"flat", "--scale", "1", "--seed", "-3", "--quality", "low", "--set", "gravity=3.5"}));
   EXPECT_EQ(text("settings/quality"), "low");

@@ -58,6 +58,8 @@ class Simulation {
 
   /// Sets terrain voxels and returns how many changed. Nothing detaches.
   Result<std::int64_t> fill(const Shape& shape, Voxel voxel);
+  /// As `fill`, for only the voxels that are air.
+  Result<std::int64_t> pour(const Shape& shape, Voxel voxel);
   /// Removes voxels, except fluids, from the terrain and from bodies. What loses its support becomes bodies.
   Result<Destruction> carve(const Shape& shape);
   /// As `carve`, for a beam up to 1 km long and 4 m in radius, however large its bounding box.

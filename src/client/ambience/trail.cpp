@@ -1,7 +1,6 @@
 #include "client/ambience/trail.hpp"
 
 #include "client/ambience/eddies.hpp"
-#include "talus/host/host.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {
@@ -13,13 +12,12 @@ void Trail::expect(const std::shared_ptr<GeneratedChunks>& world, std::uint64_t 
   tick_ = tick;
 }
 
-void Trail::record(Host& host, const Events& events) {
-  const Simulation& simulation = host.simulation();
+void Trail::record(const Simulation& simulation, const Events& events) {
   expect(simulation.world().generated(), simulation.tick() - 1);
   Moment moment{++tick_};
   add_bursts(events, moment.bursts);
   if (tick_ % ticks_between_samples == 0) {
-    Activity activity = host.snapshot()->activity;
+    Activity activity = simulation.activity();
     const bool was_active = std::exchange(active_, !activity.flames.empty() || !activity.currents.empty());
     if (active_ || was_active) moment.activity = std::move(activity);
     // Currents are most of the memory, and soon forgotten.

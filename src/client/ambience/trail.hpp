@@ -9,7 +9,7 @@
 
 namespace talus {
 
-class Host;
+class Simulation;
 
 /// Notes of a simulation's last seconds, from which particles are worked out only if a picture is taken.
 class Trail {
@@ -24,7 +24,7 @@ class Trail {
   };
 
   /// After each tick. Another world, or a jump in time, starts afresh.
-  void record(Host& host, const Events& events);
+  void record(const Simulation& simulation, const Events& events);
 
   /// Oldest first, and nothing unless they lead up to this tick of this world.
   const std::deque<Moment>& moments(const std::shared_ptr<GeneratedChunks>& world, std::uint64_t tick);
