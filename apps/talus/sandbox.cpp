@@ -113,7 +113,9 @@ void Sandbox::play(ClientFrame& frame) {
   if (const std::optional<PlayerState>& player = frame.snapshot->player) {
     camera_.follow(*player, frame.fraction, frame.elapsed);
     swimming_ = player->swimming;
-    if ((player->grounded || swimming_) && actions_.held("up")) jump();
+    const bool at_a_bank =
+        swimming_ && actions_.held("forward") && glm::length(DVec2(player->velocity.x, player->velocity.z)) < 1;
+    if ((player->grounded || at_a_bank) && actions_.held("up")) jump();
   }
   frame.camera = camera_.view();
   const Viewpoint before = std::exchange(held_at_, frame.camera);
