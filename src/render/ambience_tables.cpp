@@ -164,7 +164,7 @@ void AmbienceTables::paint_eddies(const Ambience& ambience, const DVec3& eye) {
 
 bool AmbienceTables::update(const Frame& frame, const Lens& lens, bool has_fluid) {
   const Ambience& ambience = frame.ambience;
-  const Immersion immersion = ambience.immersion.value_or(Immersion());
+  const Submersion submersion = ambience.submersion.value_or(Submersion());
   const IVec2 groups = groups_covering(frame.render_size);
   const int tile_groups = (std::max(groups.x, groups.y) - 1) / most_tiles_across + 1;
   tile_count_ = (groups - 1) / tile_groups + 1;
@@ -172,8 +172,8 @@ bool AmbienceTables::update(const Frame& frame, const Lens& lens, bool has_fluid
              .time = static_cast<float>(std::fmod(ambience.time, layout::ripple_period)),
              .eddies_a_metre = static_cast<float>(1 / ambience.eddy_size),
              .has_fluid = has_fluid ? 1U : 0U,
-             .immersed_in = static_cast<std::uint32_t>(palette_index(immersion.fluid)),
-             .eye_depth = immersion.depth,
+             .immersed_in = static_cast<std::uint32_t>(palette_index(submersion.fluid)),
+             .eye_depth = submersion.depth,
              .tile_groups = static_cast<std::uint32_t>(tile_groups),
              .tiles_across = static_cast<std::uint32_t>(tile_count_.x)};
   tiles_.assign(std::size_t{tile_words} * tile_count_.x * tile_count_.y, 0);
@@ -184,7 +184,7 @@ bool AmbienceTables::update(const Frame& frame, const Lens& lens, bool has_fluid
   uniforms_.set(lively_);
   upload_all(device_, billboard_table_, billboards_);
   upload_all(device_, tile_table_, tiles_);
-  return has_fluid || has_lamps || ambience.immersion || !billboards_.empty();
+  return has_fluid || has_lamps || ambience.submersion || !billboards_.empty();
 }
 
 }  // namespace talus

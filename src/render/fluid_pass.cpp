@@ -60,7 +60,7 @@ std::size_t FluidPass::draw(gpu::Commands& commands, const Frame& frame, const L
     pass.indices(indices_);
     pass.draw_indexed(0, 6 * slots, 0);
   };
-  const bool immersed = frame.ambience.immersion.has_value();
+  const bool immersed = frame.ambience.submersion.has_value();
   draw_with(immersed ? backs_ : fronts_, {.color = &surfaces_, .depth = &depth_, .clear_depth = true});
   if (frame.effects.fluid_backs && !immersed) draw_with(back_depths_, {.depth = &back_depth_, .clear_depth = true});
   return quads;

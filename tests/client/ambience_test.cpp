@@ -149,9 +149,9 @@ TEST_P(Ambiences, AnEyeIsImmersedOnlyUnderTheSurface) {
   fill(DBox{{-4, -3, -4}, {4, 0, 4}}, "water");
   const std::shared_ptr<const Snapshot> world = host.snapshot();
   Surroundings around(*world);
-  EXPECT_FALSE(around.immersion_at({0, 0.01, 0}));
-  EXPECT_FALSE(around.immersion_at({0, -3.5, 0}));
-  EXPECT_NEAR(around.immersion_at({0, -2.25, 0}).value().depth, 2.25, 1e-4);
+  EXPECT_FALSE(around.submersion_at({0, 0.01, 0}));
+  EXPECT_FALSE(around.submersion_at({0, -3.5, 0}));
+  EXPECT_NEAR(around.submersion_at({0, -2.25, 0}).value().depth, 2.25, 1e-4);
 }
 
 INSTANTIATE_TEST_SUITE_P(VoxelSizes, Ambiences, testing::Values(0.1, 1.0));

@@ -42,7 +42,7 @@ struct Eddy {
 };
 
 /// The fluid around the camera.
-struct Immersion {
+struct Submersion {
   Voxel fluid = air;
   float depth = 0;  ///< Metres.
 };
@@ -56,7 +56,7 @@ struct Ambience {
   std::vector<Lamp> lamps;  ///< Those past `max_lamps` are left out.
   std::vector<Eddy> eddies;
   double eddy_size = 0.4;  ///< Metres. Eddies over 255 of it from the camera are left out.
-  std::optional<Immersion> immersion;
+  std::optional<Submersion> submersion;
 };
 
 }  // namespace talus

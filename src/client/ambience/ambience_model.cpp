@@ -98,7 +98,7 @@ void AmbienceModel::catch_up(const Snapshot& world, const std::deque<Trail::Mome
 Ambience AmbienceModel::describe(const Snapshot& world, const DVec3& eye, const AmbienceBudget& budget) const {
   Ambience ambience{.time = tick_ * tick_seconds,
                     .particles = budget.particles > 0 ? motes_.particles() : std::vector<Particle>(),
-                    .immersion = Surroundings(world).immersion_at(eye)};
+                    .submersion = Surroundings(world).submersion_at(eye)};
   for (const auto& [lamp, age] : std::span(flashes_).last(std::min(flashes_.size(), budget.lamps / 2))) {
     const float left = 1 - age / flash_seconds;
     ambience.lamps.push_back({lamp.at, lamp.color * (left * left * left), lamp.reach});

@@ -45,13 +45,13 @@ bool Surroundings::is_clear(const DVec3& from, int axis, double distance) {
   return true;
 }
 
-std::optional<Immersion> Surroundings::immersion_at(const DVec3& eye) {
+std::optional<Submersion> Surroundings::submersion_at(const DVec3& eye) {
   if (!is_wet_at(eye)) return std::nullopt;
   IVec3 cell = voxel_at(eye, voxel_size());
   const Voxel fluid = palette().sound(fluid_in(cell));
   while (cell.y * voxel_size() < eye.y + deepest_measured && fluid_in(cell + IVec3(0, 1, 0)) != air) ++cell.y;
   const double fill = palette()[fluid_in(cell)].condition.fill() / double{Condition::full_fill};
-  return Immersion{fluid, static_cast<float>((cell.y + fill) * voxel_size() - eye.y)};
+  return Submersion{fluid, static_cast<float>((cell.y + fill) * voxel_size() - eye.y)};
 }
 
 }  // namespace talus

@@ -21,7 +21,7 @@ class Surroundings {
   bool is_wet_at(const DVec3& point);
   /// Whether a point meets no solid as it moves `distance` metres along an axis.
   bool is_clear(const DVec3& from, int axis, double distance);
-  std::optional<Immersion> immersion_at(const DVec3& eye);
+  std::optional<Submersion> submersion_at(const DVec3& eye);
 
  private:
   const Chunk& chunk_holding(const IVec3& cell);

@@ -23,7 +23,7 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
     ambience_.catch_up(*snapshot, past, plan.ambience);
     plan.frame.ambience = ambience_.describe(*snapshot, snapshot->camera.position, plan.ambience);
   } else {
-    plan.frame.ambience.immersion = Surroundings(*snapshot).immersion_at(snapshot->camera.position);
+    plan.frame.ambience.submersion = Surroundings(*snapshot).submersion_at(snapshot->camera.position);
   }
   picture.settle_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   picture.pool_full = view_.pool_full();
