@@ -10,7 +10,7 @@ constexpr int least_falling_height = 20;
 
 }  // namespace
 
-Mask fluid_voxels(const Chunk& chunk, const Palette& palette) {
+Mask fluid_mask_of(const Chunk& chunk, const Palette& palette) {
   Mask fluid = chunk.filled();
   fluid.remove(chunk.solid());
   for (std::size_t entry = 0; entry < chunk.entries().size(); ++entry) {
@@ -48,7 +48,7 @@ void FluidCells::gather_rows(const Neighbourhood& around, const Palette& palette
     if (chunk == nullptr) return;
     solids[Neighbourhood::index(offset)] = &chunk->solid();
     if (chunk->may_hold_passable())
-      fluids[Neighbourhood::index(offset)] = &found.emplace_back(fluid_voxels(*chunk, palette));
+      fluids[Neighbourhood::index(offset)] = &found.emplace_back(fluid_mask_of(*chunk, palette));
   });
   for (int y = bottom; y < top; ++y) {
     for (int z = -1; z <= chunk_edge; ++z) {

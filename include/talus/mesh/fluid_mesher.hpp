@@ -23,7 +23,7 @@ struct FluidQuad {
 
 static_assert(sizeof(FluidQuad) == 24);
 
-Mask fluid_voxels(const Chunk& chunk, const Palette& palette);
+Mask fluid_mask_of(const Chunk& chunk, const Palette& palette);
 
 /// The surface of the middle chunk's fluids, which slopes as their fill levels do. Where a corner moves depends only
 /// on the voxels within two of it, so the surface is closed across chunks. Level stretches merge. Any number of threads
