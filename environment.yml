@@ -20,7 +20,7 @@ dependencies:
   - taskflow=4.0
   - nlohmann_json=3.12
   - tomlplusplus=3.3
-  - libsqlite=3.54
+  - libsqlite=3.54.1=*_100  # The build without 32 MB of Unicode tables.
   - libdeflate=1.26
   - libpng=1.6
   - plutovg=1.3

@@ -67,8 +67,14 @@ void SparseChunks<Ref>::for_each_difference(const SparseChunks& earlier,
     auto twin = other.pages_.begin();
     for (const Page& page : map.pages_) {
       while (twin != other.pages_.end() && CellOrder()(twin->position, page.position)) ++twin;
-      if (twin != other.pages_.end() && twin->entries == page.entries) continue;
-      for (const Entry& entry : *page.entries) visit_entry(entry, other.find(entry.position));
+      const bool has_twin = twin != other.pages_.end() && twin->position == page.position;
+      if (has_twin && twin->entries == page.entries) continue;
+      std::size_t at = 0;
+      for (const Entry& entry : *page.entries) {
+        const std::span rivals = has_twin ? std::span(*twin->entries) : std::span<const Entry>();
+        while (at < rivals.size() && CellOrder()(rivals[at].position, entry.position)) ++at;
+        visit_entry(entry, at < rivals.size() && rivals[at].position == entry.position ? &rivals[at].chunk : nullptr);
+      }
     }
   };
   for_unshared_entries(*this, earlier, [&](const Entry& entry, const Ref* before) {

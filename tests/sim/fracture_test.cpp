@@ -165,6 +165,17 @@ TEST(Explosives, AChargeThatIsHitGoesOffWhereItThenIs) {
   EXPECT_EQ(rig.simulation.physics().body_count(), 0U);
 }
 
+TEST(Explosives, APrimedVoxelThatIsCutLooseStillGoesOff) {
+  Rig rig;
+  rig.fill(DBox{{0, 0, 0}, {0.1, 1, 0.1}}, "wood");
+  rig.fill(DBox{{0, 1, 0}, {0.1, 1.1, 0.1}}, "tnt");
+  ASSERT_TRUE(rig.simulation.blast({.at = {0, 0.8, 0}, .radius = 0.6}));
+  std::size_t charges = 0;
+  for (int tick = 0; tick < 30; ++tick)
+    charges += std::ranges::count(rig.simulation.step().explosions, Cause::explosive, &Explosion::cause);
+  EXPECT_EQ(charges, 1U);
+}
+
 TEST(Explosives, AHardLandingPrimesAndASoftOneDoesNot) {
   for (const auto& [height, explodes] : {std::pair(0.02, false), {5.0, true}}) {
     Rig rig;

@@ -73,6 +73,41 @@ TEST(Solver, AChipThatLandsOnACornerSleepsWithinThreeSeconds) {
   }
 }
 
+// Piles that are apart, joined and dropped on each other are scheduled differently on each number of threads.
+TEST(Solver, ManyPilesAgreeOnAnyThreadsAndAfterARestore) {
+  const auto build = [](Rig& rig) {
+    Random random(5);
+    for (int i = 0; i < 900; ++i) {
+      const int pile = i < 500 ? 0 : i / 100 - 4;
+      const int side = pile == 0 ? 10 : 5;
+      const DVec3 at(pile * 30 + i % side * 0.5, 0.3 + i % 500 / (side * side) * 0.5, i / side % side * 0.5);
+      rig.add({.boxes = {cube(0.3)}, .pose = {at, turned(random.between(0, 1), {1, random.between(0, 2), 0})}});
+    }
+    for (const VolumeId other : {10U, 650U})
+      rig.simulation.physics()
+          .add_joint({.volumes = {1, other}, .anchors = {rig.body(1).position, rig.body(other).position}})
+          .value();
+  };
+  const auto finish = [](Rig& rig) {
+    rig.step(70);
+    rig.add({.boxes = {cube(1)}, .pose = {{2, 3, 2}}, .velocity = {0, -8, 0}});
+    rig.step(30);
+    Hasher hasher;
+    rig.simulation.hash(hasher);
+    return hasher.digest();
+  };
+  Rig first;
+  build(first);
+  first.step(40);
+  const Checkpoint checkpoint = first.simulation.checkpoint();
+  const std::uint64_t expected = finish(first);
+  for (const int threads : {2, 7}) {
+    Rig rig(describe_level("flat"), threads);
+    rig.simulation.restore(checkpoint);
+    EXPECT_EQ(finish(rig), expected) << threads;
+  }
+}
+
 TEST(GameRules, ImpulsesForcesAndTorquesFollowNewton) {
   Rig rig(describe_level("void"));
   Physics& physics = rig.simulation.physics();

@@ -31,13 +31,13 @@ void leave_sideways(const BodyFrame& a, Float4 pivot, const Vec3& between, std::
 
 }  // namespace
 
-void NarrowPhase::add(ContactState& state, const Side& side_a, const Side& side_b, bool a_is_terrain, bool again) {
+void NarrowPhase::add(ContactState& state, const Side& side_a, const Side& side_b, bool a_is_terrain) {
   const BodyFrame& a = side_a.frame;
   const BodyFrame& b = side_b.frame;
   const Basis4 to_a = Basis4::of(a.basis).transposed();
   const Float4 between = widened(Vec3(b.centre - a.centre));
   const RelativePose pose{to_a * between, to_a * Basis4::of(b.basis)};
-  if (again && distance_moved(state.found_at, pose, b.radius) == 0) return;
+
   const Float4 spin_a = widened(a.spin);
   const Float4 velocity = to_a * (widened(b.velocity) - widened(a.velocity) - cross3(spin_a, between));
   const Float4 spin = to_a * (widened(b.spin) - spin_a);

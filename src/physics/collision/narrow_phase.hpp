@@ -58,9 +58,9 @@ class NarrowPhase {
 
   explicit NarrowPhase(float voxel_size) : voxel_size_(voxel_size) {}
 
-  /// Has `state` brought up to date by `finish` at the latest. Its manifolds are kept while the pair has barely moved,
-  /// or with `again`, if they were found in this very place. `a` should be the larger.
-  void add(ContactState& state, const Side& a, const Side& b, bool a_is_terrain, bool again);
+  /// Has `state` brought up to date by `finish` at the latest. Its manifolds are kept while the pair has barely moved.
+  /// `a` should be the larger.
+  void add(ContactState& state, const Side& a, const Side& b, bool a_is_terrain);
   void finish();
 
  private:

@@ -13,6 +13,16 @@ namespace {
 
 constexpr double dust_volume = 0.004;  // m³.
 
+// However small, a primed charge must live to go off.
+bool holds_lit_fuse(const ChunkMap& chunks, const Palette& palette) {
+  bool found = false;
+  chunks.for_each([&](const IVec3&, const ChunkRef& chunk) {
+    for (std::size_t entry = 0; entry < chunk->entries().size(); ++entry)
+      found |= palette[chunk->entries()[entry]].condition.fuse != 0 && chunk->mask_of_entry(entry).any();
+  });
+  return found;
+}
+
 // Counts voxels by material.
 class Tally {
  public:
@@ -96,7 +106,7 @@ Body& Demolition::add_chip(VolumeId volume, const ChunkMap& chunks) {
 }
 
 void Demolition::release(VolumeId volume, const Piece& piece) {
-  if (is_dust(piece.voxels, world_.voxel_size())) {
+  if (is_dust(piece.voxels, world_.voxel_size()) && !holds_lit_fuse(piece.chunks, world_.palette())) {
     result_.dust += piece.voxels;
   } else {
     result_.detached += piece.voxels;

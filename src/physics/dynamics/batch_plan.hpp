@@ -16,13 +16,13 @@ class BatchPlan {
     int size = 0;
   };
 
-  void build(std::span<Touch* const> touches, const Partition::Node& node);
+  void build(std::span<const TouchLink> links, const Partition::Node& node);
   std::span<const Batch> batches() const { return batches_; }
 
  private:
-  void order(std::span<Touch* const> touches);
+  void order(std::span<const TouchLink> links);
 
-  std::vector<Touch*> waiting_;
+  std::vector<const TouchLink*> waiting_;
   std::vector<std::uint64_t> taken_;  // For each body of the node, a bit for each batch of this round.
   std::vector<Batch> batches_;
 };

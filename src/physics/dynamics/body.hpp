@@ -42,13 +42,14 @@ struct alignas(64) Body {
     VolumeId id;
     Body* body;
     Contact* contact;
-    bool may_touch = true;  ///< If not, the contact has no manifolds and need not be read. Kept by the higher id.
+    bool may_touch = true;  ///< If not, the contact has no manifolds and need not be read.
   };
 
   Bounds<float> reach;  ///< Holds it however it turns in the coming tick; metres from `frame.centre`.
   BodyFrame frame;
   int slot = 0;  ///< Its place among the awake bodies, from 1, during a tick.
   bool asleep = false;
+  bool may_be_near_sleeper = true;  ///< If not, no neighbour is asleep.
   BodyTraits traits;
   VolumeId id = 0;
 

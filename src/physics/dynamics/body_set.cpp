@@ -121,6 +121,7 @@ void BodySet::wake(Body& body) {
   const auto rouse = [&](Body* sleeper) {
     if (sleeper == nullptr || !std::exchange(sleeper->asleep, false)) return;
     sleeper->rest.disturb();
+    sleeper->may_be_near_sleeper = true;
     sleeper->home = Partition::home_at(sleeper->frame.centre);
     for (Body::Neighbour& neighbour : sleeper->neighbours) neighbour.may_touch = true;
     awake_.push_back(sleeper);
@@ -145,6 +146,7 @@ void BodySet::put_to_sleep(const std::vector<bool>& by_slot) {
       continue;
     }
     body.asleep = true;
+    for (const Body::Neighbour& neighbour : body.neighbours) neighbour.body->may_be_near_sleeper = true;
     body.frame.velocity = body.frame.spin = Vec3(0);
     body.previous = body.volume->pose;
     awake_sorted_ = false;
@@ -213,6 +215,7 @@ void BodySet::link(Body& a, Body& b) {
   contact->a = &a;
   contact->b = &b;
   contact->state.forget();
+  if (a.asleep || b.asleep) a.may_be_near_sleeper = b.may_be_near_sleeper = true;
   a.neighbours.insert(place_among(a.neighbours, b.id), {b.id, &b, contact});
   b.neighbours.insert(place_among(b.neighbours, a.id), {a.id, &a, contact});
 }

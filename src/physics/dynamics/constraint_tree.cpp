@@ -11,6 +11,7 @@ void ConstraintTree::build(std::span<RunTouches> touches, std::span<Joint* const
   const std::span nodes = partition_.nodes();
   small_groups_.clear();
   shared_group_ = {};
+  shared_group_.jobs_ = &jobs_;
   if (nodes.empty()) return;
   nodes_.resize(std::max(nodes_.size(), nodes.size()));
   crossings_.resize(nodes_.size());
@@ -24,7 +25,6 @@ void ConstraintTree::build(std::span<RunTouches> touches, std::span<Joint* const
   const auto is_large = [&](int root) { return threads > 1 && 2 * threads * nodes[root].size() > nodes.back().size(); };
   int shared = 0;
   for (const int root : roots) shared += is_large(root) ? nodes[root].size() : 0;
-  shared_group_.jobs_ = &jobs_;
   for (const int root : roots) {
     is_large(root) ? add_subtree(shared_group_, root, shared / threads * 5 / 4)
                    : add_subtree(small_groups_.emplace_back(), root, nodes[root].size());
@@ -35,19 +35,19 @@ void ConstraintTree::place_touches(std::span<RunTouches> touches) {
   const std::span nodes = partition_.nodes();
   jobs_.parallel_for(nodes.size(), 1, [&](std::size_t begin, std::size_t end) {
     for (auto node = static_cast<int>(begin); node < static_cast<int>(end); ++node) {
-      nodes_[node].touches.clear();
+      nodes_[node].links.clear();
       nodes_[node].joints.clear();
       crossings_[node].clear();
       for (int run = nodes[node].first_run; partition_.is_leaf(node) && run < nodes[node].end_run; ++run) {
-        for (Touch& touch : touches[run].touches) {
-          const int holder = partition_.holding(partition_.holding(node, touch.slots[0]), touch.slots[1]);
-          holder == node ? nodes_[node].touches.push_back(&touch) : crossings_[node].push_back({holder, &touch});
+        for (const TouchLink& link : touches[run].links) {
+          const int holder = partition_.holding(partition_.holding(node, link.slots[0]), link.slots[1]);
+          holder == node ? nodes_[node].links.push_back(link) : crossings_[node].push_back({holder, link});
         }
       }
     }
   });
   for (const std::vector<Crossing>& of_leaf : std::span(crossings_).first(nodes.size())) {
-    for (const auto& [node, touch] : of_leaf) nodes_[node].touches.push_back(touch);
+    for (const auto& [node, link] : of_leaf) nodes_[node].links.push_back(link);
   }
 }
 

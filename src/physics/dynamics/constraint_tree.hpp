@@ -18,8 +18,8 @@ struct Joint;
 class ConstraintTree {
  public:
   struct alignas(64) Node {
-    std::vector<Touch*> touches;  ///< Those of a pair stay together.
-    std::vector<Joint*> joints;   ///< By id. Those that connect the same bodies, however indirectly, share a node.
+    std::vector<TouchLink> links;  ///< Those of a pair stay together.
+    std::vector<Joint*> joints;    ///< By id. Those that connect the same bodies, however indirectly, share a node.
   };
 
   /// Subtrees that nothing connects to the rest, which can be taken through a whole tick by themselves.
@@ -42,6 +42,9 @@ class ConstraintTree {
         });
       }
     }
+
+    /// None of its nodes is before this one.
+    int first_node() const { return jobs_ != nullptr ? 0 : nodes_.front(); }
 
    private:
     friend ConstraintTree;
@@ -72,24 +75,26 @@ class ConstraintTree {
   const Partition& partition() const { return partition_; }
   const Node& operator[](int node) const { return nodes_[node]; }
 
-  /// Calls `work(group)` for groups that together hold every body.
+  /// Calls `work(group, seat)` for groups that together hold every body. Seats are below `seat_count`, and groups that
+  /// are worked on at once have different ones.
   template <class Work>
   void for_each_group(const Work& work) const {
-    jobs_.parallel_for(small_groups_.size(), 1, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) work(small_groups_[i]);
+    jobs_.parallel_for_seats(small_groups_.size(), 1, [&](std::size_t begin, std::size_t end, int seat) {
+      for (std::size_t i = begin; i < end; ++i) work(small_groups_[i], seat);
     });
-    work(shared_group_);
+    work(shared_group_, jobs_.threads());
   }
+  int seat_count() const { return jobs_.threads() + 1; }
 
  private:
   struct Crossing {
     int node;
-    Touch* touch;
+    TouchLink link;
   };
 
   void place_touches(std::span<RunTouches> touches);
   void place_joints(std::span<Joint* const> joints);
-  bool is_empty(int node) const { return nodes_[node].touches.empty() && nodes_[node].joints.empty(); }
+  bool is_empty(int node) const { return nodes_[node].links.empty() && nodes_[node].joints.empty(); }
   void find_separate_subtrees(int node, std::vector<int>& roots) const;
   void add_subtree(Group& group, int root, int most_bodies) const;
   std::size_t add_stages(Group& group, int node, int most_bodies) const;

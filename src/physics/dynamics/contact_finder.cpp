@@ -23,10 +23,29 @@ bool collide_with_each_other(const Body& a, const Body& b) {
          !(a.traits.kinematic && b.traits.kinematic) && std::ranges::find(a.passes, b.id) == a.passes.end();
 }
 
-void prefetch_pair(const Contact& contact) {
-  if (contact.a != nullptr) prefetch(contact.a, 3 * 64);
-  prefetch(contact.b, 3 * 64);
-  prefetch(contact.state.manifolds.data(), contact.state.manifolds.size() * sizeof(Manifold));
+void list_if_near(const Body& body, Body::Neighbour& neighbour, std::vector<Contact*>& pairs) {
+  if (within_reach(body, *neighbour.body) && collide_with_each_other(body, *neighbour.body)) {
+    neighbour.may_touch = true;
+    prefetch(neighbour.contact, sizeof(Contact));
+    pairs.push_back(neighbour.contact);
+  } else if (std::exchange(neighbour.may_touch, false) && !neighbour.contact->state.manifolds.empty()) {
+    neighbour.contact->state.forget();
+  }
+}
+
+void update_pairs(std::span<Contact* const> pairs, NarrowPhase& narrow_phase) {
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (i + 2 < pairs.size()) {
+      const auto& [a, b, state] = *pairs[i + 2];
+      prefetch(&pairs[i + 2]->frame_a(), sizeof(BodyFrame));
+      prefetch(&b->frame, sizeof(BodyFrame));
+      prefetch(state.manifolds.data(), state.manifolds.size() * sizeof(Manifold));
+    }
+    auto& [a, b, state] = *pairs[i];
+    const Collider& collider_a = a != nullptr ? a->shape.collider() : b->ground.patch.collider;
+    narrow_phase.add(state, {pairs[i]->frame_a(), collider_a}, {b->frame, b->shape.collider()}, a == nullptr);
+  }
+  narrow_phase.finish();
 }
 
 }  // namespace
@@ -35,26 +54,50 @@ std::span<RunTouches> ContactFinder::find() {
   while (std::ssize(desks_) < jobs_.threads()) desks_.push_back({NarrowPhase(static_cast<float>(world_.voxel_size()))});
   if (!changed_chunks_.empty()) ++terrain_revision_;
   std::ranges::sort(changed_chunks_, CellOrder());
-  // Waking a sleeper changes the slots and who looks after which pair, so the search then goes round again.
-  for (bool again = false;; again = true) {
-    bodies_.sort_awake();
-    const std::span runs = bodies_.partition().runs();
-    touches_.resize(std::max(touches_.size(), runs.size()));
-    jobs_.parallel_for_seats(runs.size(), 1, [&](std::size_t begin, std::size_t end, int seat) {
-      for (std::size_t run = begin; run < end; ++run) collide(runs[run], again, desks_[seat], touches_[run].touches);
+  wake_disturbed();
+  bodies_.sort_awake();
+  const std::span runs = bodies_.partition().runs();
+  touches_.resize(std::max(touches_.size(), runs.size()));
+  jobs_.parallel_for_seats(runs.size(), 1, [&](std::size_t begin, std::size_t end, int seat) {
+    for (std::size_t run = begin; run < end; ++run) collide(runs[run], desks_[seat], touches_[run]);
+  });
+  changed_chunks_.clear();
+  return std::span(touches_).first(runs.size());
+}
+
+// Those that wake are appended to the awake, and may disturb others in turn.
+void ContactFinder::wake_disturbed() {
+  const std::vector<Body*>& awake = bodies_.awake();
+  for (std::size_t done = 0; done < awake.size() && awake.size() < bodies_.all().size();) {
+    const std::span fresh = std::span(awake).subspan(std::exchange(done, awake.size()));
+    jobs_.parallel_for_seats(fresh.size(), 64, [&](std::size_t begin, std::size_t end, int seat) {
+      collide_with_sleepers(fresh.subspan(begin, end - begin), desks_[seat]);
     });
-    const std::size_t awake_before = bodies_.awake().size();
     for (Desk& desk : desks_) {
       for (Body* sleeper : desk.disturbed) bodies_.wake(*sleeper);
       desk.disturbed.clear();
     }
-    if (bodies_.awake().size() > awake_before) continue;
-    changed_chunks_.clear();
-    return std::span(touches_).first(runs.size());
   }
 }
 
-void ContactFinder::collide(const Partition::Run& run, bool again, Desk& desk, std::vector<Touch>& touches) const {
+void ContactFinder::collide_with_sleepers(std::span<Body* const> bodies, Desk& desk) const {
+  desk.pairs.clear();
+  for (Body* body : bodies) {
+    if (!body->may_be_near_sleeper) continue;
+    body->may_be_near_sleeper = false;
+    for (Body::Neighbour& neighbour : body->neighbours) {
+      if (!neighbour.body->asleep) continue;
+      body->may_be_near_sleeper = neighbour.may_touch = true;
+      list_if_near(*body, neighbour, desk.pairs);
+    }
+  }
+  update_pairs(desk.pairs, desk.narrow_phase);
+  for (const Contact* contact : desk.pairs) {
+    if (contact->state.touching) desk.disturbed.push_back(contact->a->asleep ? contact->a : contact->b);
+  }
+}
+
+void ContactFinder::collide(const Partition::Run& run, Desk& desk, RunTouches& found) const {
   const std::vector<Body*>& awake = bodies_.awake();
   std::vector<Contact*>& pairs = desk.pairs;
   pairs.clear();
@@ -66,23 +109,14 @@ void ContactFinder::collide(const Partition::Run& run, bool again, Desk& desk, s
     list_pairs(*awake[slot - 1], pairs);
   }
 
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (i + 2 < pairs.size()) prefetch_pair(*pairs[i + 2]);
-    auto& [a, b, state] = *pairs[i];
-    const Collider& collider_a = a != nullptr ? a->shape.collider() : b->ground.patch.collider;
-    desk.narrow_phase.add(state, {pairs[i]->frame_a(), collider_a}, {b->frame, b->shape.collider()}, a == nullptr,
-                          again);
-  }
-  desk.narrow_phase.finish();
-
-  touches.clear();
+  update_pairs(pairs, desk.narrow_phase);
+  found.touches.clear();
   for (Contact* contact : pairs) {
-    if (contact->a != nullptr && (contact->a->asleep || contact->b->asleep)) {
-      if (contact->state.touching) desk.disturbed.push_back(contact->a->asleep ? contact->a : contact->b);
-    } else {
-      for (Manifold& manifold : contact->state.manifolds) touches.emplace_back(*contact, manifold);
-    }
+    for (Manifold& manifold : contact->state.manifolds) found.touches.emplace_back(*contact, manifold);
   }
+  found.links.clear();
+  for (Touch& touch : found.touches)
+    found.links.emplace_back(&touch, touch.slots, touch.point_count, touch.contact->state.touching);
 }
 
 // A pair of awake bodies is looked after by the one with the higher id.
@@ -96,17 +130,9 @@ void ContactFinder::list_pairs(Body& body, std::vector<Contact*>& pairs) const {
     ground.contact.state.forget();
   }
 
-  const bool any_asleep = bodies_.awake().size() < bodies_.all().size();
-  for (auto& [id, other, contact, may_touch] : body.neighbours) {
-    if (id > body.id && !any_asleep) break;
-    if (id > body.id && !other->asleep) continue;
-    if (within_reach(body, *other) && collide_with_each_other(body, *other)) {
-      may_touch = true;
-      prefetch(contact, sizeof(Contact));
-      pairs.push_back(contact);
-    } else if ((std::exchange(may_touch, false) || id > body.id) && !contact->state.manifolds.empty()) {
-      contact->state.forget();
-    }
+  for (Body::Neighbour& neighbour : body.neighbours) {
+    if (neighbour.id > body.id) break;
+    if (!body.may_be_near_sleeper || !neighbour.body->asleep) list_if_near(body, neighbour, pairs);
   }
 }
 

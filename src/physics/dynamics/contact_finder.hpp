@@ -33,7 +33,9 @@ class ContactFinder {
     std::vector<Body*> disturbed;
   };
 
-  void collide(const Partition::Run& run, bool again, Desk& desk, std::vector<Touch>& touches) const;
+  void wake_disturbed();
+  void collide_with_sleepers(std::span<Body* const> bodies, Desk& desk) const;
+  void collide(const Partition::Run& run, Desk& desk, RunTouches& found) const;
   void list_pairs(Body& body, std::vector<Contact*>& pairs) const;
   bool is_current(const Ground& ground) const;
   void update_ground(Body& body) const;

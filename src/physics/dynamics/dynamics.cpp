@@ -32,8 +32,8 @@ void Dynamics::step() {
   solver.begin(bodies.awake(), settings);
   aftermaths_.resize(std::max(aftermaths_.size(), touches.size()));
   restless_.assign(bodies.awake().size() + 1, 1);
-  constraints.for_each_group([&](const ConstraintTree::Group& group) {
-    solver.step(group);
+  constraints.for_each_group([&](const ConstraintTree::Group& group, int seat) {
+    solver.step(group, seat);
     group.for_each_run([&](int run) { look_over(run, touches[run].touches); });
   });
 

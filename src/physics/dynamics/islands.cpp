@@ -7,10 +7,10 @@ namespace talus {
 
 std::vector<bool> find_resting_islands(const ConstraintTree& constraints, std::span<const std::uint8_t> restless) {
   SlotSets islands(restless.size());
-  constraints.for_each_group([&](const ConstraintTree::Group& group) {
+  constraints.for_each_group([&](const ConstraintTree::Group& group, int) {
     group.sweep([&](int node) {
-      for (const Touch* touch : constraints[node].touches) {
-        if (touch->touching) islands.join(touch->slots[0], touch->slots[1]);
+      for (const TouchLink& link : constraints[node].links) {
+        if (link.touching) islands.join(link.slots[0], link.slots[1]);
       }
       for (const Joint* joint : constraints[node].joints) islands.join(joint->ends[0].slot(), joint->ends[1].slot());
     });

@@ -60,7 +60,8 @@ void Solver::begin(std::span<Body* const> awake, const PhysicsSettings& settings
   before_.resize(slots);
   loaded_points_.resize(slots);
   loads_.resize(slots);
-  work_.resize(std::max(work_.size(), constraints_.partition().nodes().size()));
+  work_.resize(constraints_.seat_count());
+  for (std::vector<NodeWork>& work : work_) work.resize(std::max(work.size(), constraints_.partition().nodes().size()));
 }
 
 template <class Work>
@@ -73,15 +74,16 @@ void Solver::for_each_body(int run, const Work& work) {
   }
 }
 
-void Solver::step(const ConstraintTree::Group& group) {
+void Solver::step(const ConstraintTree::Group& group, int seat) {
+  const auto work = [&](int node) -> NodeWork& { return work_[seat][node - group.first_node()]; };
   group.for_each_run([&](int run) { for_each_body(run, [&](Body& body) { load_body(body); }); });
-  group.for_each_node([&](int node) { load_node(node); });
+  group.for_each_node([&](int node) { load_node(node, work(node)); });
   for (int substep = 0; substep < substeps; ++substep) {
     for (const SolverPass pass : {SolverPass::warm_start, SolverPass::push, SolverPass::relax})
-      group.sweep([&](int node) { run_pass(pass, node); });
+      group.sweep([&](int node) { run_pass(pass, node, work(node)); });
   }
-  group.sweep([&](int node) { store_node(node); });
-  group.sweep([&](int node) { loads_.hand_down(work_[node].supports); });
+  group.sweep([&](int node) { store_node(node, work(node)); });
+  group.sweep([&](int node) { loads_.hand_down(work(node).supports); });
   group.for_each_run([&](int run) { for_each_body(run, [&](Body& body) { store_body(body); }); });
 }
 
@@ -112,10 +114,9 @@ void Solver::load_body(Body& body) {
   drive.spin_kept = 1 / (1 + (static_cast<float>(settings_.angular_damping) + rolling) * substep_seconds);
 }
 
-void Solver::load_node(int node) {
-  NodeWork& work = work_[node];
+void Solver::load_node(int node, NodeWork& work) {
   work.joints.prepare(constraints_[node].joints, bodies_);
-  work.plan.build(constraints_[node].touches, constraints_.partition().nodes()[node]);
+  work.plan.build(constraints_[node].links, constraints_.partition().nodes()[node]);
   const std::span plans = work.plan.batches();
   work.batches.resize(std::max(work.batches.size(), plans.size()));
   const ContactGeometry nothing;
@@ -137,7 +138,7 @@ void Solver::load_node(int node) {
 }
 
 // A leaf comes before all else that acts on its bodies, so it also moves them on from the pass before.
-void Solver::run_pass(SolverPass pass, int node) {
+void Solver::run_pass(SolverPass pass, int node, NodeWork& work) {
   const Partition& partition = constraints_.partition();
   const Partition::Node& place = partition.nodes()[node];
   if (partition.is_leaf(node) && pass != SolverPass::push) {
@@ -145,15 +146,13 @@ void Solver::run_pass(SolverPass pass, int node) {
     pass == SolverPass::warm_start ? drive_bodies(motions, &bodies_.drives[place.first_slot])
                                    : move_bodies(motions, substep_seconds);
   }
-  NodeWork& work = work_[node];
   work.joints.solve(pass, bodies_);
   solve_batches(pass, std::span(work.batches).first(work.plan.batches().size()), bodies_.motions.data(), parameters_);
 }
 
-void Solver::store_node(int node) {
-  NodeWork& work = work_[node];
-  const std::span touches = constraints_[node].touches;
-  for (const Touch* touch : touches) prefetch(touch->manifold, sizeof(Manifold));
+void Solver::store_node(int node, NodeWork& work) {
+  const std::span links = constraints_[node].links;
+  for (const TouchLink& link : links) prefetch(link.touch->manifold, sizeof(Manifold));
   for (std::size_t index = 0; index < work.plan.batches().size(); ++index) {
     const BatchPlan::Batch& plan = work.plan.batches()[index];
     for (int lane = 0; lane < plan.size; ++lane) store_impulses(work.batches[index], lane, *plan.lanes[lane]);
@@ -161,13 +160,13 @@ void Solver::store_node(int node) {
 
   // A pair's manifolds are summed first, so that two bodies jammed in each other count for nothing.
   work.supports.clear();
-  for (auto touch = touches.begin(); touch != touches.end();) {
-    const Touch& first = **touch;
+  for (auto link = links.begin(); link != links.end();) {
+    const Touch& first = *link->touch;
     float lift = 0;
     int loaded = 0;
-    for (; touch != touches.end() && (*touch)->contact == first.contact; ++touch) {
-      loaded += (*touch)->loaded_points;
-      lift += (*touch)->lift;
+    for (; link != links.end() && link->touch->contact == first.contact; ++link) {
+      loaded += link->touch->loaded_points;
+      lift += link->touch->lift;
     }
     if (first.slots[0] != 0) loaded_points_[first.slots[0]] += loaded;
     loaded_points_[first.slots[1]] += loaded;

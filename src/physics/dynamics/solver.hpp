@@ -24,7 +24,7 @@ class Solver {
   /// Before any `step` of a tick. `awake` is in the order of slots.
   void begin(std::span<Body* const> awake, const PhysicsSettings& settings);
   /// Several groups may step at once.
-  void step(const ConstraintTree::Group& group);
+  void step(const ConstraintTree::Group& group, int seat);
 
   /// By slot, as the tick began.
   std::span<const Motion> motions_before() const { return before_; }
@@ -40,9 +40,9 @@ class Solver {
   template <class Work>
   void for_each_body(int run, const Work& work);
   void load_body(Body& body);
-  void load_node(int node);
-  void run_pass(SolverPass pass, int node);
-  void store_node(int node);
+  void load_node(int node, NodeWork& work);
+  void run_pass(SolverPass pass, int node, NodeWork& work);
+  void store_node(int node, NodeWork& work);
   void store_body(Body& body);
 
   double voxel_size_;
@@ -54,7 +54,8 @@ class Solver {
   LoadScaling loads_;
   std::vector<Motion> before_;
   std::vector<int> loaded_points_;
-  std::vector<NodeWork> work_;  // Only grows.
+  std::vector<std::vector<NodeWork>>
+      work_;  // By seat, so that one group after another uses memory that is in the cache.
 };
 
 }  // namespace talus

@@ -22,8 +22,7 @@ Touch::Touch(Contact& pair, Manifold& source)
       manifold(&source),
       slots{pair.a != nullptr ? pair.a->slot : 0, pair.b->slot},
       unmoved_slot(slot_to_leave_unmoved(pair)),
-      point_count(source.count),
-      touching(pair.state.touching) {
+      point_count(source.count) {
   const BodyFrame& a = pair.frame_a();
   const BodyFrame& b = pair.b->frame;
   const Basis4 basis_b = Basis4::of(b.basis);

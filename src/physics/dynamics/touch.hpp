@@ -17,7 +17,6 @@ struct alignas(64) Touch {
   std::array<int, 2> slots;  ///< 0 for the terrain.
   int unmoved_slot = 0;      ///< If not 0, the body that this contact does not act on.
   int point_count;
-  bool touching;
   float impact_speed = 0;  ///< How fast the points close that meet in this tick, m/s.
   int impact_point = 0;    ///< The fastest of them.
 
@@ -28,9 +27,18 @@ struct alignas(64) Touch {
   alignas(64) ContactGeometry geometry;
 };
 
+/// What the stages that only sort and connect need of a touch, in a fraction of its size.
+struct TouchLink {
+  Touch* touch;
+  std::array<int, 2> slots;
+  std::uint8_t point_count;
+  bool touching;
+};
+
 /// Those that the bodies of one run of the partition look after.
 struct alignas(64) RunTouches {
   std::vector<Touch> touches;
+  std::vector<TouchLink> links;
 };
 
 }  // namespace talus

@@ -39,6 +39,9 @@ class BoxTree {
     return bounds;
   }
 
+  /// After the bounds of one item changed.
+  void refit(int item, const IBox& bounds, int index = 0);
+
   bool empty() const { return nodes_.empty(); }
   const Node& root() const { return nodes_.front(); }
   const Node& operator[](int index) const { return nodes_[index]; }
@@ -56,6 +59,7 @@ class BoxTree {
   void build(std::span<const IVec3> cells, std::span<int> items);
 
   std::vector<Node> nodes_;
+  std::vector<int> leaves_;  // By item.
 };
 
 /// Calls `visit(leaf_a, leaf_b)` for the pairs of leaves that pass `near(box_a, box_b)`, as all their ancestors do.

@@ -15,10 +15,9 @@ std::vector<IBox> merge_into_boxes(const Mask& mask) {
       IVec3 max(std::bit_width(run), min.y + 1, min.z + 1);
       const auto holds_run = [&](int y, int z) { return (left.rows[row_index(y, z)] & run) == run; };
       const auto holds_layer = [&](int y) {
-        for (int z = min.z; z < max.z; ++z) {
-          if (!holds_run(y, z)) return false;
-        }
-        return true;
+        std::uint32_t common = run;
+        for (int z = min.z; z < max.z; ++z) common &= left.rows[row_index(y, z)];
+        return common == run;
       };
       while (max.z < chunk_edge && holds_run(min.y, max.z)) ++max.z;
       while (max.y < chunk_edge && holds_layer(max.y)) ++max.y;
@@ -45,17 +44,13 @@ Collider::Collider(std::vector<Part> parts) : parts_(std::move(parts)) {
   cells.reserve(parts_.size());
   for (const Part& part : parts_) cells.push_back(part.position);
   tree_ = BoxTree(cells);
-  if (!parts_.empty()) fit();
+  if (!parts_.empty()) tree_.fit([&](int item) { return parts_[item].bounds(); });
 }
 
 void Collider::replace(const Part& part) {
-  parts_[find(part.position) - parts_.data()] = part;
-  fit();
-}
-
-void Collider::fit() {
-  tree_.fit([&](int item) { return parts_[item].bounds(); });
-  has_seams_ = parts_.size() > 1 || parts_[0].shape->boxes.size() > 1;
+  const auto item = static_cast<int>(find(part.position) - parts_.data());
+  parts_[item] = part;
+  tree_.refit(item, part.bounds());
 }
 
 const Collider::Part* Collider::find(const IVec3& chunk) const {

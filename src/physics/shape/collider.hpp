@@ -40,7 +40,7 @@ class Collider {
 
   bool empty() const { return parts_.empty(); }
   /// Whether any face of a box may be covered by another.
-  bool has_seams() const { return has_seams_ || open_chunks_; }
+  bool has_seams() const { return open_chunks_ || parts_.size() != 1 || parts_[0].shape->boxes.size() > 1; }
   /// In CellOrder.
   const std::vector<Part>& parts() const { return parts_; }
   /// Its items are indices of parts.
@@ -67,11 +67,9 @@ class Collider {
   }
 
  private:
-  void fit();
-
   std::vector<Part> parts_;
   BoxTree tree_;
-  bool has_seams_ = false;
+
   std::optional<std::vector<IVec3>> open_chunks_;
 };
 
