@@ -165,6 +165,15 @@ TEST(Explosives, AChargeThatIsHitGoesOffWhereItThenIs) {
   EXPECT_EQ(rig.simulation.physics().body_count(), 0U);
 }
 
+TEST(Fracture, ALargeBodyCracksInAFallThatASmallOneSurvives) {
+  for (const auto& [length, cracks] : {std::pair(2.0, false), {12.0, true}}) {
+    Rig rig;
+    rig.add({.boxes = {{{0, 0, 0}, {length, 1, 1}}}, .pose = {{0, 2, 0}}});
+    rig.step(90);
+    EXPECT_EQ(rig.simulation.physics().body_count() > 1, cracks) << length;
+  }
+}
+
 TEST(Explosives, APrimedVoxelThatIsCutLooseStillGoesOff) {
   Rig rig;
   rig.fill(DBox{{0, 0, 0}, {0.1, 1, 0.1}}, "wood");

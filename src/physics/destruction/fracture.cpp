@@ -29,8 +29,11 @@ constexpr float max_chip_speed = 4;       // m/s.
 constexpr double shattering_multiple = 1.5;   // Of the breaking speed.
 constexpr double least_shattering_speed = 4;  // m/s: below it, even leaves only crumple.
 constexpr double least_shattered_size = 0.4;  // m³.
-constexpr double cracking_energy = 4e3;       // J for each m² of the cracked zone's radius and unit of strength.
-constexpr float momentum_kept = 0.5F;         // By a body that gives way instead of stopping dead.
+// A large body bends over a blow, so it cracks as if hit faster: by its radius over this, within a limit.
+constexpr double stiff_radius = 2;  // Metres.
+constexpr double max_leverage = 2.5;
+constexpr double cracking_energy = 4e3;  // J for each m² of the cracked zone's radius and unit of strength.
+constexpr float momentum_kept = 0.5F;    // By a body that gives way instead of stopping dead.
 
 // Budgets of work a tick. The hardest blows come first.
 constexpr int max_blows = 16;
@@ -113,12 +116,9 @@ class Fracturer {
       return;
 
     Demolition demolition(dynamics_, Cause::impact);
-    if (blow.severity < 1 || crushable_size(blow) < voxel_volume()) {
-      wear(demolition, blow);
-    } else {
-      if (body != nullptr && shatters(blow, *body)) crack(demolition, blow, *body);
-      bite(demolition, blow);
-    }
+    const bool crushes = crushable_size(blow) >= voxel_volume();
+    if (crushes && body != nullptr && shatters(blow, *body)) crack(demolition, blow, *body);
+    crushes&& blow.severity >= 1 ? bite(demolition, blow) : wear(demolition, blow);
     demolition.finish();
   }
 
@@ -158,8 +158,10 @@ class Fracturer {
     }
   }
 
+  static double leverage(const Body& body) { return std::clamp(body.frame.radius / stiff_radius, 1.0, max_leverage); }
+
   bool shatters(const Blow& blow, const Body& body) const {
-    return shattered_ < max_shatters && blow.severity >= shattering_multiple &&
+    return shattered_ < max_shatters && blow.severity * leverage(body) >= shattering_multiple &&
            overpowered(blow) >= least_shattering_speed && size_of(world_, body) >= least_shattered_size;
   }
 
@@ -172,7 +174,8 @@ class Fracturer {
     }
     const double radius =
         std::sqrt(strike.impact.energy / (cracking_energy * std::max(material_of(blow).strength, 2.0F)));
-    shatter(demolition, body, blow.cell(), radius, overpowered(blow));
+    shatter(demolition, body, blow.cell(), radius,
+            overpowered(blow) * std::max(leverage(body) / shattering_multiple, 1.0));
   }
 
   Dynamics& dynamics_;
