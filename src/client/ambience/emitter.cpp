@@ -10,7 +10,7 @@ constexpr float ample_budget = 6000;
 constexpr float largest_burst = 16;  // Metres. One that is larger looks no larger.
 
 // For each m² that burns, in a second.
-constexpr float flame_rate = 14;
+constexpr float flame_rate = 10;
 constexpr float smoke_rate = 1.5F;
 constexpr float spark_rate = 1.2F;
 constexpr float flame_life = 0.7F;
@@ -85,10 +85,10 @@ void Emitter::splash(const Burst& burst) {
   const float murk = 1 / (1 + 3 * world_.palette().materials()[burst.material].clarity);
   const Vec3 color = glm::mix(spray_color, 2.0F * color_of(burst.material), std::min(1.5F * murk, 1.0F));
   const DVec3 at = burst.at + DVec3(0, 0.1, 0);
-  emit({drop, at, upwards(0.8F + 0.5F * speed), color, 0.018F + 0.012F * size, 0.9F, 1.6F},
-       {9 * size * speed * plenty_, 0.6F * size, 0.45F * speed});
-  emit({mist, at, upwards(0.55F * speed), color, 0.1F + 0.2F * size, 0.6F, 0.8F},
-       {1.5F * size * speed * plenty_, 0.6F * size, 0.35F * speed});
+  emit({drop, at, upwards(0.8F + 0.4F * speed), color, 0.018F + 0.012F * size, 0.9F, 1.6F},
+       {16 * size * speed * plenty_, 0.6F * size, 0.45F * speed});
+  emit({mist, at, upwards(0.35F * speed), color, 0.07F + 0.1F * size, 0.55F, 0.65F},
+       {2.5F * size * speed * plenty_, 0.6F * size, 0.45F * speed});
 }
 
 void Emitter::burst(const Burst& burst) {
@@ -120,16 +120,16 @@ void Emitter::burn(std::span<const Flame> flames, float seconds) {
   const float spark_share = share(0.06F, spark_rate * 2);
   // A great fire has taller flames and blacker smoke than a small one.
   const float fury = std::min(area / 12, 1.0F);
-  const float flame_radius = (0.13F + 0.13F * fury) * std::min(1 / std::sqrt(flame_share), 2.0F);
+  const float flame_radius = (0.14F + 0.2F * fury) * std::min(1 / std::sqrt(flame_share), 2.0F);
   const float smoke_radius = (0.14F + 0.18F * fury) * std::min(1 / std::sqrt(smoke_share), 2.0F);
   const float least_area = 0.5F / static_cast<float>(flames.size());  // So that even one ember shows.
   for (const Flame& each : flames) {
     const float dose = std::max(each.area, least_area) * seconds;
     const float room = std::max(0.45F * std::sqrt(each.area), 1.1F * static_cast<float>(world_.voxel_size()));
-    const Vec3 soot(glm::mix(0.3F, 0.13F, fury) * random_.between(0.6F, 1.5F));
-    emit({flame, each.at, upwards(0.5F), Vec3(1), flame_radius, 1, flame_life},
+    const Vec3 soot(glm::mix(0.28F, 0.085F, fury) * random_.between(0.6F, 1.5F));
+    emit({flame, each.at, upwards(0.4F + fury), Vec3(1), flame_radius, 1, flame_life},
          {flame_rate * flame_share * dose, room, 0.2F});
-    emit({smoke, each.at, upwards(1), soot, smoke_radius, 0.55F, smoke_life},
+    emit({smoke, each.at, upwards(1), soot, smoke_radius, 0.7F, smoke_life},
          {smoke_rate * smoke_share * dose, room, 0.3F});
     emit({spark, each.at, upwards(2.5F), spark_color, 0.014F, 1, 2}, {spark_rate * spark_share * dose, room, 1.5F});
   }

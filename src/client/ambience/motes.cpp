@@ -135,10 +135,12 @@ std::vector<Particle> Motes::particles() const {
                       .age = mote.age,
                       .seed = mote.seed};
     if (habit.shape == Particle::Shape::puff) {
-      const float fade_in = mote.kind == Mote::Kind::smoke ? 0.6F : 0.08F;  // Seconds.
+      const float fade_in = mote.kind == Mote::Kind::smoke ? 0.9F : 0.08F;  // Seconds.
       particle.opacity = mote.opacity * std::min(mote.age * mote.life / fade_in, 1.0F) * (1 - mote.age);
+    } else if (mote.kind == Mote::Kind::fireball) {
+      particle.color *= glm::smoothstep(0.95F, 0.35F, mote.age);  // It goes out into soot.
     } else if (mote.kind == Mote::Kind::flame) {
-      particle.streak = (Vec3(0, 1, 0) + 0.2F * glm::clamp(mote.velocity, -2.0F, 2.0F)) * (particle.radius * 0.8F);
+      particle.streak = (Vec3(0, 1, 0) + 0.2F * glm::clamp(mote.velocity, -2.0F, 2.0F)) * particle.radius;
       particle.opacity *= std::min(0.3F + 6 * mote.age, 1.0F);
     }
     particles.push_back(particle);

@@ -30,6 +30,7 @@ struct FluidHit {
   entry: u32,
   normal: vec3f,  // With its ripples, and towards the eye.
   foam: f32,
+  bubbles: f32,   // Under the surface, 0 to 1.
   back: f32,      // The range at which the fluid ends, unless something stands in it.
 }
 
@@ -40,7 +41,7 @@ fn pattern_place(position: vec3f, steepness: f32) -> vec2f {
 }
 
 fn hit_fluid(pixel: vec2i, direction: vec3f, ray_length: f32, solid_range: f32) -> FluidHit {
-  var hit = FluidHit(endless, 0u, vec3f(0.0, 1.0, 0.0), 0.0, endless);
+  var hit = FluidHit(endless, 0u, vec3f(0.0, 1.0, 0.0), 0.0, 0.0, endless);
   if lively.has_fluid == 0u {
     return hit;
   }
@@ -73,9 +74,11 @@ fn hit_fluid(pixel: vec2i, direction: vec3f, ray_length: f32, solid_range: f32) 
 
   // Foam opens into holes as it thins.
   let shore = saturate(1.0 - depth * 7.0) * saturate(depth * 25.0) * 0.3;
-  let froth = max(eddy.z * 0.8 + saturate(2.0 * steepness) * unrest * 0.45, shore);
-  let lace = 0.75 * abs(pattern.z + 0.25 * pattern.x) + 0.25 * saturate(footprint * 4.0);
-  hit.foam = saturate((froth * froth * 0.9 - lace) * 3.0 + 0.9 * froth) * saturate(froth * 5.0);
+  let froth = max((eddy.z * 0.7 + saturate(2.0 * steepness) * unrest * 0.35) * saturate(0.3 + depth * 6.0), shore);
+  let lace = mix(abs(pattern.z + 0.3 * pattern.x), 0.3, saturate(footprint * 3.0 - 0.3));
+  let web = saturate(1.0 - lace / (0.08 + 0.75 * froth * froth));
+  hit.foam = 0.9 * web * web * (3.0 - 2.0 * web) * saturate(froth * 3.0);
+  hit.bubbles = froth * froth;
   return hit;
 }
 
@@ -168,7 +171,10 @@ fn fluid_color(hit: FluidHit, direction: vec3f, behind: vec3f, thickness: f32, n
   let position = direction * hit.range;
   let medium = medium_of(hit.entry);
   let sun = sunlight(position, vec3f(0.0, 1.0, 0.0), noise, false);
-  let body = through_medium(medium, behind, thickness, daylight_on_fluid(sun));
+  let foam = foam_lit(hit, medium, position, sun, lamps);
+  let milky = foam * (0.1 + 0.4 * medium.color / max(medium.color.r, max(medium.color.g, medium.color.b)));
+  let body = mix(through_medium(medium, behind, thickness, daylight_on_fluid(sun)), milky,
+                 0.6 * hit.bubbles * saturate(3.0 * thickness));
 
   var bounced = reflect(direction, hit.normal);
   bounced = normalize(vec3f(bounced.x, max(abs(bounced.y), 0.01), bounced.z));
@@ -185,7 +191,7 @@ fn fluid_color(hit: FluidHit, direction: vec3f, behind: vec3f, thickness: f32, n
   let sharpness = mix(2400.0, 160.0, blur);
   let glint = pow(saturate(dot(normalize(frame.light.xyz - direction), hit.normal)), sharpness) * sharpness * 0.08;
   let color = mix(body, mirror + frame.direct.rgb * (glint * sun), share);
-  return mix(color, foam_lit(hit, medium, position, sun, lamps), hit.foam);
+  return mix(color, foam, hit.foam);
 }
 
 // What an eye within a fluid sees of `color`, which is `range` metres away or else beyond the surface.

@@ -40,5 +40,5 @@ fn lamp_halos(lamps: u32, direction: vec3f, range: f32) -> vec3f {
     let near = saturate(1.0 - far);
     light += lively.lamp_colors[index].rgb * (near * near / (1.0 + 60.0 * far));
   }
-  return 0.012 * light;
+  return 0.006 * light;
 }

@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
   var range = range_of(textureLoad(depths, pixel, 0), ray_length);
   var seen_way = direction;
   var tile = Tile(0u, 0u, 0u);
-  var hit = FluidHit(endless, 0u, vec3f(0.0), 0.0, endless);
+  var hit = FluidHit(endless, 0u, vec3f(0.0), 0.0, 0.0, endless);
   var lighting = Lighting(vec3f(1.0), vec3f(1.0), 0u, false);
   let immersed = is_lively && lively.immersed_in != 0u;
   if is_lively {

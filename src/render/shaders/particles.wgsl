@@ -27,7 +27,7 @@ fn billow(at: vec2f) -> vec3f {
 fn lit_veil(billboard: Billboard, normal: vec3f, sun_in_view: vec3f, cover: f32) -> Veil {
   let color = billboard.color * cover;
   let facing = saturate(0.5 + 0.55 * dot(normal, sun_in_view));
-  return Veil(color * (frame.ambient.rgb * (0.95 + 0.25 * normal.y) + billboard.lamplight * (0.3 - 0.2 * normal.y)),
+  return Veil(color * (frame.ambient.rgb * (0.95 + 0.25 * normal.y) + billboard.lamplight * (0.16 - 0.14 * normal.y)),
               color * facing, cover);
 }
 
