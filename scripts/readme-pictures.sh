@@ -45,7 +45,7 @@ read -r number <display
 export DISPLAY=:$number SDL_VIDEO_DRIVER=x11
 
 touch status
-"$talus" play --quality high --set render_scale=1 --status status &
+"$talus" play --autosave 0 --quality high --set render_scale=1 --status status &
 children+=($!)
 await status '"pending": 0, "loading": false'
 xdotool mousemove 640 360 click 1 key 3

@@ -31,6 +31,7 @@ Result<> Playback::seek(std::uint64_t position) {
 Result<> Playback::verify() {
   TALUS_TRY(recording_->check());
   driving_ = true;
+  status_.diverged_at.reset();
   Result<> played = load_keyframe(0);
   while (played && !ended_ && !status_.diverged_at) played = play_tick();
   driving_ = false;

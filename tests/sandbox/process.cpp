@@ -59,7 +59,7 @@ Process::Process(const Options& options) {
 
 Process::~Process() {
   if (pid_ == 0) return;
-  kill(pid_, SIGTERM);
+  ::kill(pid_, SIGTERM);
   finish();
 }
 
@@ -89,11 +89,16 @@ Process::Outcome Process::finish() {
   for (std::optional<std::string> line; std::chrono::steady_clock::now() < deadline && (line = read_line());) {
     output += *line + '\n';
   }
-  if (!ended_) kill(pid_, SIGKILL);
+  if (!ended_) ::kill(pid_, SIGKILL);
   close(output_);
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), output + unread_};
+}
+
+void Process::kill() {
+  ::kill(pid_, SIGKILL);
+  finish();
 }
 
 bool is_installed(const std::string& program) {

@@ -36,6 +36,8 @@ class Process {
 
   /// Closes its input, reads the rest of its output and waits for it to end.
   Outcome finish();
+  /// Ends it at once, as a crash would.
+  void kill();
 
  private:
   int pid_;

@@ -2,8 +2,10 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <set>
 
 #include "process.hpp"
 #include "support/scratch_folder.hpp"
@@ -245,6 +247,65 @@ TEST_F(Sandbox, ARopeIsTiedToTheGroundAndCannotBeCarriedOff) {
   send({"click", "3"});
   AWAIT(number("awake") == 0);
   EXPECT_LT(glm::distance(vector("largest/position"), knot), 0.7);
+TEST_F(Sandbox, KeysUndoSaveAndLoadAndLeavingSavesTheWorld) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--scale", "0.5"}));
+  ASSERT_NO_FATAL_FAILURE(aim_at({2, 0, -4}));
+  const DVec3 look = vector("look");
+  send({"key", "F9"});
+  AWAIT(text("notice").contains("Nothing is saved"));
+  send({"click", "1", "key", "b"});
+  AWAIT(number("terrain_change") == -1 && number("bodies") == 1);
+  send({"key", "ctrl+z", "key", "ctrl+z"});
+  AWAIT(number("terrain_change") == 0 && number("bodies") == 0);
+  send({"key", "ctrl+y", "key", "F5"});
+  AWAIT(number("terrain_change") == -1 && text("notice").starts_with("Saved flat-"));
+
+  ASSERT_NO_FATAL_FAILURE(aim_at({-3, 0, -4}));
+  send({"click", "1", "key", "f", "keydown", "space"});
+  AWAIT(number("terrain_change") == -2 && vector("position").y > 2);
+  send({"keyup", "space", "key", "F9"});
+  AWAIT(number("terrain_change") == -1 && flag("grounded") && !flag("flying"));
+  AWAIT(glm::distance(vector("look"), look) < 0.01);
+
+  ASSERT_NO_FATAL_FAILURE(aim_at({0, 0, 4}));
+  send({"click", "1"});
+  AWAIT(number("terrain_change") == -2);
+  send({"key", "Escape", "key", "Escape"});
+  ASSERT_EQ(game->finish().status, 0);
+  std::set<std::string> files;
+  for (const auto& file : std::filesystem::directory_iterator(saves.path())) files.insert(file.path().string());
+  ASSERT_EQ(files.size(), 2U);
+  ASSERT_TRUE(files.begin()->ends_with(".quick.talus"));
+  ASSERT_NO_FATAL_FAILURE(start({*files.rbegin(), "--autosave", "1"}));
+  AWAIT(number("terrain_change") == -2 && vector("look").z > 0.5 && number("saves") > 0);
+}
+
+TEST_F(Sandbox, RRecordsAndPPlaysWithPauseSeekAndAFreeCamera) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--scale", "0.5"}));
+  ASSERT_NO_FATAL_FAILURE(aim_at({2, 0, -4}));
+  send({"key", "r"});
+  AWAIT(flag("recording"));
+  send({"key", "b"});
+  AWAIT(number("bodies") == 1 && number("awake") == 0);
+  send({"key", "r", "key", "x"});
+  AWAIT(!flag("recording") && number("bodies") == 0);
+
+  send({"key", "p"});
+  AWAIT(status.contains("replay") && number("replay/position") == number("replay/length"));
+  EXPECT_EQ(number("bodies"), 1);
+  send({"key", "Down", "key", "Home"});
+  AWAIT(flag("replay/paused") && number("replay/position") == 0 && number("bodies") == 0);
+  const double height = vector("replay/camera").y;
+  send({"keydown", "e"});
+  AWAIT(flag("replay/free") && vector("replay/camera").y > height + 1);
+  EXPECT_EQ(number("replay/position"), 0);
+  send({"keyup", "e", "key", "space"});
+  AWAIT(number("replay/position") == number("replay/length") && number("bodies") == 1);
+  EXPECT_TRUE(flag("replay/exact"));
+  send({"key", "p"});
+  AWAIT(!status.contains("replay") && number("bodies") == 0);
+  send({"keydown", "w"});
+  AWAIT(glm::length(vector("velocity")) > 4);
 }
 
 TEST_F(Sandbox, TheWindowResizesAndEscFreesTheMouseThenQuits) {

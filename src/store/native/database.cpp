@@ -34,7 +34,8 @@ Result<Database> Database::open(const std::string& path) {
   sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
   for (const int option : {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_TRIGGER})
     sqlite3_db_config(connection, option, 0, nullptr);
-  TALUS_TRY(database.run("PRAGMA cell_size_check = ON"));
+  // Pages that fall out of use are zeroed, or a salvage would find old rows in them.
+  TALUS_TRY(database.run("PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON"));
   return database;
 }
 
@@ -91,30 +92,33 @@ Result<std::map<std::string, std::string>> Database::salvage(std::string image) 
   std::copy_n(fresh.get(), sqlite_page_bytes, image.begin());
   constexpr int page_count_at = 28;  // With 0 there, the size of the image counts.
   std::fill_n(image.begin() + page_count_at, 4, 0);
-  if (sqlite3_deserialize(connection, "main", reinterpret_cast<unsigned char*>(image.data()), std::ssize(image),
-                          std::ssize(image), SQLITE_DESERIALIZE_READONLY) != SQLITE_OK) {
-    return database->failure();
-  }
 
-  // A scan ends at the first bad page, so it starts again at later and later rows until it is past that.
-  Statement scan;
-  TALUS_TRY(database->prepare(scan, "SELECT rowid, key, value FROM records WHERE rowid >= ? ORDER BY rowid"));
-  constexpr int most_misses = 50'000;
-  constexpr sqlite3_int64 last_row = sqlite3_int64{1} << 60;
+  // Each leaf of the table is read as if it were the root, so the pages that lead to it do not matter.
+  constexpr char table_leaf = 0x0d;
   std::map<std::string, std::string> rows;
-  sqlite3_int64 next = 0;
-  for (int misses = 0; misses < most_misses && next < last_row; ++misses, next += 1 + misses / 1000) {
-    sqlite3_reset(scan.get());
-    sqlite3_bind_int64(scan.get(), 1, next);
-    int status = SQLITE_ROW;
-    while ((status = sqlite3_step(scan.get())) == SQLITE_ROW) {
-      if (rows.emplace(column_bytes(scan.get(), 1), column_bytes(scan.get(), 2)).second) misses = 0;
-      // A damaged row's number must not carry the scan past sound ones.
-      next = std::clamp(sqlite3_column_int64(scan.get(), 0), next, next + 1000);
+  for (std::size_t page = sqlite_page_bytes; page < image.size(); page += sqlite_page_bytes) {
+    if (image[page] != table_leaf) continue;
+    std::memmove(&image[sqlite_page_bytes], &image[page], sqlite_page_bytes);
+    if (sqlite3_deserialize(connection, "main", reinterpret_cast<unsigned char*>(image.data()), std::ssize(image),
+                            std::ssize(image), SQLITE_DESERIALIZE_READONLY) != SQLITE_OK) {
+      return database->failure();
     }
-    if (status == SQLITE_DONE) break;
+    database->scan_leaf(rows);
   }
   return rows;
+}
+
+// A scan ends at a row that cannot be read, so it starts again after each.
+void Database::scan_leaf(std::map<std::string, std::string>& rows) {
+  constexpr int most_rows = sqlite_page_bytes / 16;
+  Statement scan;
+  if (!prepare(scan, "SELECT key, value FROM records LIMIT -1 OFFSET ?")) return;
+  for (int row = 0, status = SQLITE_ROW; row < most_rows && status != SQLITE_DONE; ++row) {
+    sqlite3_reset(scan.get());
+    sqlite3_bind_int(scan.get(), 1, row);
+    for (; (status = sqlite3_step(scan.get())) == SQLITE_ROW; ++row)
+      rows.emplace(column_bytes(scan.get(), 0), column_bytes(scan.get(), 1));
+  }
 }
 
 Result<> Database::prepare(Statement& statement, const char* sql) {

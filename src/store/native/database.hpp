@@ -27,7 +27,7 @@ class Database {
   Result<> erase(std::string_view key);
   Result<> check();
 
-  /// Every row that can be reached in the bytes of a database file, whatever became of its first page and its end.
+  /// Every row that is whole in the bytes of a database file, whatever became of the rest.
   static Result<std::map<std::string, std::string>> salvage(std::string image);
 
  private:
@@ -37,6 +37,7 @@ class Database {
   };
   using Statement = std::unique_ptr<sqlite3_stmt, Close>;
 
+  void scan_leaf(std::map<std::string, std::string>& rows);
   Result<> prepare(Statement& statement, const char* sql);
   /// Returns the first column of the first row, if there is one.
   Result<std::optional<std::string>> step(Statement& statement, const char* sql,
