@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 #include <utility>
 
 #include "sim/change_tracker.hpp"
@@ -12,6 +13,21 @@ namespace {
 
 // The new ids of bodies that came back, by their old ones.
 using Renames = std::map<VolumeId, VolumeId>;
+
+// All of one chunk. Systems hear of each write, so where a fluid's levels make many stamps, they go in as one.
+void write_stamps(World& world, std::span<const Revision::Stamp> stamps) {
+  constexpr std::size_t few = 3;
+  std::vector<Placement> placements;
+  for (const Revision::Stamp& stamp : stamps) {
+    const Mask mask = mask_of_stamp(stamp);
+    if (stamps.size() <= few) {
+      world.write(terrain_id, stamp.chunk, mask, stamp.voxel);
+    } else {
+      mask.for_each([&](const IVec3& local) { placements.push_back({static_cast<std::uint16_t>(voxel_index(local)), stamp.voxel}); });
+    }
+  }
+  world.write(terrain_id, stamps.front().chunk, placements);
+}
 
 // Revisions to apply from the last to the first.
 struct Trail {
@@ -73,8 +89,8 @@ struct History::State {
     for (const VolumeId id : revision.removed) {
       if (world.volumes().contains(id)) TALUS_ASSERT(physics.remove_body(id));
     }
-    for (const Revision::Stamp& stamp : revision.stamps)
-      world.write(terrain_id, stamp.chunk, mask_of_stamp(stamp), stamp.voxel);
+    const auto same_chunk = [](const Revision::Stamp& a, const Revision::Stamp& b) { return a.chunk == b.chunk; };
+    for (const auto stamps : revision.stamps | std::views::chunk_by(same_chunk)) write_stamps(world, stamps);
     Renames renames;
     for (const BodyRecord& body : revision.bodies) {
       if (const VolumeId id = physics.put_back(body); id != body.volume.id) renames[body.volume.id] = id;

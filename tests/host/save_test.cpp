@@ -92,6 +92,23 @@ TEST_F(Saving, EachOfManySavesToOneFileGoesOnAsTheOriginalDoes) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1) << "more than the one file";
 }
 
+TEST_F(Saving, AnEditStraightAfterALoadDoesWhatItWouldHaveDoneFarFromTheStart) {
+  Host host(1);
+  must(host, R"({"do": "world", "level": "flat"}
+                {"do": "camera", "at": [900, 2, 0]}
+                {"do": "fill", "box": [[900, 0, 0], [902, 1, 2]], "material": "water"}
+                {"do": "step", "ticks": 10})");
+  must(host, on_file("save", file));
+  Host copy(1);
+  must(copy, on_file("load", file));
+  for (Host* each : {&host, &copy}) {
+    EXPECT_GT(must(*each, Message::command("status"))["active_cells"], 0);
+    must(*each, R"({"do": "fill", "box": [[901, 0, 1], [903, 0.3, 3]], "material": "stone"}
+                   {"do": "step", "ticks": 10})");
+  }
+  EXPECT_EQ(copy.hash(), host.hash());
+}
+
 TEST_F(Saving, ItOpensWithoutTheFilesThatTheWorldWasMadeFrom) {
   Host host(1);
   {

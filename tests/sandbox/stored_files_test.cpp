@@ -111,7 +111,7 @@ TEST_F(StoredFiles, ARunIsRecordedDescribedAndVerified) {
   EXPECT_TRUE(save["format"] == "save" && save["tick"] == 65 && save["bodies"] > 5 && save["voxel_size"] == 1) << save;
   EXPECT_TRUE(talus({"info", "a.talus"}).output.contains("level       flat\n"));
 
-  std::filesystem::resize_file(folder.file("a.talus"), 30'000);
+  std::filesystem::resize_file(folder.file("a.talus"), save["bytes"].get<std::size_t>() * 3 / 4);
   const std::vector<std::pair<std::vector<std::string>, std::string>> failures{
       {{"info", "a.talus"}, "is damaged"},
       {{"play", "a.talus"}, "--recover"},
