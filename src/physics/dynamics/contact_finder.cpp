@@ -136,6 +136,16 @@ void ContactFinder::list_pairs(Body& body, std::vector<Contact*>& pairs) const {
   }
 }
 
+void ContactFinder::terrain_changed(const IVec3& chunk) {
+  // The list is saved, and edits with no tick between them have no limit. Two revisions outdate every patch.
+  constexpr std::size_t most_listed = 256;
+  if (changed_chunks_.size() >= most_listed) {
+    changed_chunks_.clear();
+    terrain_revision_ += 2;
+  }
+  changed_chunks_.push_back(chunk);
+}
+
 bool ContactFinder::is_current(const Ground& ground) const {
   if (ground.revision == terrain_revision_) return true;
   const auto has_changed = [&](const IVec3& chunk) {

@@ -17,7 +17,7 @@ class ContactFinder {
       : world_(world), bodies_(bodies), terrain_(terrain), jobs_(jobs) {}
 
   /// The solid voxels of a chunk changed.
-  void terrain_changed(const IVec3& chunk) { changed_chunks_.push_back(chunk); }
+  void terrain_changed(const IVec3& chunk);
 
   /// Returns the manifolds by run of the partition, and leaves the awake bodies sorted.
   std::span<RunTouches> find();
