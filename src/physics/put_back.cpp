@@ -46,8 +46,13 @@ VolumeId Physics::put_back(const BodyRecord& record) {
   record.volume.chunks->for_each_difference(*now, [&](const IVec3& position) {
     const ChunkRef* found = record.volume.chunks->find(position);
     const ChunkRef wanted = found != nullptr ? *found : Chunk::uniform(air);
-    for (const Voxel voxel : wanted->entries()) world.write(body->id, position, wanted->mask_of(voxel), voxel);
-    world.write(body->id, position, wanted->mask_of(air), air);
+    const ChunkRef actual = world.chunk(body->id, position);
+    std::vector<Placement> placements;
+    (Mask(wanted->filled()) |= actual->filled()).for_each([&](const IVec3& local) {
+      if (const Voxel voxel = wanted->at(local); voxel != actual->at(local))
+        placements.push_back({static_cast<std::uint16_t>(voxel_index(local)), voxel});
+    });
+    world.write(body->id, position, placements);
   });
   body->previous = body->volume->pose = record.volume.pose;
   body->set_motion(Vec3(0), Vec3(0));

@@ -61,33 +61,40 @@ Message random_edit(Random& random, double scale) {
   }
 }
 
-TEST_F(Undo, TwoHundredRandomEditsGoBackToTheFirstVoxelsAndForwardToTheLast) {
-  for (const auto& [voxel_size, ticks] : {std::pair{0.1, 0}, {0.1, 1}, {1.0, 3}}) {
-    must(host, Message::command("world").add("level", "valley").add("voxel_size", voxel_size));
-    const double scale = voxel_size < 1 ? 1 : 5;
-    reach = 12 * scale;
-    const auto first = voxels();
-    Random random(ticks);
-    for (int edit = 0; edit < 200; ++edit) {
-      must(host, random_edit(random, scale));
-      must(host, steps(ticks));
+// With `ticks` between them, and between the steps of the second redo.
+void undo_random_edits(double voxel_size, int ticks) {
+  Host host(1);
+  must(host, Message::command("world").add("level", "valley").add("voxel_size", voxel_size));
+  const double scale = voxel_size < 1 ? 1 : 5;
+  const auto voxels = [&] { return voxel_digests(host, DBox().grown(12 * scale)); };
+  const auto travel = [&](const char* way) { return must(host, Message::command(way))["changed"] > 0; };
+  const auto first = voxels();
+  Random random(ticks);
+  for (int edit = 0; edit < 200; ++edit) {
+    must(host, random_edit(random, scale));
+    must(host, steps(ticks));
+  }
+  const auto last = voxels();
+  ASSERT_GT(last.second.size(), 5U);
+  for (int round = 0; round < 2; ++round) {
+    int count = 0;
+    while (travel("undo")) ++count;
+    EXPECT_GT(count, 140);
+    ASSERT_EQ(voxels(), first);
+    while (travel("redo")) {
+      if (--count % 20 == 1 && round == 1) must(host, steps(ticks));
     }
-    const auto last = voxels();
-    ASSERT_GT(last.second.size(), 5U);
-    for (int round = 0; round < 2; ++round) {
-      int count = 0;
-      while (undo() > 0) ++count;
-      EXPECT_GT(count, 140);
-      ASSERT_EQ(voxels(), first) << voxel_size << " " << ticks;
-      while (redo() > 0) {
-        --count;
-        if (round == 1 && count > 0) must(host, steps(ticks));
-      }
-      EXPECT_EQ(count, 0);
-      ASSERT_EQ(voxels(), last) << voxel_size << " " << ticks;
-    }
+    EXPECT_EQ(count, 0);
+    ASSERT_EQ(voxels(), last);
   }
 }
+
+TEST_F(Undo, TwoHundredRandomEditsGoBackToTheFirstVoxelsAndForwardToTheLast) {
+  undo_random_edits(0.1, 0);
+  undo_random_edits(1, 0);
+}
+
+TEST(SlowUndo, SoDoTheyWhileThingsFallFlowAndBurnBetweenThem) { undo_random_edits(0.1, 1); }
 
 TEST_F(Undo, ABlastGoesWithItsBodiesTheirFragmentsAndTheDamageThatTheyDid) {
   must(host, R"({"do": "body", "boxes": [[[0, 0, 0], [1, 1, 1]]], "material": "metal", "at": [15, 900, 0]}

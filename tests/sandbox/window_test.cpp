@@ -247,6 +247,8 @@ TEST_F(Sandbox, ARopeIsTiedToTheGroundAndCannotBeCarriedOff) {
   send({"click", "3"});
   AWAIT(number("awake") == 0);
   EXPECT_LT(glm::distance(vector("largest/position"), knot), 0.7);
+}
+
 TEST_F(Sandbox, KeysUndoSaveAndLoadAndLeavingSavesTheWorld) {
   ASSERT_NO_FATAL_FAILURE(start({"flat", "--scale", "0.5"}));
   ASSERT_NO_FATAL_FAILURE(aim_at({2, 0, -4}));
