@@ -38,6 +38,11 @@ publish() {
 "$talus" run "$root/scripts/readme-pictures.jsonl"
 for moment in before during after; do publish "tower-$moment" 600; done
 
+for scene in dam-break wildfire wreckage; do
+  "$talus" run "$root/scripts/$scene.jsonl"
+  publish "$scene" 960
+done
+
 mkfifo display
 Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>display &
 children+=($!)

@@ -66,7 +66,7 @@ Vec3 AmbienceTables::lamplight_at(const Vec3& position) const {
     const float far = glm::dot(gap, gap) / (lively_.lamps[index].w * lively_.lamps[index].w);
     if (far < 1) light += Vec3(lively_.lamp_colors[index]) * ((1 - far) * (1 - far) / (1 + 24 * far));
   }
-  return light;
+  return light / (1 + 0.13F * light.r);
 }
 
 void AmbienceTables::project_particles(const Frame& frame, const Lens& lens) {

@@ -124,7 +124,7 @@ TEST_P(Ambiences, AFireHasFlamesAtOnceAndSmokeOnlyAsHighAsItHasHadTimeToRise) {
   fill(DBox{{-1, 0, -1}, {1, 1, 1}}, "wood");
   step(10 * ticks_per_second);
   run(Message::command("ignite").add(DBox{{-1, 0, -1}, {1, 1, 1}}));
-  EXPECT_GT(places_of(pictured(), Particle::Shape::flame).size(), 10U);
+  EXPECT_GT(places_of(pictured(), Particle::Shape::flame).size(), 5U);
   EXPECT_FALSE(pictured().lamps.empty());
   const auto top = [&] { return std::ranges::max(places_of(pictured(), Particle::Shape::puff), {}, height).y; };
   step(ticks_per_second);

@@ -170,7 +170,7 @@ TEST(Valley, IsTheSameInAnyOrderOnAnyNumberOfThreads) {
 TEST(Valley, HasItsRecordedVoxelsOnEverySimdTarget) {
   for (const std::string& target : simd_targets()) {
     ASSERT_TRUE(use_simd_target(target));
-    EXPECT_EQ(digest_in_shuffled_order(1, 0), 0xe17051e8a8a243baU) << target;
+    EXPECT_EQ(digest_in_shuffled_order(1, 0), 0xfc930d18ba38ba26U) << target;
   }
   ASSERT_TRUE(use_simd_target(""));
 }

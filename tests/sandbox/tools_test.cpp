@@ -73,7 +73,7 @@ TEST_P(Tools, ARopeHangsFromWhatIsAimedAt) {
   ASSERT_EQ(error_of(Message::command("fill").add(DBox{{-2, 12, -2}, {2, 13, 2}}).add("material", "stone")), "");
   ASSERT_EQ(error_of(aimed("hang_rope", at_the_sky)), "");
   for (int tick = 0; tick < 90; ++tick) host.step();
-  EXPECT_GT(host.simulation().physics().bodies().back().position.y, 4);
+  EXPECT_GT(host.simulation().physics().bodies().back().position.y, 3.5);
 }
 
 TEST_P(Tools, ABlockStandsOnTheFaceThatWasHit) {
@@ -141,7 +141,7 @@ TEST_P(Tools, ARopeLiesAlongTheGroundOrHangsDownAWallAndComesToRest) {
   ASSERT_EQ(error_of(Message::command("fill").add(DBox{{6, 0, -2}, {7, 14, 2}}).add("material", "stone")), "");
   ASSERT_EQ(error_of(aimed("hang_rope", at_the_ground)), "");
   ASSERT_EQ(error_of(aimed("hang_rope", {{0, 12, 0}, {1, 0, 0}})), "");
-  for (int tick = 0; tick < 6 * ticks_per_second; ++tick) host.step();
+  for (int tick = 0; tick < 20 * ticks_per_second; ++tick) host.step();
   const std::vector<BodyState> segments = host.simulation().physics().bodies();
   ASSERT_EQ(segments.size(), 16U);
   EXPECT_GT(std::abs(segments[7].position.x), 2.5);

@@ -108,7 +108,7 @@ TEST_F(Sandbox, WalkUpAndBombTheTowersLegsAndItTopplesAndSleeps) {
     AWAIT(number("terrain_change") < standing);
   }
   AWAIT(status.contains("largest") && number("largest/voxels") > 1000);
-  AWAIT(flag("largest/asleep") && number("awake") == 0);
+  AWAIT(flag("largest/asleep") && number("awake") == 0 && number("active_cells") == 0);
   // These hold whether or not it broke as it landed.
   EXPECT_LT(vector("largest/position").x, valley_tower::charges.back().at.x - 2) << "it did not fall to the left";
   EXPECT_LT(vector("largest/position").y, 0.3 * valley_tower::height);

@@ -101,7 +101,9 @@ fn lighting_under(medium: Medium, position: vec3f, depth: f32, lamps: u32) -> Li
 // `color` through `thickness` metres of a fluid that `light` falls on.
 fn through_medium(medium: Medium, color: vec3f, thickness: f32, light: vec3f) -> vec3f {
   let clear = exp(-medium.extinction * thickness);
-  return color * clear + medium.color * light * (0.36 * (1.0 - clear.g));
+  // A murky fluid sends back more, as less light gets deep enough to be absorbed.
+  let scattered = mix(0.36, 1.0, saturate(0.3 * medium.extinction.g - 0.1));
+  return color * clear + medium.color * light * (scattered * (1.0 - clear.g));
 }
 
 fn daylight_on_fluid(sun: f32) -> vec3f {

@@ -26,7 +26,8 @@ fn lamplight(lamps: u32, position: vec3f, normal: vec3f) -> vec3f {
     let facing = saturate((dot(gap, normal) + 0.06) * inverseSqrt(far + 0.01));
     light += lively.lamp_colors[index].rgb * (near * near * facing / (1.0 + 24.0 * far));
   }
-  return light;
+  // The eye adapts, or a room full of fire would be blank.
+  return light / (1.0 + 0.13 * light.r);
 }
 
 // What the air scatters of the lamps, along the first `range` metres of a ray.

@@ -38,7 +38,7 @@ fn reflected(entry: u32, albedo: vec3f, direction: vec3f, normal: vec3f, sun: f3
   return share * (air_color(reflect(direction, normal)) * open + frame.direct.rgb * (highlight * sun));
 }
 
-// Scales the glow of a burning voxel: some smoulder and some flare, each at its own pace.
+// Scales the glow of a burning voxel: some of its coals smoulder and some flare, each at its own pace.
 fn flicker(at: vec3f, footprint: f32) -> vec3f {
   let cell = bitcast<vec3u>(vec3i(floor(at))) & vec3u(pattern_period - 1u);
   let bits = scramble(scramble(dot(cell, vec3u(0xc2b2ae3du, 0x27d4eb2fu, 0x9e3779b1u))));
@@ -89,7 +89,8 @@ fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32, li
   if is_lively {
     light += lamplight(lighting.lamps, position, normal) * (0.4 + 0.6 * open);
     if glow.a > 0.0 {
-      emitted *= flicker(cell, footprint);
+      let coals = max(floor(8.0 / pattern_scale), 1.0);  // Along a voxel's edge.
+      emitted *= flicker((cell + 0.01 * local_normal) * coals, footprint * coals);
     }
   }
   var color = albedo * light + emitted;
