@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "demolition.hpp"
+#include "quit_on_signal.hpp"
 #include "sandbox.hpp"
 #include "status_log.hpp"
 #include "talus/client/pictures.hpp"
@@ -110,7 +111,8 @@ Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOpt
   TALUS_TRY(client);
 
   Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session);
-  std::vector<Layer*> layers{&sandbox};
+  QuitOnSignal signals(**client);
+  std::vector<Layer*> layers{&signals, &sandbox};
 #ifdef TALUS_HAS_EDITOR
   DebugOverlay overlay(**client);
   layers.push_back(&overlay);

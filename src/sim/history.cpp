@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <ranges>
 #include <utility>
 
 #include "sim/change_tracker.hpp"
@@ -23,7 +22,9 @@ void write_stamps(World& world, std::span<const Revision::Stamp> stamps) {
     if (stamps.size() <= few) {
       world.write(terrain_id, stamp.chunk, mask, stamp.voxel);
     } else {
-      mask.for_each([&](const IVec3& local) { placements.push_back({static_cast<std::uint16_t>(voxel_index(local)), stamp.voxel}); });
+      mask.for_each([&](const IVec3& local) {
+        placements.push_back({static_cast<std::uint16_t>(voxel_index(local)), stamp.voxel});
+      });
     }
   }
   world.write(terrain_id, stamps.front().chunk, placements);
@@ -89,8 +90,10 @@ struct History::State {
     for (const VolumeId id : revision.removed) {
       if (world.volumes().contains(id)) TALUS_ASSERT(physics.remove_body(id));
     }
-    const auto same_chunk = [](const Revision::Stamp& a, const Revision::Stamp& b) { return a.chunk == b.chunk; };
-    for (const auto stamps : revision.stamps | std::views::chunk_by(same_chunk)) write_stamps(world, stamps);
+    for (auto first = revision.stamps.begin(), end = first; first != revision.stamps.end(); first = end) {
+      while (end != revision.stamps.end() && end->chunk == first->chunk) ++end;
+      write_stamps(world, {first, end});
+    }
     Renames renames;
     for (const BodyRecord& body : revision.bodies) {
       if (const VolumeId id = physics.put_back(body); id != body.volume.id) renames[body.volume.id] = id;

@@ -166,7 +166,7 @@ TEST(Valley, IsTheSameInAnyOrderOnAnyNumberOfThreads) {
   EXPECT_EQ(digest_in_shuffled_order(8, 2), in_order);
 }
 
-// Saved worlds are a seed plus edits, so a change to these voxels changes what they load as.
+// Saves hold the level and edits, so if these voxels change while valley.json does not, raise `generator_version`.
 TEST(Valley, HasItsRecordedVoxelsOnEverySimdTarget) {
   for (const std::string& target : simd_targets()) {
     ASSERT_TRUE(use_simd_target(target));
