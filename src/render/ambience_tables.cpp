@@ -93,7 +93,8 @@ void AmbienceTables::project_particles(const Frame& frame, const Lens& lens) {
     const Vec2 extent = radius + glm::abs(along) * streak_length;
     const Area area = area_of(centre - extent, centre + extent);
     if (area.size() == 0 || range > frame.view_distance) continue;
-    if ((listings += area.size()) > most_listings) break;
+    listings += area.size();
+    if (listings > most_listings) break;
 
     const float nearness = glm::smoothstep(0.4F * particle->radius + 0.15F, 1.5F * particle->radius + 0.3F, seen.z);
     const bool glows = particle->shape == Particle::Shape::flame || particle->shape == Particle::Shape::spark;

@@ -155,14 +155,14 @@ std::optional<MeshStore::MeshId> Scene::add_mesh(GridId grid, const IVec3& chunk
   }
   const std::size_t clusters = most_clusters(mesh);
   if (cluster_count_ + clusters > max_clusters || meshes_.count() == max_meshes) return {};
-  if (quads.size() > 0) {
-    if (!allocate(mesh, quads.size())) return {};
+  if (quads.opaque_count() > 0) {
+    if (!allocate(mesh, quads.opaque_count())) return {};
     Page& page = pages_[mesh.page];
     page.quads.write(quads.surface.quads, mesh.first_quad);
     page.quads.write(quads.caps.quads, mesh.first_quad + surface_size);
     page.clusters += clusters;
     cluster_count_ += clusters;
-    quad_count_ += quads.size();
+    quad_count_ += quads.opaque_count();
     grids_[grid].voxels = grids_[grid].voxels.merged(voxels_in(mesh));
   }
   const MeshId added = meshes_.add(mesh);

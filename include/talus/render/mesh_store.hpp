@@ -23,9 +23,8 @@ struct ChunkQuads {
   ChunkMesh caps;
   std::vector<FluidQuad> fluid;  ///< Only for a grid that never turns.
 
-  /// Of the opaque quads.
-  std::size_t size() const { return surface.quads.size() + caps.quads.size(); }
-  bool empty() const { return size() == 0 && fluid.empty(); }
+  std::size_t opaque_count() const { return surface.quads.size() + caps.quads.size(); }
+  bool empty() const { return opaque_count() == 0 && fluid.empty(); }
 };
 
 /// What a renderer draws: meshes of chunks, each in a grid that can move. Changes show in the next frame.

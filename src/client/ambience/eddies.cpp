@@ -45,7 +45,7 @@ void Eddies::splash(const Burst& burst) {
   const double radius = std::min(0.6 * burst.size, 3.0) + 0.06 * std::min(burst.speed, 10.0F);
   // In cells much wider than the splash, its foam is spread thin.
   const float strength = std::min(burst.speed / 3, 1.0F) * static_cast<float>(std::min(2 * radius / size_, 1.0));
-  const int reach = static_cast<int>(radius / size_ + 0.5);
+  const int reach = static_cast<int>(std::lround(radius / size_));
   for_each_cell({{-reach, 0, -reach}, {reach + 1, 1, reach + 1}}, [&](const IVec3& step) {
     const DVec3 offset = DVec3(step) * size_;
     const auto near = static_cast<float>(1.3 - glm::length(offset) / radius);

@@ -101,7 +101,7 @@ bool BodyMeshes::commit_change() {
     Body& body = bodies_.at(id);
     for (const auto& [position, quads] : job->meshes) {
       if (const auto old = body.meshes.extract(position)) store_.remove_mesh(old.mapped());
-      if (quads.size() == 0) continue;
+      if (quads.empty()) continue;
       const std::optional<MeshStore::MeshId> mesh = store_.add_mesh(body.grid, position, quads);
       all_fit = all_fit && mesh.has_value();
       if (!mesh) continue;
