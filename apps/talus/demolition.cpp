@@ -11,7 +11,7 @@
 namespace talus {
 namespace {
 
-constexpr const char* file_name = "talus-demolition.png";
+constexpr const char* sheet_name = "talus-demolition.png";
 constexpr IVec2 panel_size{600, 500};
 constexpr int gap = 6;
 constexpr int longest_settling = 15 * ticks_per_second;
@@ -90,7 +90,7 @@ Result<std::string> picture_demolition(Host& host, const WorldOptions& world) {
   TALUS_TRY(shoot(2, "after"));
 
   std::error_code no_working_directory;
-  std::string path = (std::filesystem::current_path(no_working_directory) / file_name).string();
+  std::string path = (std::filesystem::current_path(no_working_directory) / sheet_name).string();
   TALUS_TRY(write_png(path, sheet));
   return path;
 }

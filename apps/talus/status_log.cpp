@@ -13,7 +13,7 @@ std::int64_t voxels_in(const BodySnapshot& body) {
   return voxels;
 }
 
-Message describe(const PlayerState& player) {
+Message status_of(const PlayerState& player) {
   return Message()
       .add("position", player.position)
       .add("velocity", player.velocity)
@@ -22,7 +22,7 @@ Message describe(const PlayerState& player) {
       .add("swimming", player.swimming);
 }
 
-Message describe(const BodySnapshot& body) {
+Message status_of(const BodySnapshot& body) {
   return Message()
       .add("id", body.volume.id)
       .add("voxels", voxels_in(body))
@@ -31,7 +31,7 @@ Message describe(const BodySnapshot& body) {
       .add("asleep", body.asleep);
 }
 
-Message describe(const Settings& settings) {
+Message status_of(const Settings& settings) {
   Message all;
   for (const Settings::Entry& entry : settings.all()) {
     std::visit([&](const auto& value) { all.add(entry.definition.name, value); }, entry.value);
@@ -56,7 +56,7 @@ void StatusLog::update(ClientFrame& frame) {
       .add("window", frame.size)
       .add("pending", frame.stats.pending_jobs)
       .append(more_());
-  if (world.player) line.append(describe(*world.player));
+  if (world.player) line.append(status_of(*world.player));
   line.add("terrain_change", terrain_change_)
       .add("active_cells", world.activity.active_cells)
       .add("burning", world.activity.burning)
@@ -64,8 +64,8 @@ void StatusLog::update(ClientFrame& frame) {
       .add("particles", frame.stats.particles_drawn)
       .add("bodies", world.bodies.size())
       .add("awake", std::ranges::count(world.bodies, false, &BodySnapshot::asleep));
-  if (!world.bodies.empty()) line.add("largest", describe(*std::ranges::max_element(world.bodies, {}, voxels_in)));
-  line.add("settings", describe(*world.settings));
+  if (!world.bodies.empty()) line.add("largest", status_of(*std::ranges::max_element(world.bodies, {}, voxels_in)));
+  line.add("settings", status_of(*world.settings));
   std::fputs((line.json() + '\n').c_str(), &file_);
   std::fflush(&file_);
 }

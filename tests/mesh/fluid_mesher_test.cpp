@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <unordered_map>
@@ -44,7 +45,9 @@ class FluidMeshes : public testing::Test {
       for_each_cell({IVec3(-1), IVec3(2)}, [&](const IVec3& step) { around[step] = chunks[position + step].get(); });
       const Vec3 origin = chunk_origin(position);
       for (const FluidQuad& quad : mesh_fluids(around, palette)) {
-        faces.push_back({quad.face().face(), {origin + quad.corner(0), origin + quad.corner(1), origin + quad.corner(3), origin + quad.corner(2)}});
+        faces.push_back(
+            {quad.face().face(),
+             {origin + quad.corner(0), origin + quad.corner(1), origin + quad.corner(3), origin + quad.corner(2)}});
       }
     });
     return faces;
@@ -55,7 +58,9 @@ class FluidMeshes : public testing::Test {
 };
 
 TEST_F(FluidMeshes, ALevelLakeIsOneQuadAChunkAtTheHeightOfItsFill) {
-  const auto faces = mesh([](const IVec3& cell) { return cell.y < -5 ? stone : cell.y < 0 ? 32 : cell.y == 0 ? 8 : 0; });
+  const auto faces = mesh([](const IVec3& cell) {
+    return cell.y < -5 ? stone : cell.y < 0 ? 32 : cell.y == 0 ? 8 : 0;
+  });
   ASSERT_EQ(faces.size(), 4U);
   for (const Face& face : faces) {
     for (const Vec3& corner : face.corners) EXPECT_EQ(corner.y, 0.25F);
@@ -66,7 +71,8 @@ TEST_F(FluidMeshes, ALevelLakeIsOneQuadAChunkAtTheHeightOfItsFill) {
 TEST_F(FluidMeshes, TheSurfaceFollowsASlopeThroughLayersAndChunks) {
   const auto height = [](float x, float z) { return x * 5 / 32 + z * 2 / 32; };
   const auto faces = mesh([&](const IVec3& cell) {
-    const float above_floor = height(static_cast<float>(cell.x), static_cast<float>(cell.z)) - static_cast<float>(cell.y);
+    const float above_floor =
+        height(static_cast<float>(cell.x), static_cast<float>(cell.z)) - static_cast<float>(cell.y);
     return std::clamp(static_cast<int>(above_floor * 32), 0, 32);
   });
   ASSERT_GE(faces.size(), 64U * 64);
