@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <tuple>
 
 #include "host/built_in.hpp"
 #include "host/session.hpp"
@@ -78,8 +79,9 @@ Host::Host(int threads) : state_(std::make_unique<State>(*this, threads)) {
   add_query_commands(*this);
 }
 
+// Whoever wants to hear of a failure ends the recording first.
 Host::~Host() {
-  if (session().recording) static_cast<void>(state_->session.stop_recording());
+  if (session().recording) std::ignore = state_->session.stop_recording();
 }
 
 Result<std::vector<std::string>> Host::open_world(const WorldOptions& options) { return state_->session.open(options); }

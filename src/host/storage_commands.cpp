@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t max_undo_megabytes = 1 << 11;
 
 Result<std::string> read_path(Fields& fields) {
-  const std::string path = fields.text("file");
+  std::string path = fields.text("file");
   TALUS_TRY(fields.check());
   if (path.empty() || path.contains('\0')) return fail("\"file\" must name a file");
   return path;
@@ -66,7 +66,7 @@ Result<Message> replay(Host& /*host*/, Session& session, Fields& fields) {
     return std::unexpected(sought.error());
   }
   if (fields.has("pause")) playback->pause(paused);
-  const Message reply = replay_reply(playback->status());
+  Message reply = replay_reply(playback->status());
   if (stop) session.stop_replay();
   return reply;
 }

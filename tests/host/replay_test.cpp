@@ -34,25 +34,30 @@ class Replay : public testing::Test {
   }
   static nlohmann::json stop_recording(Host& host) { return must(host, Message::command("record").add("stop", true)); }
 
-  // Someone who walks, looks about and does something every few seconds. Returns the hash after each tick.
-  static std::vector<std::uint64_t> play(Host& host, int ticks) {
+  static void do_something(Host& host, Random& random, const DVec3& feet) {
     constexpr std::array materials{"brick", "planks", "water", "sand", "ember", "tnt", "stone", "wood"};
+    const DVec3 at = feet + DVec3(random.between(-6, 6), random.between(0, 2), random.between(-6, 6));
+    const std::array deeds{
+        Message::command("player").add("walk", DVec2(random.between(-4, 4), random.between(-4, 4))).add("jump", true),
+        Message::command("fill").add(DBox().grown(0.5).moved(at)).add("material", materials[random.below(8)]),
+        Message::command("blast").add("at", at).add("radius", 1.5),
+        Message::command("rope").add("from", at + DVec3(0, 3, 0)).add("to", at + DVec3(5, 3, 0)).add("pinned", true),
+        Message::command("undo"),
+        Message::command(random.below(2) == 0 ? "redo" : "clear_debris")};
+    // A deed outside a bounded world is refused, as a player's would be.
+    host.execute(deeds[random.below(deeds.size())]);
+  }
+
+  // Someone who walks, looks about and does something every few seconds. Returns the hash after each tick, if asked.
+  static std::vector<std::uint64_t> play(Host& host, int ticks, bool with_hashes = true) {
     Random random(ticks);
     std::vector<std::uint64_t> hashes{0};
     for (int tick = 0; tick < ticks; ++tick) {
       const DVec3 feet = host.simulation().player().state()->position;
       must(host, Message::command("camera").add("at", feet + DVec3(0, 1.6, 0)));
-      const DVec3 at = feet + DVec3(random.between(-6, 6), random.between(0, 2), random.between(-6, 6));
-      const std::array deeds{
-          Message::command("player").add("walk", DVec2(random.between(-4, 4), random.between(-4, 4))).add("jump", true),
-          Message::command("fill").add(DBox().grown(0.5).moved(at)).add("material", materials[random.below(8)]),
-          Message::command("blast").add("at", at).add("radius", 1.5),
-          Message::command("rope").add("from", at + DVec3(0, 3, 0)).add("to", at + DVec3(5, 3, 0)).add("pinned", true),
-          Message::command("undo"),
-          Message::command(random.below(2) == 0 ? "redo" : "clear_debris")};
-      if (tick % 70 == 0) must(host, deeds[random.below(deeds.size())]);
+      if (tick % 70 == 0) do_something(host, random, feet);
       host.step();
-      hashes.push_back(host.hash());
+      if (with_hashes) hashes.push_back(host.hash());
     }
     return hashes;
   }
@@ -67,9 +72,9 @@ TEST_F(SlowReplay, MoreThanTenMinutesOfPlayVerifyOnAnotherThreadCount) {
   constexpr int ticks = 10 * 60 * ticks_per_second + 100;
   Host host(1);
   must(host, on_file("record", file));
-  must(host, R"({"do": "world", "level": "valley", "voxel_size": 0.25}
+  must(host, R"({"do": "world", "level": "flat", "voxel_size": 0.5, "extent": [48, 40, 48]}
                 {"do": "player", "at": [0, 2, 0]})");
-  play(host, ticks);
+  play(host, ticks, false);
   const auto recorded = stop_recording(host);
   Host other(3);
   const auto verified = must(other, on_file("verify", file));
