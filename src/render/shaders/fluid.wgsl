@@ -73,8 +73,8 @@ fn hit_fluid(pixel: vec2i, direction: vec3f, ray_length: f32, solid_range: f32) 
   hit.normal = normalize(vec3f(level.x - slope.x, rise, level.y - slope.y)) * select(1.0, -1.0, lively.immersed_in != 0u);
 
   // Foam opens into holes as it thins.
-  let shore = saturate(1.0 - depth * 7.0) * saturate(depth * 25.0) * 0.3;
-  let froth = max((eddy.z * 0.7 + saturate(2.0 * steepness) * unrest * 0.35) * saturate(0.3 + depth * 6.0), shore);
+  let shore = saturate(1.0 - depth * 7.0) * saturate(depth * 25.0) * 0.22;
+  let froth = max((eddy.z * 0.7 + saturate(2.0 * steepness) * unrest * 0.35) * saturate(0.12 + 7.0 * depth + steepness), shore);
   let lace = mix(abs(pattern.z + 0.3 * pattern.x), 0.3, saturate(footprint * 3.0 - 0.3));
   let web = saturate(1.0 - lace / (0.08 + 0.75 * froth * froth));
   hit.foam = 0.9 * web * web * (3.0 - 2.0 * web) * saturate(froth * 3.0);
