@@ -13,6 +13,7 @@ void add_physics_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_scaling_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_render_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_store_benchmarks(std::vector<Benchmark>& benchmarks);
+void add_water_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_world_benchmarks(std::vector<Benchmark>& benchmarks);
 
 }  // namespace talus::bench

@@ -13,12 +13,17 @@ class Batch {
   Batch() = default;
   explicit Batch(VolumeId volume) : volume_(volume) {}
 
-  void set(const IVec3& cell, Voxel voxel) {
-    if (last_ == nullptr || chunk_of(cell) != last_position_) {
-      last_position_ = chunk_of(cell);
-      last_ = &chunks_[last_position_];
+  /// The writes to one chunk, for a caller that has many to add.
+  std::vector<Placement>& placements(const IVec3& chunk) {
+    if (last_ == nullptr || chunk != last_position_) {
+      last_position_ = chunk;
+      last_ = &chunks_[chunk];
     }
-    last_->push_back({static_cast<std::uint16_t>(voxel_index(within_chunk(cell))), voxel});
+    return *last_;
+  }
+
+  void set(const IVec3& cell, Voxel voxel) {
+    placements(chunk_of(cell)).push_back({static_cast<std::uint16_t>(voxel_index(within_chunk(cell))), voxel});
   }
 
   /// Writes and forgets them. Adds each write to `made`, if given.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "elements/active_area.hpp"
 #include "talus/elements/elements.hpp"
 
@@ -16,6 +18,10 @@ struct ElementContext {
   Mechanics& mechanics;
   ActiveArea area{world.voxel_size()};
   std::uint64_t seed = world.generated()->generator().digest();
+  /// No material is neither solid nor fluid.
+  bool only_fluids_pass =
+      std::ranges::all_of(world.palette().materials().all().subspan(1),
+                          [](const Material& material) { return material.solid || material.fluid; });
   ElementSettings settings;
   double gravity = 0;  ///< Never negative.
   std::uint64_t tick = 0;

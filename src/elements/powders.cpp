@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "elements/batch.hpp"
+#include "elements/undermining.hpp"
 
 namespace talus {
 namespace {
@@ -124,7 +125,6 @@ class Avalanche {
 
   // Writes the grains, and adds the blocks that are to be looked at next.
   void finish(Powders::BlockSet& restless) {
-    std::vector<Change> undermined;
     for (const auto& [position, done] : patches_) {
       for_each_block(done.waiting, [&](const IBox& box) { add_block(restless[position], box.min); });
       // Grains up to a ray away, and higher, may have lost their footing.
@@ -135,12 +135,8 @@ class Avalanche {
         });
       });
     }
-    for (const auto& [position, cells] : under_solids_) {
-      const ChunkRef bore = Chunk::uniform(Voxel{1})->cropped(cells);
-      undermined.push_back({terrain_id, position, voxels_of(position), bore, Chunk::uniform(air)});
-    }
     batch_.commit(world_);
-    if (!undermined.empty()) context_.mechanics.settle(Mechanics::Agent::erosion, undermined);
+    undermining_.settle(context_);
   }
 
  private:
@@ -148,6 +144,7 @@ class Avalanche {
     ChunkRef chunk;
     Mask blocked;
     Mask wet;
+    Mask trodden;  // Blocked at any time in this turn.
     Powders::Blocks vacated{};
     Powders::Blocks waiting{};
   };
@@ -163,12 +160,15 @@ class Avalanche {
       found.blocked = Mask(found.chunk->filled()).remove(found.wet);
       if (!world_.limits().contains(voxels_of(position)))
         found.blocked |= Mask(Mask::all()).remove(Mask::of_box(world_.limits().moved(-chunk_origin(position))));
+      found.trodden = found.blocked;
     }
     key = position;
     return *(recent = &found);
   }
 
   bool is_open(const IVec3& cell) { return !patch(chunk_of(cell)).blocked.test(within_chunk(cell)); }
+  // Grains that slid into what others had just left would all lean the way that they are looked at.
+  bool is_clear(const IVec3& cell) { return !patch(chunk_of(cell)).trodden.test(within_chunk(cell)); }
   bool is_wet(const IVec3& cell) { return patch(chunk_of(cell)).wet.test(within_chunk(cell)); }
 
   void move_grain(const IVec3& cell, Voxel grain) {
@@ -189,8 +189,8 @@ class Avalanche {
   }
 
   std::optional<IVec3> way_down(const IVec3& cell, float slope) {
-    const std::array<bool, 4> open{is_open(cell + IVec3(1, 0, 0)), is_open(cell + IVec3(0, 0, 1)),
-                                   is_open(cell - IVec3(1, 0, 0)), is_open(cell - IVec3(0, 0, 1))};
+    const std::array<bool, 4> open{is_clear(cell + IVec3(1, 0, 0)), is_clear(cell + IVec3(0, 0, 1)),
+                                   is_clear(cell - IVec3(1, 0, 0)), is_clear(cell - IVec3(0, 0, 1))};
     if (!(open[0] || open[1] || open[2] || open[3])) return std::nullopt;
     const float grip = context_.grain_at({cell.x, 0, cell.z});
     const auto first = static_cast<std::size_t>(context_.random_at(cell).below(rays.size()));
@@ -209,16 +209,17 @@ class Avalanche {
     std::optional<IVec3> first_step;
     IVec3 at = cell;
     for (int stride = 1; stride <= ray.strides; ++stride) {
-      if (ray.length > 2 && !is_open(at + glm::sign(ray.stride))) break;
+      if (ray.length > 2 && !is_clear(at + glm::sign(ray.stride))) break;
       at += ray.stride;
-      if (!is_open(at)) break;
-      while (cell.y - at.y <= 2 * ray.strides && is_open(at - one_up)) {
+      if (!is_clear(at)) break;
+      while (cell.y - at.y <= 2 * ray.strides && is_clear(at - one_up)) {
         --at.y;
         if (!first_step) first_step = at;
       }
       const float allowed = slope * ray.length * static_cast<float>(stride);
-      const float most =
-          stride < ray.strides ? std::ceil(allowed) : std::max(std::floor(allowed + grip + roughness), 1.0F);
+      // Near by, only a drop that is plainly too deep counts; on a diagonal that takes more, as one step is too little.
+      const float most = stride < ray.strides ? std::ceil(allowed + (ray.length > 1 ? 0.5F : 0))
+                                              : std::max(std::floor(allowed + grip + roughness), 1.0F);
       if (static_cast<float>(cell.y - at.y + 1) > most) return first_step;
     }
     return std::nullopt;
@@ -238,6 +239,7 @@ class Avalanche {
       flip(target.wet, to);
       flip(source.wet, from);
     }
+    target.trodden.set(within_chunk(to));
     flip(target.blocked, to);
     flip(source.blocked, from);
     add_block(source.vacated, within_chunk(from));
@@ -245,9 +247,7 @@ class Avalanche {
     batch_.set(to, grain);
 
     if (is_open(from + one_up) || !is_solid(grain)) return;
-    const Voxel above = patch(chunk_of(from + one_up)).chunk->at(within_chunk(from + one_up));
-    if (is_solid(above) && !world_.palette().material(above).powder)
-      under_solids_[chunk_of(from)].set(within_chunk(from));
+    undermining_.add(world_.palette(), from, patch(chunk_of(from + one_up)).chunk->at(within_chunk(from + one_up)));
   }
 
   ElementContext& context_;
@@ -258,7 +258,7 @@ class Avalanche {
   std::map<IVec3, Patch, CellOrder> patches_;
   std::array<std::pair<IVec3, Patch*>, 8> recent_{};
   std::unordered_map<IVec3, Voxel, CellHash> raised_;  // Fluid that grains have changed places with.
-  VoxelSet under_solids_;
+  Undermining undermining_;
   Batch batch_;
 };
 

@@ -1,5 +1,6 @@
 #include "elements/weathering.hpp"
 
+#include "elements/undermining.hpp"
 #include "elements/water/silt.hpp"
 
 namespace talus {
@@ -14,6 +15,19 @@ constexpr float harmless_scour = 5;         // Metres of flow: one slosh wears n
 
 bool can_weather(const Rules& rules) { return rules.soaks.into || rules.dissolves.into || rules.dries.into; }
 
+// Untouched ground that was generated buried or under a fluid is taken to have settled long ago. Otherwise one ripple
+// would start a pond eating through its banks, a layer at a time, for ever.
+bool is_seasoned(const World& world, const IVec3& cell) {
+  if (world.edited_voxels(chunk_of(cell)).test(within_chunk(cell))) return false;
+  bool was_open = false;
+  for (const IVec3& step : face_steps) {
+    const Voxel beside = world.generated()->chunk(chunk_of(cell + step))->at(within_chunk(cell + step));
+    if (world.palette().material(beside).fluid) return true;
+    was_open = was_open || beside == air;
+  }
+  return !was_open;
+}
+
 bool has_turn(const ElementContext& context, const IVec3& place) {
   return (context.turn() + hash_cell(0, place)) % turns_per_round == 0;
 }
@@ -23,7 +37,7 @@ bool has_turn(const ElementContext& context, const IVec3& place) {
 struct Weathering::Round {
   Survey survey;
   Batch batch;
-  bool removed = false;
+  Undermining undermining;
 };
 
 void Weathering::notice(const IVec3& chunk, const Mask& changed) {
@@ -64,7 +78,7 @@ void Weathering::notice_flow(const Change& change) {
 void Weathering::take_turn() {
   Network& network = water_.network();
   if (!context_.settings.weathering || (wards_.empty() && network.sheets().empty())) return;
-  Round round{Survey(context_.world)};
+  Round round{Survey(context_)};
   for (auto next = wards_.begin(); next != wards_.end();) {
     const auto entry = next++;
     if (!has_turn(context_, entry->first) || context_.area.cover(voxels_of(entry->first)) == ActiveArea::Cover::none)
@@ -77,9 +91,8 @@ void Weathering::take_turn() {
     erode(*sheet, round);
     settle_silt(context_, network, *sheet, round_seconds, round.batch);
   }
-  std::vector<Change> written;
-  round.batch.commit(context_.world, &written);
-  if (round.removed) context_.mechanics.settle(Mechanics::Agent::erosion, written);
+  round.batch.commit(context_.world);
+  round.undermining.settle(context_);
 }
 
 void Weathering::treat(const IVec3& chunk, Ward& ward, Round& round) {
@@ -117,7 +130,7 @@ bool Weathering::treat(const IVec3& cell, Patient& patient, Round& round) {
   const auto [process, rule] = wettest == 0                   ? std::pair(Process::drying, &rules.dries)
                                : deep && rules.dissolves.into ? std::pair(Process::dissolving, &rules.dissolves)
                                                               : std::pair(Process::soaking, &rules.soaks);
-  if (!rule->into) return false;
+  if (!rule->into || (wettest > 0 && patient.seconds == 0 && is_seasoned(context_.world, cell))) return false;
   if (patient.material != entry.material || patient.process != process)
     patient = {patient.index, entry.material, process};
   patient.seconds += round_seconds;
@@ -130,7 +143,7 @@ bool Weathering::treat(const IVec3& cell, Patient& patient, Round& round) {
   if (!take_up_silt(water_.network(), water_.network().load(wet_cell, round.survey), context_.plain(rule->into)))
     return true;
   round.batch.set(cell, air);
-  round.removed = true;
+  round.undermining.add(context_.world.palette(), cell, reader.at(cell + one_up));
   return false;
 }
 

@@ -61,7 +61,6 @@ void Session::note_jump() {
 void Session::stream() {
   if (!world_) return;
   Simulation& simulation = world_->simulation;
-  // After every command, so that it follows from what a save holds: an edit to a fluid heeds it at once.
   simulation.set_focus(world_->camera.position);
   const DVec3 eye = free_camera_.value_or(world_->camera).position;
   world_->streamer.update(chunk_of(voxel_at(eye, simulation.world().voxel_size())));

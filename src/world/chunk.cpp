@@ -51,42 +51,41 @@ std::size_t free_entry(const Chunk& chunk, const Mask& replaced) {
   return size;
 }
 
-// Finds a chunk's entries by voxel, with a memory of the last few.
-class EntryFinder {
+// A chunk's entries, to which voxels are added as they are asked for.
+class EntryTable {
  public:
-  explicit EntryFinder(const std::vector<Voxel>& entries) : entries_(entries) {}
+  explicit EntryTable(const Chunk& chunk) : chunk_(chunk), entries_(chunk.entries().begin(), chunk.entries().end()) {}
 
-  // The number of entries if it is not among them.
-  std::size_t operator()(Voxel voxel) {
-    std::uint16_t& guess = guesses_[voxel % guesses_.size()];
-    if (guess >= entries_.size() || entries_[guess] != voxel) guess = index_in(entries_, voxel);
-    return guess;
+  // 0 for air; otherwise bit 0 is set, with the entry's index above it.
+  std::uint16_t code_of(Voxel voxel) {
+    auto& [known, code] = recent_[voxel % recent_.size()];
+    if (known != voxel) std::tie(known, code) = std::pair(voxel, voxel == air ? 0 : find_or_add(voxel) << 1 | 1);
+    return code;
   }
+
+  std::vector<Voxel> take() { return std::move(entries_); }
 
  private:
-  const std::vector<Voxel>& entries_;
-  std::array<std::uint16_t, 256> guesses_{};
-};
+  std::size_t find_or_add(Voxel voxel) {
+    std::size_t entry = index_in(entries_, voxel);
+    // An unused entry is taken over rather than a plane added.
+    if (entry == entries_.size() && planes_for(entry + 1) > planes_for(entry)) {
+      for (; next_spare_ < chunk_.entries().size() && entry == entries_.size(); ++next_spare_) {
+        if (!asked_for_[next_spare_] && !chunk_.mask_of_entry(next_spare_).any()) entry = next_spare_;
+      }
+    }
+    entries_.resize(std::max(entries_.size(), entry + 1));
+    entries_[entry] = voxel;
+    if (entry < asked_for_.size()) asked_for_[entry] = true;
+    return entry;
+  }
 
-// The chunk's entries and those that are placed, which take over unused ones rather than add a plane.
-std::vector<Voxel> entries_with(const Chunk& chunk, std::span<const Placement> placements) {
-  const std::size_t known = chunk.entries().size();
-  std::vector<Voxel> entries(chunk.entries().begin(), chunk.entries().end());
-  std::vector<bool> placed(known);
-  EntryFinder find(entries);
-  for (const Placement& placement : placements) {
-    if (placement.voxel == air) continue;
-    const std::size_t entry = find(placement.voxel);
-    if (entry == entries.size()) entries.push_back(placement.voxel);
-    if (entry < known) placed[entry] = true;
-  }
-  for (std::size_t entry = 0; entry < known && planes_for(entries.size()) > planes_for(known); ++entry) {
-    if (placed[entry] || chunk.mask_of_entry(entry).any()) continue;
-    entries[entry] = entries.back();
-    entries.pop_back();
-  }
-  return entries;
-}
+  const Chunk& chunk_;
+  std::vector<Voxel> entries_;
+  std::vector<bool> asked_for_ = std::vector<bool>(entries_.size());
+  std::size_t next_spare_ = 0;
+  std::array<std::pair<Voxel, std::uint16_t>, 256> recent_{};
+};
 
 }  // namespace
 
@@ -218,25 +217,28 @@ ChunkRef Chunk::painted(const Mask& where, Voxel voxel) const {
 }
 
 ChunkRef Chunk::with(std::span<const Placement> placements) const {
-  std::vector<Voxel> entries = entries_with(*this, placements);
-  const int plane_count = planes_for(entries.size());
+  EntryTable table(*this);
+  const auto codes = std::make_unique_for_overwrite<std::array<std::uint16_t, chunk_volume>>();
+  Mask solid = *solid_;
+  Mask placed;
+  for (const auto& [index, voxel] : placements) {
+    const int row = index / chunk_edge;
+    const std::uint32_t bit = 1U << index % chunk_edge;
+    if (placed.rows[row] == 0) std::fill_n(&(*codes)[row * chunk_edge], chunk_edge, 0);
+    placed.rows[row] |= bit;
+    solid.rows[row] = (solid.rows[row] & ~bit) | (is_solid(voxel) ? bit : 0);
+    (*codes)[index] = table.code_of(voxel);
+  }
+  std::vector<Voxel> entries = table.take();
+  const int mask_count = 1 + planes_for(entries.size());
   const bool has_passable = !std::ranges::all_of(entries, is_solid);
   std::vector<Mask> masks;
-  masks.reserve(1 + plane_count + (has_passable ? 1 : 0));
+  masks.reserve(mask_count + (has_passable ? 1 : 0));
   masks.push_back(*filled_);
   masks.insert(masks.end(), planes_.begin(), planes_.end());
-  masks.resize(1 + plane_count);
-  if (has_passable) masks.push_back(*solid_);
-  EntryFinder find(entries);
-  for (const auto& [index, voxel] : placements) {
-    std::size_t code = voxel == air ? 0 : find(voxel) << 1 | 1 | std::size_t{is_solid(voxel)} << (1 + plane_count);
-    const int x = index % chunk_edge;
-    for (Mask& mask : masks) {
-      std::uint32_t& row = mask.rows[index / chunk_edge];
-      row = (row & ~(1U << x)) | static_cast<std::uint32_t>(code & 1) << x;
-      code >>= 1;
-    }
-  }
+  masks.resize(mask_count);
+  merge_bit_planes(codes->data(), placed, masks.data(), mask_count);
+  if (has_passable) masks.push_back(solid);
   return assemble(std::move(entries), std::move(masks), has_passable);
 }
 

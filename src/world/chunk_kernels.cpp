@@ -102,6 +102,23 @@ void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t
   }
 }
 
+void merge_bit_planes(const std::uint16_t* codes, const Mask& where, Mask* masks, int mask_count) {
+  const hn::CappedTag<std::uint16_t, chunk_edge> d;
+  constexpr int lanes = hn::MaxLanes(d);
+  for (int row = 0; row < chunk_rows; ++row) {
+    const std::uint32_t replaced = where.rows[row];
+    if (replaced == 0) continue;
+    for (int bit = 0; bit < mask_count; ++bit) {
+      std::uint32_t bits = 0;
+      for (int x = 0; x < chunk_edge; x += lanes) {
+        const auto is_set = hn::TestBit(hn::LoadU(d, codes + row * chunk_edge + x), hn::Set(d, 1U << bit));
+        bits |= static_cast<std::uint32_t>(hn::BitsFromMask(d, is_set)) << x;
+      }
+      masks[bit].rows[row] = (masks[bit].rows[row] & ~replaced) | (bits & replaced);
+    }
+  }
+}
+
 }  // namespace talus::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -111,6 +128,7 @@ namespace talus {
 HWY_EXPORT(count_bits);
 HWY_EXPORT(find_used_indices);
 HWY_EXPORT(pack_bit_planes);
+HWY_EXPORT(merge_bit_planes);
 
 int count_bits(const Mask& mask) { return HWY_DYNAMIC_DISPATCH(count_bits)(mask); }
 
@@ -121,6 +139,10 @@ std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
 void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t, 256>& codes, int table_size,
                      Mask* masks, int mask_count) {
   HWY_DYNAMIC_DISPATCH(pack_bit_planes)(indices, codes, table_size, masks, mask_count);
+}
+
+void merge_bit_planes(const std::uint16_t* codes, const Mask& where, Mask* masks, int mask_count) {
+  HWY_DYNAMIC_DISPATCH(merge_bit_planes)(codes, where, masks, mask_count);
 }
 
 }  // namespace talus

@@ -17,4 +17,7 @@ std::array<bool, 256> find_used_indices(const std::uint8_t* indices);
 void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t, 256>& codes, int table_size,
                      Mask* masks, int mask_count);
 
+/// For the voxels in `where`, sets `masks[b]` to bit b of their codes. All codes in a row with such a voxel are read.
+void merge_bit_planes(const std::uint16_t* codes, const Mask& where, Mask* masks, int mask_count);
+
 }  // namespace talus

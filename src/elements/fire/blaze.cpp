@@ -23,7 +23,7 @@ constexpr std::array<IVec3, 32> flame_steps{
      {0, 1, 1},  {0, 1, -1},  {0, 1, 0}, {0, 1, 0},  {0, 1, 0}, {0, 1, 0},  {0, 1, 0},  {0, 1, 0}}};
 constexpr std::size_t distinct_flame_steps = 18;
 // Tries for each voxel that the front is to advance, found by timing one along a wall.
-constexpr double tries_per_advance = 7;
+constexpr double tries_per_advance = 4.5;
 
 IVec3 coarse_cell(const IVec3& cell, double voxel_size, double coarse_size) {
   return voxel_at((DVec3(cell) + 0.5) * voxel_size, coarse_size);

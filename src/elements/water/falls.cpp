@@ -7,7 +7,7 @@ namespace {
 
 constexpr double terminal_fall_speed = 20;  // m/s.
 constexpr double splashing_speed = 2.5;
-constexpr double fall_scouring = 5;  // A fall wears its floor as a current of this many m/s would.
+constexpr double fall_scouring = 8;  // A fall wears its floor as a current this many times its speed would.
 
 IVec3 lowest_cell(Pool pool, const Drop& drop) { return pool.cell(static_cast<int>(std::floor(drop.bottom))); }
 
@@ -85,7 +85,10 @@ class Faller {
   }
 
   void move(Pool& pool, Drop& drop) {
+    // The way of a new drop is not loaded yet, so what stops it may be no wall.
+    const Vec2 launched = drop.bottom_speed == 0 ? drop.drift : Vec2(0);
     drift(drop, [&](const IVec3& step) { return enter(pool, drop, lowest_cell(pool, drop) + step); });
+    if (launched != Vec2(0)) drop.drift = launched;
     drop.bottom_speed = std::min(drop.bottom_speed + gain_, terminal_);
     drop.top_speed = std::min(drop.top_speed + gain_, terminal_);
     drop.bottom -= drop.bottom_speed * turn_seconds;
@@ -119,7 +122,7 @@ class Faller {
     if (speed < splashing_speed) return;
     // A pool that is deeper than the fall was high cushions it.
     if ((surface - pool.detail().floor) * size_ * 2 * context_.gravity < speed * speed)
-      pool.detail().scour += static_cast<float>(fall_scouring * turn_seconds);
+      pool.detail().scour += static_cast<float>(fall_scouring * speed * turn_seconds);
     if (speed > splash_.speed) {
       splash_.at = DVec3(pool.cell(0).x + 0.5, surface, pool.cell(0).z + 0.5) * size_;
       splash_.speed = static_cast<float>(speed);
@@ -168,21 +171,26 @@ void advance_falls(ElementContext& context, Network& network, std::span<Sheet* c
 
 void launch_falls(const ElementContext& context, Network& network, std::span<const Spill> spills) {
   const double size = context.world.voxel_size();
-  const auto gain = static_cast<float>(context.gravity * turn_seconds / size);
   for (const auto& [from, to, side, levels] : spills) {
     const int sill = from.detail().floor;
-    // A thick stream fans out between the wall and its furthest arc.
     Random random = context.random_at(from.cell(sill), side);
     const Vec2 velocity = from.velocity() * network.law().metres_per_second / static_cast<float>(size);
+    const Vec2 way(side_steps[side].x, side_steps[side].z);
     const double wet =
         std::clamp<double>(from.depth(), one_level, std::min(from.detail().ceiling, to.detail().ceiling) - sill);
-    to.sheet->drops.push_back({.bottom = sill - gain * turn_seconds,
-                               .top = sill + wet,
-                               .bottom_speed = gain,
-                               .drift = velocity * random.between(0.45F, 1),
-                               .offset = Vec2(side_steps[side].x, side_steps[side].z) * random.between(-0.5F, 0.5F),
-                               .slot = to.slot,
-                               .levels = levels});
+    // A fast stream fills several columns in a turn. Each part starts as far back as it left late.
+    const int parts = std::clamp(static_cast<int>(std::ceil(levels / (std::max(wet, 1.0) * full_fill))), 1, levels);
+    for (int part = 0; part < parts; ++part) {
+      const float lateness = (static_cast<float>(part) + random.unit()) / static_cast<float>(parts);
+      const Vec2 drift = velocity * random.between(0.7F, 1);
+      to.sheet->drops.push_back({.bottom = static_cast<double>(sill),
+                                 .top = sill + wet,
+                                 .top_speed = -static_cast<float>(context.gravity * turn_seconds / size),
+                                 .drift = drift,
+                                 .offset = way * -0.49F - drift * (lateness * static_cast<float>(turn_seconds)),
+                                 .slot = to.slot,
+                                 .levels = (levels + part) / parts});
+    }
     bring(network, from, to, levels, from.level() + from.detail().airborne + levels);
   }
 }

@@ -138,19 +138,25 @@ SlotSet pay_pipes(Sheet& sheet) {
 
 void restate_depths(Sheet& sheet) {
   Sheet::Pools& pools = sheet.pools;
-  Sheet::Plane<float>& owed = sheet.bridged[0];
-  for (int axis = 0; axis < 2; ++axis) {
+  // Where the flow falls, only the higher pool has anything to do with it.
+  const auto owed_by = [&](int axis, int i, float side) HWY_ATTR {
     const Sheet::Pipes& pipes = pools.pipes[axis];
-    // Where the flow falls, only the higher pool has anything to do with it.
-    for (int i = 0; i < Sheet::slots; ++i) owed[i] -= pipes.owed[i] * greater(pipes.keep[i], pipes.step[i] < 0 ? 1 : 0);
-    for (int i = 0; i < Sheet::slots; ++i)
-      owed[i + Sheet::strides[axis]] += pipes.owed[i] * greater(pipes.keep[i], pipes.step[i] > 0 ? 1 : 0);
-  }
-  for (int i = 0; i < Sheet::slots; ++i) {
-    const float held = static_cast<float>(pools.level[i]) * one_level + owed[i] * pools.freedom[i];
-    const float pressure = pools.depth[i] >= pools.room[i] ? pools.depth[i] : held;
-    pools.depth[i] = pools.level[i] >= pools.limit[i] ? pressure : held;
-    owed[i] = 0;
+    return pipes.owed[i] * greater(pipes.keep[i], lesser(pipes.step[i] * side, 1));
+  };
+  alignas(64) std::array<float, chunk_edge + 1> from_west{};
+  alignas(64) std::array<float, chunk_edge> from_north{};
+  for (int first = 0; first < Sheet::slots; first += chunk_edge) {
+    if (pools.used[first / chunk_edge] == 0) continue;
+    for (int x = 0; x < chunk_edge; ++x) from_west[x + 1] = owed_by(0, first + x, 1);
+    for (int x = 0; x < chunk_edge; ++x) {
+      const int i = first + x;
+      const float owed = sheet.bridged[0][i] + from_west[x] + from_north[x] - owed_by(0, i, -1) - owed_by(1, i, -1);
+      const float held = static_cast<float>(pools.level[i]) * one_level + owed * pools.freedom[i];
+      const float pressure = pools.depth[i] >= pools.room[i] ? pools.depth[i] : held;
+      pools.depth[i] = pools.level[i] >= pools.limit[i] ? pressure : held;
+      from_north[x] = owed_by(1, i, 1);
+      sheet.bridged[0][i] = 0;
+    }
   }
 }
 
@@ -158,14 +164,16 @@ void classify_pipes(const FlowLaw& given, Sheet& sheet) {
   const FlowLaw law = given;
   Sheet::Pools& pools = sheet.pools;
   for (int i = 0; i < Sheet::slots; ++i) {
-    pools.pipes[0].keep[i] = keep_of(law, pools.depth[i], pools.depth[i + 1], pools.pipes[0].step[i]);
-    pools.pipes[1].keep[i] = keep_of(law, pools.depth[i], pools.depth[i + chunk_edge], pools.pipes[1].step[i]);
+    pools.pipes[0].keep[i] =
+        keep_of(law, pools.depth[i], pools.depth[i + 1], pools.pipes[0].step[i], pools.pipes[0].gap[i]);
+    pools.pipes[1].keep[i] =
+        keep_of(law, pools.depth[i], pools.depth[i + chunk_edge], pools.pipes[1].step[i], pools.pipes[1].gap[i]);
   }
 }
 
 SlotSet find_pools(const FlowLaw& law, const Sheet& sheet, PoolTest test) {
   const Sheet::Pools& pools = sheet.pools;
-  const float shallow = 2 * law.film + one_level;
+  const float shallow = law.shallow();
   switch (test) {
     case PoolTest::outgrew_links:
       return slots_where(sheet, [&](int i) HWY_ATTR {

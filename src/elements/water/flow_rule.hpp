@@ -15,6 +15,8 @@ inline constexpr float one_level = 1.0F / full_fill;
 
 struct FlowLaw {
   static constexpr float max_speed = 0.5F;
+  static constexpr float max_speed_sum = 0.7F;  ///< Over both axes.
+  static constexpr float max_diffusion = 0.2F;  ///< A quarter is unstable.
   static constexpr float bed_friction = 0.02F;
 
   FlowLaw(double voxel_size, double metric_gravity) {
@@ -23,7 +25,6 @@ struct FlowLaw {
     constexpr double film_depth = 0.01;    // Metres.
     constexpr double fall_height = 0.25;   // Metres.
     constexpr double lead_seconds = 0.03;  // At 1 m, and by the root of the size.
-    constexpr double max_diffusion = 0.2;  // A quarter is unstable.
     substeps = static_cast<int>(std::ceil(top_speed * tick_seconds / voxel_size / max_speed - 1e-9));
     const double seconds = tick_seconds / substeps;
     metres_per_second = static_cast<float>(voxel_size / seconds);
@@ -34,6 +35,9 @@ struct FlowLaw {
     film = std::max(static_cast<float>(film_depth / voxel_size), 0.6F * one_level);
     fall = std::max(static_cast<float>(fall_height / voxel_size), 0.9F);
   }
+
+  /// The depth under which fluid hardly flows.
+  float shallow() const { return 2 * film + one_level; }
 
   int substeps;             ///< In a tick.
   float metres_per_second;  ///< Of a speed of 1.
@@ -65,16 +69,21 @@ inline float within(float value, float limit) { return lesser(greater(value, -li
 
 /// `step` is how much higher b's floor is, and `opening` the pipe's height. `keep` is 1, or 0 where what flows falls.
 /// A flooded pool's depth goes on above its ceiling, as its pressure.
-inline Exchange exchange_through(const FlowLaw& law, const PipeEnd& a, const PipeEnd& b, float step, float opening,
-                                 float keep) {
+[[gnu::always_inline]] inline Exchange exchange_through(const FlowLaw& law, const PipeEnd& a, const PipeEnd& b,
+                                                        float step, float opening, float keep) {
   constexpr float tiny = 1e-6F;
   const float head_a = greater(a.depth - greater(step, 0) - law.film, 0);
   const float head_b = greater(b.depth - greater(-step, 0) - law.film, 0);
-  const float wet_a = lesser(head_a, opening);
-  const float wet_b = lesser(head_b, opening);
+  // A flood may reach a fall before it is judged again, and is then too deep to go over as one.
+  const float height = lesser(opening, greater(std::abs(step), keep * opening));
+  const float wet_a = lesser(head_a, height);
+  const float wet_b = lesser(head_b, height);
   const float per_wet = 1 / (wet_a + wet_b + tiny);
-  const float push = lesser(law.gravity, 2 * law.max_stiffness * per_wet) * (head_a - head_b);
-  const float speed = within((wet_a * a.along + wet_b * b.along) * per_wet + law.lead * push, FlowLaw::max_speed);
+  // A pool cannot lose more than it has, so what its current takes is not there for its slopes.
+  const float spare = 1 - greater(std::abs(a.along) + std::abs(a.across), std::abs(b.along) + std::abs(b.across));
+  const float push = lesser(law.gravity, 2 * law.max_stiffness * spare * per_wet) * (head_a - head_b);
+  const float carried = (wet_a * a.along + wet_b * b.along) * per_wet;
+  const float speed = within(carried + within(law.lead * push, FlowLaw::max_diffusion * spare), FlowLaw::max_speed);
   const float to_b = greater(speed, 0) * wet_a;
   const float to_a = greater(-speed, 0) * wet_b;
   const float into_a = to_a * keep;
@@ -87,20 +96,28 @@ inline Exchange exchange_through(const FlowLaw& law, const PipeEnd& a, const Pip
 }
 
 /// A pool's depth and velocity (x, z) after its gains. `freedom` is 1, or 0 for the sea.
-inline PipeEnd advance_pool(const FlowLaw& law, const PipeEnd& pool, const PipeEnd& gain, float room, float freedom) {
+[[gnu::always_inline]] inline PipeEnd advance_pool(const FlowLaw& law, const PipeEnd& pool, const PipeEnd& gain,
+                                                   float room, float freedom) {
   constexpr float still = 1e-7F;  // Left to decay, speeds would become subnormal numbers, which are slow.
   const float depth = pool.depth + gain.depth * freedom;
   const float mass = greater(lesser(depth, room), 0);
   const float speed = std::sqrt(pool.along * pool.along + pool.across * pool.across);
   const float kept = freedom / (mass + (mass + 2 * law.film) * law.drag + FlowLaw::bed_friction * speed);
-  const float x = within((pool.along * mass + gain.along) * kept, FlowLaw::max_speed);
-  const float z = within((pool.across * mass + gain.across) * kept, FlowLaw::max_speed);
+  const float free_x = (pool.along * mass + gain.along) * kept;
+  const float free_z = (pool.across * mass + gain.across) * kept;
+  const auto limit_beside = [](float other) {
+    return lesser(FlowLaw::max_speed, FlowLaw::max_speed_sum - lesser(std::abs(other), FlowLaw::max_speed_sum / 2));
+  };
+  const float x = within(free_x, limit_beside(free_z));
+  const float z = within(free_z, limit_beside(free_x));
   return {depth, std::abs(x) > still ? x : 0, std::abs(z) > still ? z : 0};
 }
 
-/// The `keep` of a pipe between pools of these depths.
-inline float keep_of(const FlowLaw& law, float depth_a, float depth_b, float step) {
-  return lesser(depth_a - greater(step, 0), depth_b - greater(-step, 0)) > -law.fall ? 1.0F : 0.0F;
+/// The `keep` of a pipe between pools of these depths. A stream that is deeper than its drop is only a steep wave.
+inline float keep_of(const FlowLaw& law, float depth_a, float depth_b, float step, float gap) {
+  const float head_a = depth_a - greater(step, 0);
+  const float head_b = depth_b - greater(-step, 0);
+  return -lesser(head_a, head_b) < greater(law.fall, lesser(greater(head_a, head_b), gap)) ? 1.0F : 0.0F;
 }
 
 /// The nearest whole number of levels to what has flowed through a pipe.

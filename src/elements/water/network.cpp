@@ -90,6 +90,7 @@ void Network::fill_slot(Pool pool, const Gap& gap) {
   const int slot = pool.slot;
   pools.used[slot >> chunk_shift] |= 1U << (slot & (chunk_edge - 1));
   Sheet::Detail& detail = pool.detail() = {.floor = gap.floor, .ceiling = gap.ceiling, .sea = gap.sea};
+  pools.floor[slot] = gap.floor;
   pools.room[slot] = static_cast<float>(gap.ceiling - gap.floor);
   pools.limit[slot] = (gap.ceiling - gap.floor) * full_fill;
   pools.level[slot] = pools.shown[slot] = gap.level;
@@ -108,6 +109,7 @@ void Network::fill_slot(Pool pool, const Gap& gap) {
   if (gap.fluids.empty()) return;
   set_fluid(pool, std::ranges::max(gap.fluids, {}, &std::pair<Voxel, int>::second).first);
   detail.repaint = gap.fluids.size() > 1 ? 1 : 0;
+  mixed_ = mixed_ || gap.fluids.size() > 1;
   for (const auto& [fluid, levels] : gap.fluids) {
     if (!context_.rules_of(fluid).clears.into) continue;
     detail.silt += usual_silt * static_cast<float>(levels) * one_level;
@@ -131,6 +133,8 @@ Pool Network::load(const IVec3& cell, Survey& survey, Pool beside) {
   sheet.pools.link_above[pool.slot] = endless_depth;
   sheet.pools.link_below[pool.slot] = -endless_depth;
   put_on_rim(pool);
+  // That pressure was only a guess, which the far end of the flood must confirm.
+  if (pool.depth() > pool.room() + rim_tolerance) sheet.pools.link_above[pool.slot] = -1;
   for_each_neighbour(
       pool, [&](Pool other, int side) { connect(side < 2 ? pool : other, side < 2 ? other : pool, side & 1); });
   return pool;
@@ -140,10 +144,14 @@ void Network::connect(Pool a, Pool b, int axis) {
   const auto step = static_cast<float>(b.detail().floor - a.detail().floor);
   const int sill = std::max(a.detail().floor, b.detail().floor);
   const auto gap = static_cast<float>(std::min(a.detail().ceiling, b.detail().ceiling) - sill);
-  const float keep = keep_of(law_, a.depth(), b.depth(), step);
+  const float keep = keep_of(law_, a.depth(), b.depth(), step, gap);
   const int y = std::max(a.top_cell().y, b.top_cell().y);
-  const bool open =
-      a.sheet->running() && b.sheet->running() && context_.area.holds(a.cell(y)) && context_.area.holds(b.cell(y));
+  // Between ticks the area is not known for sure, and the next turn opens the pipe.
+  const bool open = restoring_
+                        ? a.sheet->cover == ActiveArea::Cover::whole && b.sheet->cover == ActiveArea::Cover::whole
+                        : a.sheet->running() && b.sheet->running() && context_.area.holds(a.cell(y)) &&
+                              context_.area.holds(b.cell(y));
+  a.sheet->all_open = a.sheet->all_open && open;
   if (a.sheet != b.sheet) {
     a.sheet->bridges.push_back({b.sheet, a.slot, b.slot, axis, step, gap, open ? gap : 0, keep});
     return;
@@ -259,6 +267,7 @@ void Network::forget(const IVec3& chunk, const Mask& changed, std::vector<Heirlo
 
 void Network::restore(std::span<const Heirloom> heirlooms, Survey& survey) {
   std::vector<Pool> heirs;
+  restoring_ = true;
   for (const Heirloom& old : heirlooms) {
     const auto restore_between = [&](int low, int high) {
       for (IVec3 cell = old.column + one_up * low; cell.y < high; ++cell.y) {
@@ -280,6 +289,7 @@ void Network::restore(std::span<const Heirloom> heirlooms, Survey& survey) {
     restore_between(old.detail.smear_low, old.detail.smear_high);
   }
   for (const Pool heir : heirs) link(heir, survey);
+  restoring_ = false;
 }
 
 void Network::remove(Sheet& sheet) {

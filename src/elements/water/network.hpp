@@ -50,6 +50,8 @@ class Network {
   std::span<const std::unique_ptr<Sheet>> sheets_at(const IVec3& cell) const;
   /// Whether pools may hold different fluids.
   bool mixed() const { return mixed_; }
+  /// What they all hold, if not.
+  Voxel usual_fluid() const { return usual_fluid_; }
   void set_fluid(Pool pool, Voxel fluid);
 
   Pool find(const IVec3& cell) const;
@@ -57,6 +59,8 @@ class Network {
   Pool load(const IVec3& cell, Survey& survey, Pool beside = {});
   /// Loads the neighbours that a pool's fluid can reach.
   void link(Pool pool, Survey& survey);
+  /// Whether `link` has loaded a pool's neighbours, and none has gone since.
+  static bool is_linked(Pool pool) { return pool.sheet->pools.link_below[pool.slot] < -1; }
   /// Drops the pools that a chunk's `changed` voxels are in or bound.
   void forget(const IVec3& chunk, const Mask& changed, std::vector<Heirloom>& heirlooms);
   /// Once all that changed is forgotten, reads their fluid again.
@@ -91,6 +95,7 @@ class Network {
   std::vector<Sheet*> sheets_;
   Voxel usual_fluid_ = air;
   bool mixed_ = false;
+  bool restoring_ = false;
 };
 
 inline int slot_of(const IVec3& cell) { return row_index(cell.z & (chunk_edge - 1), cell.x & (chunk_edge - 1)); }

@@ -27,6 +27,7 @@ void Network::visit(StateVisitor& visitor) {
     numbers[sheet] = static_cast<std::uint32_t>(origins.size());
     origins.push_back(sheet->origin);
   }
+  if (visitor.blank()) origins.clear();
   visitor.list(origins);
   if (visitor.loading()) {
     tiles_.clear();
@@ -35,8 +36,8 @@ void Network::visit(StateVisitor& visitor) {
   }
   for (Sheet* sheet : sheets_) {
     visitor.bytes(&sheet->pools, sizeof sheet->pools);
-    visitor(sheet->bounds, sheet->quiet, sheet->held_back, sheet->smeared, sheet->cover, sheet->cloudy,
-            sheet->sediment);
+    visitor(sheet->bounds, sheet->quiet, sheet->trembling, sheet->held_back, sheet->all_open, sheet->rushing,
+            sheet->drains, sheet->smeared, sheet->cover, sheet->cloudy, sheet->sediment);
     visitor.list(sheet->drops);
     visitor.length(sheet->bridges);
     for (Bridge& bridge : sheet->bridges) {

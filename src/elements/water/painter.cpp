@@ -16,14 +16,12 @@ std::pair<int, int> heights_of(Pool pool, const Drop& drop) {
 
 }  // namespace
 
-Voxel Painter::voxel_of(Voxel fluid, int levels) {
-  if (levels == 0) return air;
-  if (fluid != last_fluid_) {
-    last_fluid_ = fluid;
-    last_voxels_ = &voxels_[fluid];
-  }
+Voxel Painter::look_up(Voxel fluid, int levels) {
+  last_fluid_ = fluid;
+  last_voxels_ = &voxels_[fluid];
   Voxel& voxel = (*last_voxels_)[levels];
-  if (voxel == air) voxel = world_.in_condition(fluid, {.lack = static_cast<std::uint8_t>(full_fill - levels)});
+  if (voxel == air && levels > 0)
+    voxel = world_.in_condition(fluid, {.lack = static_cast<std::uint8_t>(full_fill - levels)});
   return voxel;
 }
 
@@ -31,13 +29,12 @@ void Painter::paint(Sheet& sheet) {
   Sheet::Pools& pools = sheet.pools;
   std::ranges::stable_sort(sheet.drops, {}, &Drop::slot);
   SlotSet due = find_pools(network_.law(), sheet, PoolTest::differs);
-  if (std::exchange(sheet.smeared, false) || network_.mixed() || !sheet.drops.empty()) {
-    for_each_pool(sheet, pools.used, [&](Pool pool) {
-      const Sheet::Detail& detail = pool.detail();
-      if (detail.airborne > 0 || detail.smear_high > detail.smear_low || detail.repaint != 0)
-        due[pool.slot >> chunk_shift] |= 1U << (pool.slot & (chunk_edge - 1));
-    });
-  }
+  if (!sheet.smeared && !network_.mixed() && sheet.drops.empty()) return paint_surface(sheet, due);
+  for_each_pool(sheet, pools.used, [&](Pool pool) {
+    const Sheet::Detail& detail = pool.detail();
+    if (detail.airborne > 0 || detail.smear_high > detail.smear_low || detail.repaint != 0)
+      due[pool.slot >> chunk_shift] |= 1U << (pool.slot & (chunk_edge - 1));
+  });
   auto drop = sheet.drops.begin();
   for_each_pool(sheet, due, [&](Pool pool) {
     Sheet::Detail& detail = pool.detail();
@@ -55,6 +52,35 @@ void Painter::paint(Sheet& sheet) {
   });
   std::erase_if(sheet.drops, [](const Drop& landed) { return landed.levels == 0; });
   sheet.smeared = !sheet.drops.empty();
+}
+
+void Painter::paint_surface(Sheet& sheet, const SlotSet& due) {
+  Sheet::Pools& pools = sheet.pools;
+  std::vector<Placement>* placements = nullptr;
+  int chunk_y = 0;
+  int lowest = sheet.bounds.min.y;
+  int highest = sheet.bounds.max.y - 1;
+  for_each_pool(sheet, due, [&](Pool pool) {
+    const int slot = pool.slot;
+    if (pools.freedom[slot] == 0) pools.level[slot] = pool.detail().sea;
+    const int level = pools.level[slot];
+    const int shown = std::exchange(pools.shown[slot], level);
+    for (int below = std::min(level, shown) & -full_fill; below < std::max(level, shown) && level != shown;
+         below += full_fill) {
+      const int y = pools.floor[slot] + below / full_fill;
+      if (placements == nullptr || y >> chunk_shift != chunk_y) {
+        chunk_y = y >> chunk_shift;
+        placements = &batch_.placements(chunk_of(pool.cell(y)));
+        placements->reserve(Sheet::slots);
+      }
+      placements->push_back({static_cast<std::uint16_t>((y & (chunk_edge - 1)) * chunk_rows + slot),
+                             voxel_of(network_.usual_fluid(), std::clamp(level - below, 0, full_fill))});
+      lowest = std::min(lowest, y);
+      highest = std::max(highest, y);
+    }
+  });
+  sheet.bounds.min.y = lowest;
+  sheet.bounds.max.y = highest + 1;
 }
 
 void Painter::adopt_fluid_of_source(Pool pool) {
@@ -87,6 +113,12 @@ bool Painter::spread_drops(Pool pool, std::span<const Drop> drops, int low) {
     const int cells = top - bottom;
     for (int i = 0; i < cells; ++i) fills_[bottom - low + i] += drop.levels / cells + (i < drop.levels % cells ? 1 : 0);
   }
+  // Where drops overlap, what does not fit shows lower down, and only then higher up.
+  for (std::size_t i = fills_.size(); i-- > 1;) {
+    const int excess = std::max(fills_[i] - full_fill, 0);
+    fills_[i] -= excess;
+    fills_[i - 1] += excess;
+  }
   int carried = 0;
   for (int i = 0; i < std::ssize(fills_) || (carried > 0 && low + i < pool.detail().ceiling); ++i) {
     if (i == std::ssize(fills_)) fills_.push_back(standing_fill(pool, low + i));
@@ -105,6 +137,7 @@ void Painter::paint_with_drops(Pool pool, std::span<Drop> drops) {
     low = std::min(low, heights_of(pool, drop).first);
     high = std::max(high, heights_of(pool, drop).second);
   }
+  if (drops.size() > 1) low = std::min(low, std::max(pool.top_cell().y, high - 2 * detail.airborne / full_fill));
   const auto start_from_pool = [&] {
     fills_.clear();
     for (int y = low; y < high; ++y) fills_.push_back(standing_fill(pool, y));

@@ -68,7 +68,7 @@ struct Sheet {
     float scour = 0;       ///< The metres of flow that its floor has had.
     Voxel fluid = air;
     std::uint8_t repaint = 0;   ///< The world may show another fluid.
-    std::uint8_t way_down = 0;  ///< Columns to the nearest drop, for a film. 0 is unknown.
+    std::uint8_t way_down = 0;  ///< For a film, 1 + the side that leads to the nearest drop; 0 is none.
   };
 
   /// Numbers only, with no padding.
@@ -82,6 +82,7 @@ struct Sheet {
     Plane<float> reference{};     ///< The depth when it was last asked whether it moves.
     Plane<std::int32_t> level{};  ///< What it really holds: this alone is conserved, and exactly.
     Plane<std::int32_t> limit{};  ///< The most that `level` can be.
+    Plane<std::int32_t> floor{};  ///< As in its details, where painting would have to fetch it.
     Plane<std::int32_t> shown{};  ///< The level that the world shows.
     std::array<Pipes, 2> pipes{};
     std::array<Detail, slots> details{};
@@ -92,9 +93,13 @@ struct Sheet {
   IBox bounds;      ///< Has held all its surfaces and drops.
   std::vector<Bridge> bridges;
   std::vector<Drop> drops;
-  std::int32_t quiet = 0;  ///< The number of times running that nothing in it was found to move.
-  bool held_back = false;  ///< The edge of the active area stops some of its fluid.
-  bool smeared = false;    ///< The world may show drops in it.
+  std::int32_t quiet = 0;      ///< The number of times running that nothing in it was found to move.
+  std::int32_t trembling = 0;  ///< The same, for moving more than a little.
+  bool held_back = false;      ///< The edge of the active area stops some of its fluid.
+  bool all_open = true;        ///< Its own pipes.
+  bool rushing = false;        ///< Fluid in it was fast when it was last asked whether it moves.
+  bool drains = false;         ///< Some of its pools have a `way_down`.
+  bool smeared = false;        ///< The world may show drops in it.
   ActiveArea::Cover cover = ActiveArea::Cover::whole;
   Voxel cloudy = air;      ///< The fluid that its silt makes, while it has any.
   float sediment = 0.75F;  ///< Voxels that settled out but are not yet laid down.

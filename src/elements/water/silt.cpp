@@ -6,6 +6,7 @@ namespace talus {
 namespace {
 
 constexpr float clouding_share = 0.01F;  // Of a fluid's volume.
+constexpr float saturated_share = 0.5F;
 constexpr double silt_diffusion = 0.03;  // m²/s.
 constexpr float settling_speed = 0.15F;  // m/s.
 
@@ -39,7 +40,7 @@ bool lay_down(ElementContext& context, Pool pool, Voxel grain, Batch& batch) {
 }  // namespace
 
 bool take_up_silt(Network& network, Pool pool, Voxel cloudy) {
-  if (silt_share(pool) >= Network::usual_silt) return false;
+  if (silt_share(pool) >= saturated_share) return false;
   pool.detail().silt += 1;
   pool.detail().stillness = 0;
   pool.detail().repaint = 1;
@@ -59,7 +60,7 @@ void carry_silt(const ElementContext& context, Network& network, Sheet& sheet) {
     if (detail.silt == 0 || silt_share(pool) < clouding_share) return;
     cloud_if_silty(context, network, pool, sheet.cloudy);
     // What it touches must be loaded, however still it is.
-    if (sheet.pools.link_below[pool.slot] > -1) sheet.pools.link_above[pool.slot] = -1;
+    if (!Network::is_linked(pool)) sheet.pools.link_above[pool.slot] = -1;
     network.for_each_neighbour(pool, [&](Pool other, int side) {
       if (other.level() == 0 || !other.sheet->running()) return;
       const Outlet outlet = Network::outlet(pool, other, side);
@@ -89,7 +90,7 @@ void settle_silt(ElementContext& context, Network& network, Sheet& sheet, float 
     cloudy = true;
     if (!context.area.holds(pool.top_cell())) return;
     const bool still = glm::length(pool.velocity()) * network.law().metres_per_second < settling_speed;
-    detail.stillness = still ? detail.stillness + seconds : 0;
+    detail.stillness = std::max(detail.stillness + (still ? seconds : -seconds), 0.0F);
     if (detail.stillness < rules.clears.seconds * (0.9F + 0.2F * context.grain_at(pool.cell(0)))) return;
     // The whole voxels of it are laid down one a round.
     const float shed = std::min(detail.silt, 1.0F);

@@ -3,6 +3,28 @@
 #include "elements/masks.hpp"
 
 namespace talus {
+namespace {
+
+// Bit y, for the column of a chunk that a cell is in.
+std::uint32_t column_bits(const Mask& mask, const IVec3& cell) {
+  const IVec3 local = within_chunk(cell);
+  std::uint32_t bits = 0;
+  for (int y = 0; y < chunk_edge; ++y) bits |= ((mask.rows[row_index(y, local.z)] >> local.x) & 1U) << y;
+  return bits;
+}
+
+}  // namespace
+
+std::uint32_t Survey::blocked_bits(IVec3 cell) {
+  const Chunk& chunk = reader_.chunk(chunk_of(cell));
+  if (chunk.empty()) return 0;
+  if (only_fluids_pass_) return column_bits(chunk.solid(), cell);
+  std::uint32_t bits = 0;
+  cell.y &= -chunk_edge;
+  for (int y = 0; y < chunk_edge; ++y)
+    bits |= (reader_.filled(cell + one_up * y) && reader_.blocked(cell + one_up * y) ? 1U : 0U) << y;
+  return bits;
+}
 
 Gap Survey::gap_at(const IVec3& cell) {
   Gap gap{floor_under(cell), ceiling_over(cell)};
@@ -15,12 +37,9 @@ int Survey::floor_under(IVec3 cell) {
   const int lowest = std::max(Gap::slab_floor(cell.y), reader_.world().limits().min.y);
   const int occupied = std::max(lowest, reader_.world().occupied_bounds().min.y);
   cell.y = std::min(cell.y, sky_over(cell));
-  for (--cell.y; cell.y >= occupied; --cell.y) {
-    if (reader_.chunk(chunk_of(cell)).empty()) {
-      cell.y &= -chunk_edge;
-    } else if (reader_.blocked(cell)) {
-      return cell.y + 1;
-    }
+  for (--cell.y; cell.y >= occupied; cell.y = (cell.y & -chunk_edge) - 1) {
+    const std::uint32_t below = blocked_bits(cell) & row_bits(0, within_chunk(cell).y + 1);
+    if (below != 0) return (cell.y & -chunk_edge) + std::bit_width(below);
   }
   return lowest;
 }
@@ -28,12 +47,9 @@ int Survey::floor_under(IVec3 cell) {
 int Survey::ceiling_over(IVec3 cell) {
   const int highest = std::min(Gap::slab_floor(cell.y) + 2 * Gap::half_slab, reader_.world().limits().max.y);
   const int sky = std::min(sky_over(cell), highest);
-  for (++cell.y; cell.y < sky; ++cell.y) {
-    if (reader_.chunk(chunk_of(cell)).empty()) {
-      cell.y |= chunk_edge - 1;
-    } else if (reader_.blocked(cell)) {
-      return cell.y;
-    }
+  for (++cell.y; cell.y < sky; cell.y = (cell.y & -chunk_edge) + chunk_edge) {
+    const std::uint32_t above = blocked_bits(cell) >> within_chunk(cell).y;
+    if (above != 0) return cell.y + std::countr_zero(above);
   }
   return highest;
 }
@@ -61,14 +77,21 @@ void Survey::read_fluid(IVec3 cell, Gap& gap) {
   // At the bottom of a slab there may be nothing to stand on.
   const IVec3 under(cell.x, gap.floor - 1, cell.z);
   bool standing = reader_.filled(under) || reader_.blocked(under);
+  std::uint32_t wet = 0;  // Within a gap, all that is filled is fluid.
+  int wet_from = gap.floor - 2 * chunk_edge;
   const int end = std::min(gap.ceiling, sky_over(cell));
   for (cell.y = std::max(gap.floor, reader_.world().occupied_bounds().min.y); cell.y < end; ++cell.y) {
-    if (!reader_.chunk(chunk_of(cell)).may_hold_passable()) {
-      cell.y |= chunk_edge - 1;
+    const Chunk& chunk = reader_.chunk(chunk_of(cell));
+    if (cell.y >= wet_from + chunk_edge) {
+      wet_from = cell.y & -chunk_edge;
+      wet = chunk.may_hold_passable() ? column_bits(chunk.filled(), cell) : 0;
+    }
+    const std::uint32_t ahead = wet >> (cell.y - wet_from);
+    if ((ahead & 1) == 0) {
+      cell.y = ahead == 0 ? wet_from + chunk_edge - 1 : cell.y + std::countr_zero(ahead) - 1;
       continue;
     }
-    const Voxel voxel = reader_.fluid(cell);
-    if (voxel == air) continue;
+    const Voxel voxel = chunk.at(within_chunk(cell));
     const int fill = palette[voxel].condition.fill();
     auto fluid = std::ranges::find(gap.fluids, palette.sound(voxel), &std::pair<Voxel, int>::first);
     if (fluid == gap.fluids.end()) fluid = gap.fluids.emplace(fluid, palette.sound(voxel), 0);

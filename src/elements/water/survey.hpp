@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "elements/context.hpp"
 #include "elements/reader.hpp"
 #include "elements/water/sheet.hpp"
 
@@ -25,13 +26,16 @@ struct Gap {
 /// Finds gaps in the terrain, which must not change while it exists.
 class Survey {
  public:
-  explicit Survey(const World& world) : reader_(world) {}
+  explicit Survey(const ElementContext& context)
+      : reader_(context.world), only_fluids_pass_(context.only_fluids_pass) {}
 
   Reader& reader() { return reader_; }
   /// The gap around a cell that is not blocked.
   Gap gap_at(const IVec3& cell);
 
  private:
+  /// Bit y, for the column of a chunk that a cell is in.
+  std::uint32_t blocked_bits(IVec3 cell);
   int floor_under(IVec3 cell);
   int ceiling_over(IVec3 cell);
   /// The height from which the rest of the cell's slab is air, all over its chunk column.
@@ -40,6 +44,7 @@ class Survey {
   int sea_in(IVec3 cell, const Gap& gap);
 
   Reader reader_;
+  bool only_fluids_pass_;
   std::map<IVec3, int, CellOrder> skies_;
 };
 

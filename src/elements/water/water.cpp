@@ -14,20 +14,34 @@ constexpr std::uint64_t turns_per_rest_check = 10;
 constexpr int checks_for_rest = 3;
 constexpr float resting_speed = 0.03F;              // m/s.
 constexpr float resting_change = 0.3F * one_level;  // Between checks.
-constexpr float reported_speed = 0.25F;             // m/s.
+// Rounding to levels can keep a pool trembling, which counts as rest once it has gone on for long enough.
+constexpr float trembling_change = 2.5F * one_level;
+constexpr int checks_of_trembling = 20;
+constexpr float rushing_speed = 1;       // m/s.
+constexpr float reported_speed = 0.25F;  // m/s.
 constexpr std::size_t sheets_per_job = 12;
 
 bool still_moves(const FlowLaw& law, Sheet& sheet) {
   Sheet::Pools& pools = sheet.pools;
   const float slow = resting_speed / law.metres_per_second;
+  const float fast = rushing_speed / law.metres_per_second;
   int moving = 0;
+  int stirring = 0;
+  int rushing = 0;
   for (int i = 0; i < Sheet::slots; ++i) {
-    const float speed = greater(std::abs(pools.velocity[0][i]), std::abs(pools.velocity[1][i]));
-    moving |= int{std::abs(pools.depth[i] - pools.reference[i]) > resting_change} |
-              (int{speed > slow} & int{pools.depth[i] > 2 * law.film});
-    pools.reference[i] = pools.depth[i];
+    // Pressure alone may tremble, since nothing shows it.
+    const float depth = lesser(pools.depth[i], pools.room[i]);
+    const float speed =
+        depth > law.shallow() ? greater(std::abs(pools.velocity[0][i]), std::abs(pools.velocity[1][i])) : 0;
+    const float change = std::abs(depth - pools.reference[i]);
+    moving |= int{change > resting_change} | int{speed > slow};
+    stirring |= int{change > trembling_change} | int{speed > 2 * slow};
+    rushing |= int{speed > fast};
+    pools.reference[i] = depth;
   }
-  return moving != 0;
+  sheet.rushing = rushing != 0;
+  sheet.trembling = stirring != 0 ? 0 : std::min(sheet.trembling + 1, checks_of_trembling);
+  return moving != 0 && sheet.trembling < checks_of_trembling;
 }
 
 }  // namespace
@@ -48,7 +62,7 @@ void Water::flow() {
       for (std::size_t i = begin; i < end; ++i) flow_within(law, *running[i]);
     });
   }
-  Survey survey(context_.world);
+  Survey survey(context_);
   for (Sheet* sheet : running)
     for_each_pool(*sheet, find_pools(law, *sheet, PoolTest::outgrew_links),
                   [&](Pool pool) { network_.link(pool, survey); });
@@ -56,16 +70,18 @@ void Water::flow() {
 
 std::vector<Change> Water::take_turn() {
   if (network_.sheets().empty() && stirred_.empty()) return {};
-  Survey survey(context_.world);
+  Survey survey(context_);
   wake_stirred(survey);
+  if (context_.turn() % turns_per_rest_check == 1 && context_.gravity > 0)
+    find_ways_down(context_, network_, running_sheets(), survey);
   prepare_falls(context_, network_, running_sheets(), survey);
 
   const std::vector<Sheet*> running = running_sheets();
   for (Sheet* sheet : running) drain_films(context_, network_, *sheet);
   const std::vector<Spill> spills = settle_levels(network_, running);
   for (Sheet* sheet : running) carry_silt(context_, network_, *sheet);
-  advance_falls(context_, network_, running);
   launch_falls(context_, network_, spills);
+  advance_falls(context_, network_, running);
   Painter painter(context_.world, network_);
   for (Sheet* sheet : running) painter.paint(*sheet);
   std::vector<Change> written = painter.commit();
@@ -74,8 +90,8 @@ std::vector<Change> Water::take_turn() {
   for (Sheet* sheet : running) {
     classify_pipes(network_.law(), *sheet);
     for (Bridge& bridge : sheet->bridges)
-      bridge.keep =
-          keep_of(network_.law(), sheet->pools.depth[bridge.a], bridge.to->pools.depth[bridge.b], bridge.step);
+      bridge.keep = keep_of(network_.law(), sheet->pools.depth[bridge.a], bridge.to->pools.depth[bridge.b], bridge.step,
+                            bridge.gap);
   }
   apply_area();
   if (context_.turn() % turns_per_rest_check == 0) put_to_rest(running);
@@ -91,7 +107,7 @@ void Water::wake_stirred(Survey& survey) {
       if (local.y < done || survey.reader().fluid(cell) == air) return;
       const Pool pool = network_.load(cell, survey);
       network_.link(pool, survey);
-      pool.sheet->quiet = 0;
+      pool.sheet->quiet = pool.sheet->trembling = 0;
       done = pool.detail().ceiling - chunk_origin(position).y;
     });
   }
@@ -117,7 +133,9 @@ void Water::apply_area() {
       const bool runs = sheet->running() || bridge.to->running();
       bridge.opening = runs ? opening_of({sheet, bridge.a}, {bridge.to, bridge.b}, bridge.gap) : 0;
     }
-    for (int axis = 0; axis < 2 && sheet->running(); ++axis) {
+    if (!sheet->running() || (sheet->all_open && sheet->cover == Cover::whole)) continue;
+    sheet->all_open = sheet->cover == Cover::whole;
+    for (int axis = 0; axis < 2; ++axis) {
       Sheet::Pipes& pipes = sheet->pools.pipes[axis];
       pipes.opening = pipes.gap;
       for (int slot = 0; slot < Sheet::slots && sheet->cover == Cover::part; ++slot) {
@@ -165,14 +183,29 @@ void Water::notice(const Change& change, const Mask& changed) {
 
 void Water::catch_up() {
   if (orphaned_.empty()) return;
-  Survey survey(context_.world);
+  Survey survey(context_);
   network_.restore(orphaned_, survey);
   orphaned_.clear();
 }
 
 void Water::visit(StateVisitor& visitor) {
   visit_voxel_set(visitor, stirred_);
-  network_.visit(visitor);
+  // The voxels hold all the fluid, so without the network only its motion is lost.
+  std::vector<IBox> moving;
+  for (const Sheet* sheet : network_.sheets()) moving.push_back(sheet->bounds);
+  visitor.list(moving);
+  network_.visit(visitor.cache());
+  if (!visitor.cache().blank()) return;
+  const World& world = context_.world;
+  for (const IBox& box : moving) {
+    const glm::i64vec3 size = glm::i64vec3(box.max) - glm::i64vec3(box.min);
+    const bool fits_a_sheet = size.x <= chunk_edge && size.z <= chunk_edge && size.y <= 1 << 20;
+    if (!visitor.expect(fits_a_sheet && (box.empty() || world.limits().contains(box)), "where fluid moves")) return;
+    for_each_cell(chunks_of(box), [&](const IVec3& position) {
+      if (const Mask wet = fluid_voxels(*world.chunk(terrain_id, position), world.palette()); wet.any())
+        stirred_[position] |= wet;
+    });
+  }
 }
 
 Vec2 Water::velocity_at(const IVec3& cell) const {

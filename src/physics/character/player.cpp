@@ -26,7 +26,7 @@ constexpr double floating_depth = 1.4;  // Metres at which buoyancy cancels weig
 constexpr double swimming_depth = 1.2;
 constexpr double wading_slowdown = 0.45;  // At swimming depth.
 constexpr double fluid_drag = 3.5;        // 1/s, wholly under.
-constexpr double bank_vault = 1.45;       // A swimmer's jump is this much faster with a bank to push on.
+constexpr double bank_vault = 1.75;       // A swimmer's jump is this much faster with a bank to push on.
 
 SweptBox box_within(Physics& physics, const DVec3& centre, const DVec3& reach) {
   return {half_size, physics.obstacles({centre - half_size - reach, centre + half_size + reach})};

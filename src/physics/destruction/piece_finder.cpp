@@ -115,7 +115,7 @@ std::vector<PieceFinder::Node> PieceFinder::nodes_around(const IVec3& position, 
     for (const Label label : cell.chunk->components().labels_in(probe)) nodes.push_back({&cell, label});
   };
   const bool whole = removed == Mask::all();
-  if (!whole) add_from(position, neighbours_within(removed));
+  if (!whole) add_from(position, neighbours_within(removed) |= removed);
   const IBox bounds = whole ? voxels_of(IVec3(0)) : removed.bounds();
   for (int face = 0; face < 6; ++face) {
     if (!reaches(bounds, face) || cell_at(position + across(face)).search_of.empty()) continue;

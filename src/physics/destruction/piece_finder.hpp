@@ -25,7 +25,7 @@ class PieceFinder {
   explicit PieceFinder(const World& terrain) : terrain_(&terrain) {}
   explicit PieceFinder(const ChunkMap& body) : body_(&body) {}
 
-  /// Searches from every solid voxel that is next to one of `removed`, in the chunk at `position`.
+  /// Searches from every solid voxel that is among or next to `removed`, in the chunk at `position`.
   void search_around(const IVec3& position, const Mask& removed);
   /// Searches from every solid voxel of a chunk.
   void search_chunk(const IVec3& position);
