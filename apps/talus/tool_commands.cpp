@@ -151,9 +151,8 @@ DVec3 way_for_rope(const Simulation& simulation, const RayHit& hit, const DVec3&
   const DVec3 crossing = glm::cross(sight, normal);
   const DVec3 across =
       glm::normalize(glm::length(crossing) > 1e-3 ? crossing : glm::cross(normal, DVec3(0.6, 0.48, 0.64)));
-  for (const DVec3& along : {DVec3(0, -1, 0), across, -across}) {
-    const DVec3 way = glm::normalize(along + 0.05 * normal);
-    if (glm::dot(way, normal) > 0 && !simulation.raycast(from, way, length)) return way;
+  for (const DVec3& way : {DVec3(0, -1, 0), across, -across}) {
+    if (glm::dot(way, normal) > -0.01 && !simulation.raycast(from, way, length)) return way;
   }
   return normal;
 }
