@@ -292,7 +292,8 @@ void Powders::take_turn() {
 void Powders::notice(const Change& change, const Mask& changed) {
   for_each_touched(change.chunk, changed, [&](const IVec3& position, const Mask& touched) {
     Mask grains = powder_voxels(*context_.world.chunk(terrain_id, position), context_.world.palette());
-    if ((grains &= touched).any()) add_blocks_of(restless_[position], grains);
+    grains &= touched;
+    if (grains.any()) add_blocks_of(restless_[position], grains);
   });
 }
 

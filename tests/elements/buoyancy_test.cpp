@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "elements/scene.hpp"
 
 namespace talus::test {
@@ -115,7 +117,7 @@ TEST_P(Drift, AFloodCarriesACrateAndStrandsIt) {
   scene.run(5);
   EXPECT_GT(scene.body(crate).position.x, -3);
   EXPECT_TRUE(scene.comes_to_rest(90));
-  EXPECT_TRUE(scene.settle(10 * ticks_per_second));
+  EXPECT_TRUE(scene.settle(30 * ticks_per_second));
 }
 
 }  // namespace

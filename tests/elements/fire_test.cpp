@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "elements/scene.hpp"
 
 namespace talus::test {

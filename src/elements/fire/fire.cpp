@@ -89,7 +89,8 @@ std::int64_t Fire::ignite(VolumeId volume, const Shape& shape) {
           Condition condition = world.palette()[voxel].condition;
           if (condition.burn != 0 || condition.fuse != 0 || !(is_fuel(material) || material.explosive)) continue;
           Mask voxels = chunk->mask_of_entry(entry);
-          if (!(voxels &= held).any()) continue;
+          voxels &= held;
+          if (!voxels.any()) continue;
           condition.burn = 1;
           if (material.explosive) {
             explosives[position] |= voxels;

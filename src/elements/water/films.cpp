@@ -45,7 +45,7 @@ void look_around_films(const ElementContext& context, Network& network, std::spa
   };
   for (Sheet* sheet : running) {
     // While fluid rushes over a sheet, its films are only the edge of the flood.
-    if (!sheet->rushing)
+    if (!sheet->rushing && sheet->quiet == 0)
       for_each_pool(*sheet, find_pools(network.law(), *sheet, PoolTest::film), [&](Pool pool) { see(pool, 0); });
   }
   for (std::size_t next = 0; next < seen.size(); ++next) {

@@ -82,7 +82,13 @@ Pool Network::free_slot(const IVec3& cell, Pool beside) {
   for (const auto& sheet : sheets_at(cell)) {
     if (!sheet->has(slot)) return {sheet.get(), slot};
   }
-  return {&add_sheet(tile_origin(cell)), slot};
+  Sheet& added = add_sheet(tile_origin(cell));
+  if (beside) {
+    // If each new sheet were lively, sheets that are nearly at rest would load each other again in turn for ever.
+    added.quiet = beside.sheet->quiet;
+    added.trembling = beside.sheet->trembling;
+  }
+  return {&added, slot};
 }
 
 void Network::fill_slot(Pool pool, const Gap& gap) {

@@ -177,7 +177,8 @@ void Water::notice(const Change& change, const Mask& changed) {
     const ChunkRef chunk = context_.world.chunk(terrain_id, position);
     if (!chunk->may_hold_passable()) return;
     Mask wet = fluid_voxels(*chunk, palette);
-    if ((wet &= touched).any()) stirred_[position] |= wet;
+    wet &= touched;
+    if (wet.any()) stirred_[position] |= wet;
   });
 }
 
