@@ -50,6 +50,11 @@ Result<std::string> SourceFiles::read(const std::string& path, std::size_t max_b
   return text;
 }
 
+bool SourceFiles::has(const std::string& path) const {
+  std::error_code ignored;
+  return contents.contains(path) || (!complete && std::filesystem::is_regular_file(path, ignored));
+}
+
 Result<> write_file(const std::string& path, std::string_view contents) {
   std::error_code ignored;
   // Renaming over a device or a pipe would replace it with a plain file.

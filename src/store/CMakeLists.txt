@@ -1,6 +1,5 @@
 find_package(SQLite3 REQUIRED)
-find_package(libdeflate REQUIRED)
 
-talus_module(store PUBLIC Talus::sim PRIVATE "${SQLite3_LIBRARIES}" libdeflate::libdeflate_shared
+talus_module(store PUBLIC Talus::sim PRIVATE "${SQLite3_LIBRARIES}"
   TEST Talus::gen "${SQLite3_LIBRARIES}")
 target_include_directories(talus_store SYSTEM PRIVATE "${SQLite3_INCLUDE_DIRS}")

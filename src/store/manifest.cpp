@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "store/compression.hpp"
+#include "talus/core/compression.hpp"
 
 namespace talus {
 namespace {

@@ -123,6 +123,13 @@ std::int64_t World::fill(const Shape& shape, Voxel voxel) {
   return changed;
 }
 
+void World::extend_palette(Palette palette) {
+  for (const PaletteEntry& entry : std::span(palette.entries()).subspan(palette_->entries().size()))
+    edits_(entry.material, entry.look);
+  if (palette.entries().size() > palette_->entries().size())
+    palette_ = std::make_shared<const Palette>(std::move(palette));
+}
+
 Voxel World::in_condition(Voxel voxel, const Condition& condition) {
   if (const std::optional<Voxel> known = palette_->find(voxel, condition)) return *known;
   // Snapshots hold the palette, and other threads read them.

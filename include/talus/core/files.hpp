@@ -21,6 +21,8 @@ struct SourceFiles {
 
   /// The file from `contents`, or else from the disk, and then it joins them.
   Result<std::string> read(const std::string& path, std::size_t max_bytes);
+  /// Whether there is such a file to read.
+  bool has(const std::string& path) const;
 };
 
 }  // namespace talus

@@ -71,6 +71,8 @@ class World {
   /// `voxel` in another condition, or as it is if the palette is full. A new entry replaces the palette, so references
   /// into that do not outlast this call.
   Voxel in_condition(Voxel voxel, const Condition& condition);
+  /// Replaces the palette with one that begins with its entries.
+  void extend_palette(Palette palette);
   /// The journal since the last call. A new volume is in it, as chunks that were air.
   std::vector<Change> take_changes();
 
