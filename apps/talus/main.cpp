@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "model_tools.hpp"
 #include "play.hpp"
 #include "run.hpp"
 #include "stored_files.hpp"
@@ -42,25 +43,28 @@ void add_setting(Message& settings, const std::string& assignment) {
   }
 }
 
-CLI::App* add_play(CLI::App& app, PlayOptions& options) {
-  CLI::App* play = app.add_subcommand("play", "Walk into a world and wreck it");
-  play->add_option("LEVEL", options.world.level, "A built-in level, a level file or a save")->capture_default_str();
-  play->add_option("--scale", options.world.voxel_size, "The edge of a voxel, 0.05 to 2")->option_text("METRES [0.1]");
-  play->add_option_function<std::string>(
+void add_scene_options(CLI::App* command, PlayOptions& options) {
+  command->add_option("--scale", options.world.voxel_size, "The edge of a voxel, 0.05 to 2")
+      ->option_text("METRES [0.1, or 1 for a block model]");
+  command
+      ->add_option_function<std::string>(
           "--seed", [&](const std::string& text) { options.world.seed = parse_seed(text); }, "Picks the landscape")
       ->option_text("N [0]");
-  play->add_option_function<std::array<double, 3>>(
+  command
+      ->add_option_function<std::array<double, 3>>(
           "--extent",
           [&](const std::array<double, 3>& size) { options.world.extent = DVec3(size[0], size[1], size[2]); },
           "Bounds the world to this many metres; it is endless otherwise")
       ->delimiter(',')
       ->option_text("X,Y,Z");
-  play->add_option_function<std::string>(
+  command
+      ->add_option_function<std::string>(
           "--quality", [&](const std::string& quality) { options.settings.add("quality", quality); },
           "By default it suits the GPU")
       ->check(CLI::IsMember({"low", "medium", "high"}))
       ->option_text("low|medium|high");
-  play->add_option_function<std::vector<std::string>>(
+  command
+      ->add_option_function<std::vector<std::string>>(
           "--set",
           [&](const std::vector<std::string>& all) {
             for (const std::string& one : all) add_setting(options.settings, one);
@@ -68,8 +72,23 @@ CLI::App* add_play(CLI::App& app, PlayOptions& options) {
           "Changes a setting, such as field_of_view=75; may be repeated")
       ->allow_extra_args(false)
       ->option_text("NAME=VALUE");
-  play->add_option("--materials", options.world.materials, "Adds the materials of every *.toml there")
+  command->add_option("--materials", options.world.materials, "Adds the materials of every *.toml there")
       ->option_text("FOLDER");
+  command->add_flag("--recover", options.recover, "Loads what is sound of a damaged save, and lists the rest");
+  command->add_flag("--teardown", options.teardown,
+                    "A .vox gets its materials from its palette's rows, as in Teardown");
+  command->callback([command, &options] {
+    options.has_scale = command->count("--scale") > 0;
+    for (const char* name : {"--scale", "--seed", "--extent", "--materials"})
+      options.describes_world |= command->count(name) > 0;
+  });
+}
+
+CLI::App* add_play(CLI::App& app, PlayOptions& options) {
+  CLI::App* play = app.add_subcommand("play", "Walk into a world and wreck it");
+  play->add_option("LEVEL", options.world.level, "A built-in level, a level file, a model or a save")
+      ->capture_default_str();
+  add_scene_options(play, options);
   play->add_option("--status", options.status_file,
                    "Writes a line of JSON on the player and the world ten times a second; - is standard output")
       ->option_text("FILE");
@@ -79,11 +98,6 @@ CLI::App* add_play(CLI::App& app, PlayOptions& options) {
   play->add_option("--autosave", options.autosave_seconds, "How often; 0 turns it off, on leaving too")
       ->check(CLI::Range(0.0, 1e6))
       ->option_text("SECONDS [120]");
-  play->add_flag("--recover", options.recover, "Loads what is sound of a damaged save, and lists the rest");
-  play->callback([play, &options] {
-    for (const char* name : {"--scale", "--seed", "--extent", "--materials"})
-      options.describes_world |= play->count(name) > 0;
-  });
   return play;
 }
 
@@ -122,9 +136,48 @@ struct InfoOptions {
 };
 
 void add_info(CLI::App& app, InfoOptions& options) {
-  CLI::App* info = app.add_subcommand("info", "Describe a save or a recording, and check it for damage");
+  CLI::App* info = app.add_subcommand("info", "Describe a model, a save or a recording, and check it for damage");
   info->add_option("FILE", options.file)->required();
   info->add_flag("--json", options.json, "As one JSON object");
+}
+
+CLI::App* add_render(CLI::App& app, RenderOptions& options) {
+  CLI::App* render = app.add_subcommand("render", "Take a framed, lit picture of a level, a model or a save");
+  render->add_option("FILE", options.scene.world.level)->required();
+  render->add_option("-o,--output", options.output)->required()->option_text("PNG");
+  render->add_option("--size", options.size, "Pixels")
+      ->delimiter(',')
+      ->check(CLI::Range(1, 8192))
+      ->option_text("WIDTH,HEIGHT [1280,720]");
+  render->add_option("--turn", options.turn, "How far round a model the camera stands, from its front")
+      ->check(CLI::Range(-360.0, 360.0))
+      ->option_text("DEGREES [35]");
+  add_scene_options(render, options.scene);
+  return render;
+}
+
+void add_model_options(CLI::App* command, ModelJob& job) {
+  command->add_option("--scale", job.scale, "The edge of a voxel, 0.05 to 2")
+      ->check(CLI::Range(0.05, 2.0))
+      ->option_text("METRES [0.1, or 1 for a block model]");
+  command->add_flag("--teardown", job.teardown, "A .vox gets its materials from its palette's rows, as in Teardown");
+  command->add_option("--rules", job.rules, "More rules for colours, materials and blocks")->option_text("TOML");
+}
+
+CLI::App* add_convert(CLI::App& app, ModelJob& job) {
+  CLI::App* convert = app.add_subcommand("convert", "Write a model as .vox, .schem or .glb");
+  convert->add_option("IN", job.input)->required();
+  convert->add_option("OUT", job.output, "Its extension picks the format")->required();
+  add_model_options(convert, job);
+  return convert;
+}
+
+CLI::App* add_wreck(CLI::App& app, ModelJob& job) {
+  CLI::App* wreck = app.add_subcommand("wreck", "Write a script that places a model, frames it and brings it down");
+  wreck->add_option("MODEL", job.input)->required();
+  wreck->add_option("-o,--output", job.output, "Standard output by default")->option_text("SCRIPT");
+  add_model_options(wreck, job);
+  return wreck;
 }
 
 int run_program(int argc, char** argv) {
@@ -139,6 +192,11 @@ int run_program(int argc, char** argv) {
   const CLI::App* replay_command = add_replay(app, replay_options);
   InfoOptions info_options;
   add_info(app, info_options);
+  RenderOptions render_options;
+  const CLI::App* render_command = add_render(app, render_options);
+  ModelJob model_job;
+  const CLI::App* convert_command = add_convert(app, model_job);
+  const CLI::App* wreck_command = add_wreck(app, model_job);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -153,6 +211,9 @@ int run_program(int argc, char** argv) {
   const Result<> outcome = [&] {
     if (play_command->parsed()) return play(play_options);
     if (run_command->parsed()) return run(run_options);
+    if (render_command->parsed()) return render_scene(render_options);
+    if (convert_command->parsed()) return convert_model(model_job);
+    if (wreck_command->parsed()) return write_wreck_script(model_job);
     if (!replay_command->parsed()) return print_info(info_options.file, info_options.json);
     return replay_options.verify ? verify_replay(replay_options.window.replay, replay_options.threads)
                                  : play(replay_options.window);

@@ -5,9 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "console.hpp"
 #include "demolition.hpp"
 #include "quit_on_signal.hpp"
 #include "sandbox.hpp"
+#include "staging.hpp"
 #include "status_log.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/sim/simulation.hpp"
@@ -55,9 +57,7 @@ Result<Start> place_player(Host& host) {
   return start;
 }
 
-void print_warning(const std::string& warning) { fmt::print(stderr, "talus: warning: {}\n", warning); }
-
-Result<> open_save(Host& host, const PlayOptions& options, SessionOptions& session) {
+Result<> open_save(Host& host, const PlayOptions& options) {
   const std::string& path = options.world.level;
   if (options.describes_world) return fail("{} is a save, which has its own scale, seed, extent and materials", path);
   const Reply reply = host.execute(Message::command("load").add("file", path).add("recover", options.recover));
@@ -67,25 +67,16 @@ Result<> open_save(Host& host, const PlayOptions& options, SessionOptions& sessi
   const nlohmann::json fields = nlohmann::json::parse(reply.json);
   for (const std::string& warning : fields.value("warnings", std::vector<std::string>())) print_warning(warning);
   for (const std::string& lost : fields.value("lost", std::vector<std::string>())) print_warning("lost " + lost);
+  return {};
+}
+
+void adopt_save(Host& host, const std::string& path, SessionOptions& session) {
   session.opened = path;
   if (const Result<> claimed = host.claim_save(path); claimed) {
     session.places.choose_world(path);
   } else {
     print_warning(format_text("{}; saving to {} instead", claimed.error().message, session.places.world()));
   }
-  return {};
-}
-
-Result<> open_game(Host& host, const PlayOptions& options, SessionOptions& session) {
-  if (!options.replay.empty()) return execute(host, Message::command("replay").add("file", options.replay));
-  if (is_stored_file(options.world.level)) {
-    TALUS_TRY(open_save(host, options, session));
-  } else {
-    const auto warnings = host.open_world(options.world);
-    TALUS_TRY(warnings);
-    for (const std::string& warning : *warnings) print_warning(warning);
-  }
-  return execute(host, Message::command("set").append(options.settings));
 }
 
 Result<> leave(Host& host, const SessionOptions& session) {
@@ -127,6 +118,20 @@ Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOpt
 
 }  // namespace
 
+Result<std::optional<DBox>> open_scene(Host& host, const PlayOptions& options) {
+  std::optional<DBox> model;
+  if (is_stored_file(options.world.level)) {
+    TALUS_TRY(open_save(host, options));
+  } else if (is_model_file(options.world.level)) {
+    const Result<DBox> staged = stage_model(host, options);
+    TALUS_TRY(staged);
+    model = *staged;
+  } else {
+    TALUS_TRY(host.open_world(options.world).transform(print_warnings));
+  }
+  return execute(host, Message::command("set").append(options.settings)).transform([&] { return model; });
+}
+
 Result<> play(const PlayOptions& options) {
   Host host;
   add_picture_commands(host);
@@ -134,10 +139,17 @@ Result<> play(const PlayOptions& options) {
   SessionOptions session{.places = {options.saves_folder, options.world.level},
                          .autosave_seconds = options.autosave_seconds,
                          .replay_only = !options.replay.empty()};
-  TALUS_TRY(open_game(host, options, session));
+  std::optional<DBox> model;
+  if (session.replay_only) {
+    TALUS_TRY(execute(host, Message::command("replay").add("file", options.replay)));
+  } else {
+    TALUS_TRY(open_scene(host, options).transform([&](const std::optional<DBox>& box) { model = box; }));
+    if (is_stored_file(options.world.level)) adopt_save(host, options.world.level, session);
+  }
 
   const Result<> display = Window::find_display();
   if (display) {
+    if (model) host.set_camera(standing_before(*model));
     const Result<> played = play_in_window(host, options, session);
     // A world that was played in is saved even if the window has failed.
     const Result<> left = played || host.simulation().tick() > 0 ? leave(host, session) : played;

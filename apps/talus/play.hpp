@@ -7,15 +7,20 @@
 namespace talus {
 
 struct PlayOptions {
-  WorldOptions world;             ///< Its level may name a save.
+  WorldOptions world;             ///< Its level may name a save or a model.
   Message settings;               ///< The fields of a `set` command.
   std::string status_file;        ///< Empty for none, "-" for standard output.
   bool describes_world = false;   ///< More of `world` than its level was given, which a save does not allow.
+  bool has_scale = false;         ///< Otherwise a model chooses the voxel size.
+  bool teardown = false;          ///< As for ModelOptions.
   bool recover = false;           ///< Loads what is sound of a damaged save.
   std::string saves_folder;       ///< Empty for the user's data folder.
   double autosave_seconds = 120;  ///< 0 is never, not even on leaving.
   std::string replay;             ///< A recording to watch, in place of a world to play in.
 };
+
+/// Opens the level, model or save of the options. Returns the box of a model, which stands on a lawn in view.
+Result<std::optional<DBox>> open_scene(Host& host, const PlayOptions& options);
 
 /// Runs the sandbox until the player leaves. With no display, pictures a demolition instead.
 Result<> play(const PlayOptions& options);

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "console.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/core/simd.hpp"
 #include "talus/host/host.hpp"
@@ -24,6 +25,7 @@ Result<> run(const RunOptions& options) {
   Host host(options.threads);
   add_picture_commands(host);
   add_tool_commands(host);
+  host.progress() = progress_on_terminal();
   if (!options.record.empty()) TALUS_TRY(host.execute(Message::command("record").add("file", options.record)).result());
   const int failed =
       run_script(host, from_file ? file : std::cin, from_file ? options.script : "stdin", std::cout, std::cerr);

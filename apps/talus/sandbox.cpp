@@ -63,6 +63,8 @@ bool Sandbox::handle(const InputEvent& event) {
     if (captured()) camera_.turn(pointer->motion);
   } else if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
     toolbelt_.scroll(wheel->steps);
+  } else if (const auto* drop = std::get_if<DropEvent>(&event)) {
+    place_dropped(drop->path);
   } else {
     actions_.handle(event);
     steer();
@@ -73,6 +75,17 @@ bool Sandbox::handle(const InputEvent& event) {
 void Sandbox::use_tool() {
   post(toolbelt_.use(camera_.view()));
   if (toolbelt_.tool().beam) flashes_.add_beam(camera_.view());
+}
+
+void Sandbox::place_dropped(const std::string& path) {
+  placing_ = path.substr(path.rfind('/') + 1);
+  client_.host().post(
+      aimed("drop_model", camera_.view()).add("file", path), [this, name = placing_](const Reply& reply) {
+        placing_.clear();
+        if (!reply.error)
+          return hud_.notify(format_text("Placed {}. Ctrl+Z takes it away", name), now_, Hud::Tone::news);
+        hud_.notify(as_sentence(reply.error->message.substr(reply.error->message.find(": ") + 2)), now_);
+      });
 }
 
 void Sandbox::steer() {
@@ -124,6 +137,10 @@ void Sandbox::play(ClientFrame& frame) {
 }
 
 void Sandbox::update(ClientFrame& frame) {
+  now_ = frame.time;
+  if (!placing_.empty())
+    hud_.notify(format_text("Placing {}{}", placing_, std::string(1 + static_cast<int>(now_ * 3) % 3, '.')), now_,
+                Hud::Tone::news);
   session_.update(frame);
   if (!session_.replaying()) play(frame);
   for (const Events& events : frame.events) {

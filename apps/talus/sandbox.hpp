@@ -39,6 +39,7 @@ class Sandbox final : public Layer {
   void enter(const Snapshot& world);
   void play(ClientFrame& frame);
   void use_tool();
+  void place_dropped(const std::string& path);
   void steer();
   void jump();
   HudContent hud_content() const;
@@ -53,6 +54,8 @@ class Sandbox final : public Layer {
   Flashes flashes_;
   Hud hud_;
   LoadingScreen loading_;
+  std::string placing_;  // The name of a model that is on its way.
+  double now_ = 0;
   SessionControls session_;
   std::optional<std::uint64_t> entered_;  // Which world the player is in.
   bool flying_;

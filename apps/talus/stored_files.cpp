@@ -2,14 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model_tools.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/host/host.hpp"
+#include "talus/store/save_file.hpp"
 #include "tool_commands.hpp"
 
 namespace talus {
 
 Result<> print_info(const std::string& file, bool as_json) {
-  const Result<Message> info = describe_stored_file(file);
+  const Result<Message> info =
+      is_stored_file(file) || file.ends_with(".talus") ? describe_stored_file(file) : describe_model(file, !as_json);
   TALUS_TRY(info);
   if (as_json) {
     fmt::print("{}\n", info->json());

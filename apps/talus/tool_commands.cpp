@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "hand.hpp"
+#include "staging.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {
@@ -190,6 +191,7 @@ void add_tool_commands(Host& host) {
   };
   CommandRegistry& commands = host.commands();
   add_hand_commands(host);
+  add_drop_command(host);
   commands.add(
       {"hang_rope", {"from", "direction"}, [&host](Fields& fields) { return hang_rope(host.simulation(), fields); }});
   commands.add({"pour", {"from", "direction", "radius", "material"}, [&host](Fields& fields) {

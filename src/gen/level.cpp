@@ -35,7 +35,8 @@ std::vector<std::string> built_in_levels() {
 
 Result<std::shared_ptr<const Generator>> open_level(const std::string& name_or_file, Palette& palette,
                                                     double voxel_size, std::uint64_t seed,
-                                                    std::vector<std::string>* warnings, SourceFiles* files) {
+                                                    std::vector<std::string>* warnings, SourceFiles* files,
+                                                    const ModelLoader& load_model) {
   if (!(voxel_size >= min_voxel_size && voxel_size <= max_voxel_size)) {
     return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, voxel_size);
   }
@@ -45,7 +46,8 @@ Result<std::shared_ptr<const Generator>> open_level(const std::string& name_or_f
   TALUS_TRY(text);
   Palette extended = palette;
   std::vector<std::string> unread;
-  auto level = gen::read_level(*text, name_or_file, seed, extended, warnings != nullptr ? *warnings : unread, sources);
+  auto level = gen::read_level(*text, name_or_file, seed, extended, warnings != nullptr ? *warnings : unread, sources,
+                               load_model);
   TALUS_TRY(level);
   palette = std::move(extended);
   return gen::make_generator(std::move(*level), voxel_size);

@@ -50,7 +50,7 @@ MaterialSet materials_used(const Level& level) {
   for (const Prefab& prefab : level.prefabs) {
     for (const Model& model : prefab.variants) {
       for (const Op& op : model.ops) {
-        if (op.mode != OpMode::cut) used.set(op.material);
+        if (op.mode != OpMode::cut && op.stamp == nullptr) used.set(op.material);
       }
     }
   }
@@ -114,14 +114,14 @@ Viewpoint read_start(Fields fields, const Program& program) {
 
 Result<std::unique_ptr<const Level>> read_level(std::string_view text, const std::string& path, std::uint64_t seed,
                                                 Palette& palette, std::vector<std::string>& warnings,
-                                                SourceFiles& files) {
+                                                SourceFiles& files, const ModelLoader& load_model) {
   Reading reading;
   Fields top = Fields::parse(text, path, reading);
   auto level = std::make_unique<Level>();
   level->seed = seed;
   check_view_settings(top);
-  PrefabReader prefabs(*level);
-  prefabs.read_prefabs(top, path, files);
+  PrefabReader prefabs(*level, palette, files, load_model);
+  prefabs.read_prefabs(top, path);
   level->program = read_nodes(top, prefabs.names(), seed);
   if (const Result<> groves = check_groves(*level); !groves) top.refuse(groves.error().message);
   prefabs.read_placements(top);

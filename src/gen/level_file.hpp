@@ -4,6 +4,7 @@
 
 #include "gen/ops.hpp"
 #include "gen/program.hpp"
+#include "gen/stamp.hpp"
 #include "talus/core/files.hpp"
 #include "talus/world/generator.hpp"
 
@@ -19,9 +20,10 @@ struct Level {
 
   std::uint64_t seed = 0;
   Program program;
-  std::deque<Prefab> prefabs;                    ///< The named ones, then those that placements spell out.
-  std::vector<Instance> placements;              ///< In the order in which they apply.
-  std::array<Voxel, material_ids + 1> voxels{};  ///< Air, then the entry of each material id.
+  std::deque<Prefab> prefabs;  ///< The named ones, then those that placements spell out.
+  std::deque<Stamp> stamps;
+  std::vector<Instance> placements;                             ///< In the order in which they apply.
+  std::array<Voxel, material_ids + 1> voxels{};                 ///< Air, then the entry of each material id.
   std::vector<std::array<Voxel, Condition::full_fill>> fluids;  ///< Of each water, by `Condition::lack`.
   bool has_sea = false;                                         ///< It is the first of the program's waters.
   Viewpoint start;
@@ -31,6 +33,6 @@ struct Level {
 /// Reads the text of the level at `path`, adding its looks to `palette` even if it then fails.
 Result<std::unique_ptr<const Level>> read_level(std::string_view text, const std::string& path, std::uint64_t seed,
                                                 Palette& palette, std::vector<std::string>& warnings,
-                                                SourceFiles& files);
+                                                SourceFiles& files, const ModelLoader& load_model);
 
 }  // namespace talus::gen

@@ -17,6 +17,7 @@ constexpr double max_op_chunk_edge = 1000;  // Metres. The format gives larger c
 struct ColumnPlan {
   TerrainColumn terrain;
   std::vector<VoxelOp> ops;
+  std::vector<Op> stamps;
   HeightBounds bounds;
 };
 
@@ -56,7 +57,9 @@ class LevelGenerator final : public Generator {
     plan->terrain.fill(chunk.y, indices);
     for (const VoxelOp& op : plan->ops) op.draw(chunk, indices);
     plan->terrain.waters().flood(chunk.y, first_water_index, indices);
-    return Chunk::from_indices(indices, voxels_at(lod));
+    ChunkRef made = Chunk::from_indices(indices, voxels_at(lod));
+    for (const Op& op : plan->stamps) made = op.stamp->draw(op, made, chunk, std::ldexp(voxel_size_, lod));
+    return made;
   }
 
   HeightBounds column(const IVec2& chunk_xz, int lod) const override { return plan_for(chunk_xz, lod)->bounds; }
@@ -149,7 +152,7 @@ class LevelGenerator final : public Generator {
         const VoxelOp placed(op->transformed(transform), size);
         if (!placed.bounds().overlaps(column)) continue;
         loosen(plan.bounds, op->mode, op->material, placed.bounds().min.y, placed.bounds().max.y);
-        plan.ops.push_back(placed);
+        op->stamp != nullptr ? plan.stamps.push_back(op->transformed(transform)) : plan.ops.push_back(placed);
       }
     }
     plan.ops.shrink_to_fit();

@@ -45,6 +45,8 @@ inline constexpr double max_grain = 1;  ///< Metres.
 enum class OpShape : std::uint8_t { box, cylinder, sphere, capsule, gable };
 enum class OpMode : std::uint8_t { add, cut, paint };
 
+class Stamp;
+
 /// One solid that is added to the world, cut from it or painted onto it.
 struct Op {
   OpShape shape = OpShape::box;
@@ -59,6 +61,7 @@ struct Op {
   double grain = 0;       ///< Spheres and cylinders are made of cubes of about this size.
   Yaw yaw;
   VoxelSizes sizes;
+  const Stamp* stamp = nullptr;  ///< If not null, a box holds this instead of its material.
 
   Op transformed(const Transform& transform) const;
   DBox bounds() const;

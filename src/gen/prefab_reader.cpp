@@ -135,7 +135,28 @@ std::vector<Op> PrefabReader::read_ops(Fields& owner) {
   return ops;
 }
 
-void PrefabReader::read_prefab(Fields& fields) {
+std::vector<Op> PrefabReader::read_model_file(Fields& fields, const std::string& path) {
+  const std::string file = beside(path, fields.text("model"));
+  const std::string material = fields.text("physical", "");
+  if (!load_model_) fields.refuse("this program reads no model files");
+  if (!fields.ok()) return {};
+  const auto add = [&](const VoxelModel& model) -> Result<std::vector<Op>> {
+    const double cell = fields.number("cell", {0.001, 100}, model.cell_size);
+    if ((voxels_spent_ += model.voxel_count()) > max_model_voxels)
+      return fail("the level's models have more than the limit of {} voxels", max_model_voxels);
+    if (max_component(model.bounds.size()) * cell > max_extent)
+      return fail("it is larger than the limit of {} m", max_extent);
+    if (model.bounds.empty()) return fail("{} has no voxels", file);
+    return Stamp::make(model, material, palette_, fields.reading().contents).transform([&](Stamp stamp) {
+      return std::vector{level_.stamps.emplace_back(std::move(stamp)).op(cell)};
+    });
+  };
+  const auto ops = load_model_(file, files_).and_then(add);
+  if (!ops) fields.refuse(ops.error().message);
+  return ops.value_or(std::vector<Op>());
+}
+
+void PrefabReader::read_prefab(Fields& fields, const std::string& path) {
   Prefab prefab{.name = fields.text("name")};
   fields.call(prefab.name);
   if (std::ranges::contains(names_, prefab.name)) fields.refuse("duplicate name");
@@ -143,27 +164,27 @@ void PrefabReader::read_prefab(Fields& fields) {
     prefab.variants = read_tree(fields.object("tree"));
     for (const Model& variant : prefab.variants) spend(fields, variant.ops.size());
   } else {
-    prefab.variants.emplace_back(read_ops(fields));
+    prefab.variants.emplace_back(fields.has("model") ? read_model_file(fields, path) : read_ops(fields));
   }
   fields.finish();
   names_.push_back(prefab.name);
   level_.prefabs.push_back(std::move(prefab));
 }
 
-void PrefabReader::read_prefabs(Fields& top, const std::string& path, SourceFiles& files) {
+void PrefabReader::read_prefabs(Fields& top, const std::string& path) {
   for (Fields& fields : top.objects("prefabs", "prefab", max_prefabs)) {
     if (!fields.ok()) return;
     if (!fields.has("use")) {
-      read_prefab(fields);
+      read_prefab(fields, path);
       continue;
     }
     if (fields.keys().size() > 1) fields.refuse(R"("use" must be its only key)");
     const std::string file = beside(path, fields.text("use"));
-    const auto text = files.read(file, max_level_bytes);
+    const auto text = files_.read(file, max_level_bytes);
     if (!text) return fields.refuse(text.error().message);
     Fields used = Fields::parse(*text, file, top.reading());
     if (used.has("use")) used.refuse(R"(a file that is named by "use" cannot itself be a "use")");
-    read_prefab(used);
+    read_prefab(used, file);
   }
 }
 

@@ -76,6 +76,7 @@ Host::Host(int threads) : state_(std::make_unique<State>(*this, threads)) {
   add_edit_commands(*this);
   add_body_commands(*this);
   add_joint_commands(*this);
+  add_model_commands(*this);
   add_query_commands(*this);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "talus/formats/model_files.hpp"
 #include "talus/gen/level.hpp"
 
 namespace talus {
@@ -20,7 +21,14 @@ Result<WorldDescription> describe_world(WorldOrigin& origin, bool files_complete
     }
   }
   SourceFiles files{std::move(origin.files), files_complete};
-  auto generator = open_level(origin.level, palette, origin.voxel_size, origin.seed, warnings, &files);
+  const auto load_model = [&](const std::string& path, SourceFiles& sources) {
+    return read_model(path, {}, &sources).transform([&](ModelFile file) {
+      for (std::size_t i = 0; warnings != nullptr && i < file.warnings.size(); ++i)
+        warnings->push_back(path + ": " + file.warnings[i]);
+      return std::move(file.model);
+    });
+  };
+  auto generator = open_level(origin.level, palette, origin.voxel_size, origin.seed, warnings, &files, load_model);
   TALUS_TRY(generator);
   origin.files = std::move(files.contents);
   return WorldDescription{std::make_shared<const Palette>(std::move(palette)), std::move(*generator), origin.voxel_size,

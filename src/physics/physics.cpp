@@ -98,6 +98,10 @@ Result<VolumeId> Physics::add_body(const BodyOptions& options) {
   return body.id;
 }
 
+VolumeId Physics::add_piece(const ChunkMap& voxels) {
+  return add_fragment(dynamics_->world, dynamics_->bodies, voxels, nullptr, ++dynamics_->edits).id;
+}
+
 Result<> Physics::remove_body(VolumeId id) {
   return with_body(dynamics_->bodies, id, [&](Body& body) { dynamics_->remove(body); });
 }

@@ -138,6 +138,8 @@ class SdlWindow final : public Window {
       case SDL_EVENT_WINDOW_FOCUS_LOST:
         capture_mouse(false);
         return FocusLostEvent{};
+      case SDL_EVENT_DROP_FILE:
+        return DropEvent{event.drop.data};
       case SDL_EVENT_QUIT:
       case SDL_EVENT_WINDOW_CLOSE_REQUESTED:
         return CloseEvent{};

@@ -32,7 +32,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }
 
 TEST(BuiltInLevels, OpenWithoutWarnings) {
-  EXPECT_EQ(built_in_levels(), (std::vector<std::string>{"coast", "flat", "valley", "void"}));
+  EXPECT_EQ(built_in_levels(), (std::vector<std::string>{"coast", "flat", "lawn", "valley", "void"}));
   for (const std::string& name : built_in_levels())
     EXPECT_EQ(OpenLevel(name, 0.1).warnings, std::vector<std::string>());
 }

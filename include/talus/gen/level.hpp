@@ -7,7 +7,7 @@
 
 #include "talus/core/files.hpp"
 #include "talus/world/generator.hpp"
-#include "talus/world/palette.hpp"
+#include "talus/world/model.hpp"
 
 namespace talus {
 
@@ -21,9 +21,10 @@ std::vector<std::string> built_in_levels();
 /// Every entry that the level can generate is added to `palette` now; a failure leaves `palette` as it was.
 /// `warnings`, if given, receives what the file holds that has no effect, such as a misspelt key.
 /// `files`, if given, supplies and receives every file that is read, a built-in level under its name.
+/// Without `load_model`, a prefab cannot be a model file.
 Result<std::shared_ptr<const Generator>> open_level(const std::string& name_or_file, Palette& palette,
                                                     double voxel_size, std::uint64_t seed,
                                                     std::vector<std::string>* warnings = nullptr,
-                                                    SourceFiles* files = nullptr);
+                                                    SourceFiles* files = nullptr, const ModelLoader& load_model = {});
 
 }  // namespace talus

@@ -66,6 +66,9 @@ class Host {
   /// Calls `watcher` after every tick from now on, in this world and later ones. It must not change the simulation.
   void watch(std::function<void(const Events&)> watcher);
 
+  /// Is told how the reading or writing of a model is going, on the thread that runs the command. It starts empty.
+  std::function<void(std::string_view stage, double share)>& progress() { return progress_; }
+
   /// The current world; the default one if none was opened.
   Simulation& simulation();
   CommandRegistry& commands();
@@ -88,6 +91,7 @@ class Host {
  private:
   struct State;
   std::unique_ptr<State> state_;
+  std::function<void(std::string_view, double)> progress_;
 };
 
 /// The reply of `carve`, for a game's own destructive commands.

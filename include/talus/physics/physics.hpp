@@ -31,6 +31,9 @@ struct Thrust {
   int ticks = 1;
 };
 
+/// The connected pieces of the solid voxels. Fails if one is too large for a body, or there are over 20,000.
+Result<std::vector<ChunkMap>> split_into_bodies(const ChunkMap& voxels);
+
 /// Rigid bodies and their joints. Calls fail for an id that does not exist, and wake the bodies that they affect.
 class Physics final : public System {
  public:
@@ -50,6 +53,8 @@ class Physics final : public System {
 
   /// Simulation::add_body also checks the options' ranges.
   Result<VolumeId> add_body(const BodyOptions& options);
+  /// One of `split_into_bodies`, at rest where the terrain's grid has it.
+  VolumeId add_piece(const ChunkMap& voxels);
   Result<> remove_body(VolumeId id);
   /// Returns how many.
   std::size_t remove_sleeping_bodies();

@@ -47,6 +47,12 @@ struct FocusLostEvent {};
 
 struct CloseEvent {};
 
-using InputEvent = std::variant<ButtonEvent, PointerEvent, WheelEvent, TextEvent, FocusLostEvent, CloseEvent>;
+/// A file was dragged on to the window.
+struct DropEvent {
+  std::string path;
+};
+
+using InputEvent =
+    std::variant<ButtonEvent, PointerEvent, WheelEvent, TextEvent, FocusLostEvent, CloseEvent, DropEvent>;
 
 }  // namespace talus

@@ -14,6 +14,19 @@ namespace talus {
 
 class History;
 class JobSystem;
+struct VoxelModel;
+
+struct PlaceOptions {
+  DVec3 at{0};           ///< The least corner of the model's tight box. It goes to the nearest corner of a voxel.
+  std::string material;  ///< Unless empty, every voxel's, whatever its colour.
+  bool dynamic = false;  ///< Each connected piece is a body. Those of a part with a name always are.
+};
+
+struct PlacedModel {
+  std::int64_t voxels = 0;
+  std::vector<std::vector<VolumeId>> bodies;  ///< By part.
+  DBox bounds;
+};
 
 /// One world and the systems that act on it. Its state after any number of ticks depends only on the world that it
 /// began with and the calls that it was given. Calls that can fail check their input first and then change nothing.
@@ -72,6 +85,8 @@ class Simulation {
   /// Lights flammable voxels and primes explosives, in the terrain and in bodies. Returns how many.
   Result<std::int64_t> ignite(const Shape& shape);
   Result<VolumeId> add_body(const BodyOptions& options);
+  /// One cell becomes one voxel. Empty cells leave the world as it is, and nothing detaches.
+  Result<PlacedModel> place(const VoxelModel& model, const PlaceOptions& options);
 
   /// The first solid voxel of the terrain or of a body. `direction` is a unit vector.
   std::optional<RayHit> raycast(const DVec3& from, const DVec3& direction, double range) const;

@@ -16,10 +16,11 @@ Result<std::vector<int>> read_block_states(const Nbt& list, ModelBuilder& builde
     if (swatches.size() == max_model_swatches)
       return fail("a palette has more than the limit of {} entries", max_model_swatches);
     std::string properties;
-    TALUS_TRY(state["Properties"].for_each_field([&](std::string_view key, const Nbt& value) -> Result<> {
+    const Result<> listed = state["Properties"].for_each_field([&](std::string_view key, const Nbt& value) -> Result<> {
       properties += format_text("{}{}={}", properties.empty() ? '[' : ',', printable(key), printable(value.text()));
       return properties.size() < 900 ? Result<>() : fail("a block's state is too long");
-    }));
+    });
+    if (!listed) return listed;
     const std::string name(state["Name"].text());
     return builder.block(properties.empty() ? name : name + properties + ']').transform([&](int swatch) {
       swatches.push_back(swatch);

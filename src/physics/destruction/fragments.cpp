@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "physics/destruction/piece_finder.hpp"
+#include "talus/physics/physics.hpp"
 #include "talus/world/region.hpp"
 
 namespace talus {
@@ -64,6 +65,21 @@ Body& add_fragment(const World& world, BodySet& bodies, const ChunkMap& chunks, 
     bodies.set_motion(body, parent->frame.velocity_at(body.frame.centre), parent->frame.spin);
   }
   return body;
+}
+
+Result<std::vector<ChunkMap>> split_into_bodies(const ChunkMap& voxels) {
+  constexpr std::size_t max_pieces = 20'000;
+  PieceFinder finder(voxels);
+  voxels.for_each([&](const IVec3& position, const ChunkRef&) { finder.search_chunk(position); });
+  if (finder.piece_count() > max_pieces)
+    return fail("it would be {} bodies, and the limit is {}", finder.piece_count(), max_pieces);
+  std::vector<ChunkMap> pieces;
+  for (std::size_t piece = 0; piece < finder.piece_count(); ++piece) {
+    if (finder.voxels_in(piece) > max_body_voxels)
+      return fail("a body would have {} voxels, and the limit is {}", finder.voxels_in(piece), max_body_voxels);
+    pieces.push_back(finder.extract(piece).chunks);
+  }
+  return pieces;
 }
 
 Result<Volume> build_volume(const World& world, const BodyOptions& options) {

@@ -1,0 +1,141 @@
+#include "model_tools.hpp"
+
+#include <filesystem>
+
+#include "charges.hpp"
+#include "console.hpp"
+#include "talus/client/pictures.hpp"
+#include "talus/sim/simulation.hpp"
+#include "tool_commands.hpp"
+
+namespace talus {
+namespace {
+
+Result<VoxelModel> read_input(const ModelJob& job) {
+  return read_model_aloud(job.input, {.teardown = job.teardown, .rules = job.rules}).transform([&](ModelFile file) {
+    if (job.scale > 0) file.model.cell_size = job.scale;
+    return std::move(file.model);
+  });
+}
+
+// So that the script runs from any folder.
+std::string from_anywhere(const std::string& path) {
+  std::error_code no_working_directory;
+  return std::filesystem::absolute(path, no_working_directory).lexically_normal().string();
+}
+
+double rounded(double value) { return std::round(value * 1000) / 1000 + 0.0; }
+DVec3 rounded(const DVec3& value) { return {rounded(value.x), rounded(value.y), rounded(value.z)}; }
+
+// Enough to show every voxel of the box as it is.
+double detail_distance_for(const DBox& box, const Viewpoint& camera, double voxel_size) {
+  constexpr double least_voxels = 560;
+  const double needed = glm::distance(camera.position, box.centre()) + glm::length(box.size()) / 2;
+  return needed > least_voxels * voxel_size ? std::min(std::ceil(needed), 1000.0) : 0;
+}
+
+std::string wreck_script(const VoxelModel& model, const ModelJob& job) {
+  std::string script;
+  const auto say = [&](std::string_view comment) { script += format_text("# {}\n", comment); };
+  const auto run = [&](const Message& command) { script += command.json() + '\n'; };
+  const auto step = [&](int ticks) { run(Message::command("step").add("ticks", ticks)); };
+  const auto offer_shot = [&](const char* file) { say(Message::command("shot").add("file", file).json()); };
+
+  const double size = model.cell_size;
+  const DBox box = box_on_stage(model, size);
+  const Viewpoint camera = framing(box.grown(max_component(box.size()) / 10));
+  say("Run this with `talus run`. For pictures, take the # off the shots.");
+  run(Message::command("world").add("level", stage_level).add("voxel_size", size));
+  Message place = Message::command("place").add("file", from_anywhere(job.input)).add("at", rounded(box.min));
+  if (job.teardown) place.add("teardown", true);
+  if (!job.rules.empty()) place.add("rules", from_anywhere(job.rules));
+  run(place);
+  run(Message::command("set").add("time_of_day", 14.5).add("detail_distance", detail_distance_for(box, camera, size)));
+  run(Message::command("camera").add("at", rounded(camera.position)).add("look", rounded(DVec3(camera.look))));
+  step(30);
+  offer_shot("before.png");
+
+  const std::vector<Charge> charges = plan_charges(model);
+  say(format_text("{} charges cut through the layer where the most rests on the least, from left to right.",
+                  charges.size()));
+  for (const Charge& charge : charges) {
+    run(Message::command("blast")
+            .add("at", rounded(box.min + charge.at * size))
+            .add("radius", rounded(charge.radius * size)));
+    step(std::clamp(90 / static_cast<int>(charges.size()), 2, 10));
+  }
+  step(30);
+  offer_shot("during.png");
+  step(8 * ticks_per_second);
+  offer_shot("after.png");
+  run(Message::command("status"));
+  return script;
+}
+
+}  // namespace
+
+Result<Message> describe_model(const std::string& path, bool fully) {
+  const Result<ModelFile> file = read_model_aloud(path);
+  TALUS_TRY(file);
+  Message info = Message().add("format", file->format).add("voxels", file->model.voxel_count()).add("size", file->size);
+  if (file->models) info.add("models", *file->models);
+  if (file->instances) info.add("instances", *file->instances);
+  if (file->colors) info.add("colors", *file->colors);
+  if (!fully) return info;
+
+  std::vector<std::size_t> uses(file->model.swatches.size());
+  for (const ModelCell& cell : file->model.parts[0].cells) ++uses[cell.swatch()];
+  std::map<std::string, std::size_t> by_material;
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    if (uses[i] > 0) by_material[file->model.swatches[i].material] += uses[i];
+  }
+  Message materials;
+  for (const auto& [name, count] : by_material) materials.add(name, count);
+  std::string objects;
+  for (const std::string& name : file->objects) objects += (objects.empty() ? "" : ", ") + name;
+  return info.add("materials", materials).add("objects", objects);
+}
+
+Result<> convert_model(const ModelJob& job) {
+  TALUS_TRY(check_model_extension(job.output));
+  const Result<VoxelModel> model = read_input(job);
+  TALUS_TRY(model);
+  return write_model(job.output, *model, {.rules = job.rules, .progress = progress_on_terminal()})
+      .transform(print_warnings);
+}
+
+Result<> write_wreck_script(const ModelJob& job) {
+  const Result<VoxelModel> model = read_input(job);
+  TALUS_TRY(model);
+  if (model->bounds.empty()) return fail("{} has no voxels to wreck", job.input);
+  if (std::error_code absent; std::filesystem::equivalent(job.input, job.output, absent))
+    return fail("the script would replace the model, {}", job.input);
+  if (!job.output.empty()) return write_file(job.output, wreck_script(*model, job));
+  fmt::print("{}", wreck_script(*model, job));
+  return {};
+}
+
+Result<> render_scene(const RenderOptions& options) {
+  constexpr double portrait_lens = 35;  // Degrees: a model looks better with little perspective.
+  Host host;
+  add_picture_commands(host);
+  add_tool_commands(host);
+  const Result<std::optional<DBox>> model = open_scene(host, options.scene);
+  TALUS_TRY(model);
+  if (*model) {
+    const auto set = [&](const Message& values) {
+      return host.execute(Message::command("set").append(values)).result();
+    };
+    TALUS_TRY(set(Message().add("field_of_view", portrait_lens).add("time_of_day", 13.5)));
+    TALUS_TRY(set(options.scene.settings));
+    const double aspect = static_cast<double>(options.size[0]) / options.size[1];
+    host.set_camera(framing(**model, aspect, options.turn, host.settings().number("field_of_view")));
+    const double distance = detail_distance_for(**model, host.camera(), host.simulation().world().voxel_size());
+    if (host.settings().number("detail_distance") == 0) TALUS_TRY(set(Message().add("detail_distance", distance)));
+  }
+  return Photographer(host).take({{options.size[0], options.size[1]}}).and_then([&](const Picture& picture) {
+    return write_png(options.output, picture.image);
+  });
+}
+
+}  // namespace talus

@@ -1,0 +1,64 @@
+#include "host/built_in.hpp"
+#include "talus/formats/model_files.hpp"
+#include "talus/sim/checks.hpp"
+#include "talus/sim/simulation.hpp"
+
+namespace talus {
+namespace {
+
+Message with_model_warnings(Message reply, const std::vector<std::string>& warnings) {
+  if (!warnings.empty()) reply.add("warnings", warnings);
+  return reply;
+}
+
+Result<Message> place_model(Host& host, Fields& fields) {
+  const std::string path = fields.text("file");
+  const PlaceOptions where{fields.position("at"), fields.text("material", ""), fields.flag("dynamic", false)};
+  const ModelOptions options{fields.flag("objects", false), fields.flag("teardown", false), fields.text("rules", ""),
+                             host.progress()};
+  TALUS_TRY(fields.check());
+  const Result<ModelFile> file = read_model(path, options);
+  TALUS_TRY(file);
+  const Result<PlacedModel> placed = host.simulation().place(file->model, where);
+  if (!placed) return fail("{}: {}", path, placed.error().message);
+
+  std::vector<VolumeId> bodies;
+  std::vector<Message> objects;
+  for (std::size_t part = 0; part < placed->bodies.size(); ++part) {
+    bodies.insert(bodies.end(), placed->bodies[part].begin(), placed->bodies[part].end());
+    if (part > 0)
+      objects.push_back(Message().add("name", file->model.parts[part].name).add("bodies", placed->bodies[part]));
+  }
+  Message reply = Message().add("voxels", placed->voxels).add("bodies", bodies).add("bounds", placed->bounds);
+  if (options.objects) reply.add("objects", objects);
+  return with_model_warnings(reply, file->warnings);
+}
+
+Result<Message> export_model(Host& host, Fields& fields) {
+  const Shape shape = fields.shape();
+  const std::string path = fields.text("file");
+  const ModelOptions options{.rules = fields.text("rules", ""), .progress = host.progress()};
+  TALUS_TRY(fields.check());
+  TALUS_TRY(check_model_extension(path));
+  TALUS_TRY(check_shape(host.simulation().world(), shape));
+  const Result<VoxelModel> model = copy_model(host.simulation().world(), shape);
+  TALUS_TRY(model);
+  return write_model(path, *model, options).transform([&](const std::vector<std::string>& warnings) {
+    return with_model_warnings(Message().add("voxels", model->voxel_count()), warnings);
+  });
+}
+
+}  // namespace
+
+void add_model_commands(Host& host) {
+  host.commands().add({"place",
+                       {"file", "at", "material", "dynamic", "objects", "teardown", "rules"},
+                       std::bind_front(place_model, std::ref(host)),
+                       CommandKind::import});
+  host.commands().add({"export",
+                       {"box", "sphere", "capsule", "file", "rules"},
+                       std::bind_front(export_model, std::ref(host)),
+                       CommandKind::query});
+}
+
+}  // namespace talus

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "talus/sim/checks.hpp"
+#include "talus/sim/simulation.hpp"
+#include "talus/world/model.hpp"
+
+namespace talus {
+namespace {
+
+// What a part will become.
+struct PartPlan {
+  std::vector<ChunkPlacements> terrain;
+  std::vector<ChunkMap> bodies;
+};
+
+// A body holds only what is solid, so the fluids of a loose part still go into the terrain.
+Result<PartPlan> plan_part(const VoxelModel::Part& part, const std::vector<Voxel>& voxels, const IVec3& shift,
+                           bool loose) {
+  std::vector<Voxel> fixed = voxels;
+  std::vector<Voxel> moving = voxels;
+  for (std::size_t i = 0; i < voxels.size(); ++i) (loose && is_solid(voxels[i]) ? fixed : moving)[i] = air;
+  auto terrain = place_in_chunks(part.cells, fixed, shift);
+  TALUS_TRY(terrain);
+  auto bodies = place_in_chunks(part.cells, moving, shift).transform(chunks_from).and_then(split_into_bodies);
+  TALUS_TRY(bodies);
+  return PartPlan{std::move(*terrain), std::move(*bodies)};
+}
+
+}  // namespace
+
+Result<PlacedModel> Simulation::place(const VoxelModel& model, const PlaceOptions& options) {
+  constexpr std::size_t max_placed_bodies = 20'000;
+  TALUS_TRY(check_inside(world_, options.at));
+  if (options.material == "air") return fail("a model cannot be made of air");
+  if (!options.material.empty()) TALUS_TRY(world_.palette().materials().find(options.material));
+  const IVec3 corner(glm::floor(options.at / world_.voxel_size() + 0.5));
+  PlacedModel placed{static_cast<std::int64_t>(model.voxel_count()),
+                     {},
+                     in_metres({corner, corner + model.bounds.size()}, world_.voxel_size())};
+  if (const Result<> fits = check_inside(world_, placed.bounds.max); !fits)
+    return fail("the model does not fit: {}", fits.error().message);
+
+  Palette palette = world_.palette();
+  const auto voxels = add_swatches(model, options.material, palette);
+  TALUS_TRY(voxels);
+  std::vector<PartPlan> plans;
+  std::size_t body_count = 0;
+  for (const VoxelModel::Part& part : model.parts) {
+    auto plan = plan_part(part, *voxels, corner - model.bounds.min, options.dynamic || !part.name.empty());
+    TALUS_TRY(plan);
+    if ((body_count += plan->bodies.size()) > max_placed_bodies)
+      return fail("it would be more than the limit of {} bodies", max_placed_bodies);
+    plans.push_back(std::move(*plan));
+  }
+
+  world_.extend_palette(std::move(palette));
+  for (const PartPlan& plan : plans) {
+    for (const auto& [chunk, placements] : plan.terrain) world_.write(terrain_id, chunk, placements);
+    std::vector<VolumeId>& ids = placed.bodies.emplace_back();
+    for (const ChunkMap& body : plan.bodies) ids.push_back(physics_.add_piece(body));
+  }
+  publish_changes();
+  return placed;
+}
+
+}  // namespace talus
