@@ -17,6 +17,7 @@ class NbtCursor {
   const char* problem() const { return problem_ != nullptr || in_.ok() ? problem_ : "is cut short"; }
 
   Nbt::Type type() {
+    if (problem() != nullptr) return Nbt::end;
     const auto type = in_.little<std::uint8_t>();
     if (type > Nbt::long_array) problem_ = "has a tag of an unknown type";
     return problem() == nullptr ? static_cast<Nbt::Type>(type) : Nbt::end;

@@ -72,7 +72,8 @@ class VoxParser {
     return {};
   }
 
-  VoxFile finish() {
+  Result<VoxFile> finish() {
+    if (size_ && file_.shapes.empty()) return fail("it has a SIZE chunk, but no XYZI or TDCZ chunk of voxels");
     for (const auto& [index, material] : materials_) apply_vox_material(material, file_.swatches[index]);
     return std::move(file_);
   }

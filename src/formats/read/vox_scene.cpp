@@ -61,12 +61,12 @@ class SceneWalk {
 Result<> add_scene(std::string_view bytes, bool by_object, ModelBuilder& builder) {
   const Result<VoxFile> file = VoxFile::parse(bytes);
   TALUS_TRY(file);
-  if (file->shapes.empty()) return fail("it has no model");
+
   SceneWalk scene(*file);
-  if (file->nodes.empty()) {
-    scene.instances.push_back({file->shapes.data(), {}, 0});
-  } else {
+  if (!file->nodes.empty()) {
     TALUS_TRY(scene.visit(file->nodes.contains(0) ? 0 : file->nodes.begin()->first, {}, 0, false));
+  } else if (!file->shapes.empty()) {
+    scene.instances.push_back({file->shapes.data(), {}, 0});
   }
   builder.file().models = file->shapes.size();
   builder.file().instances = scene.instances.size();

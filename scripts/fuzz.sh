@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Fuzzes one model parser under the address and undefined-behaviour sanitizers. Needs `./dev lint` once, for Clang.
+# Usage: fuzz.sh any|vox|tdcz|qb|mts|schem|schematic|litematic|nbt|rules SECONDS [SAMPLE_FOLDER...]
+# Samples of the NBT formats must be gunzipped. What the fuzzer learns and finds stays in build/fuzz/TARGET/.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd -P)
+tools=$root/.env/build
+build=$root/build/fuzz
+export TALUS_FUZZ=${1:?name a parser} PATH=$tools/bin:$PATH
+seconds=${2:?give a number of seconds}
+shift 2
+
+flags="--no-default-config --sysroot=$(c++ -print-sysroot) --gcc-install-dir=$(dirname "$(c++ -print-libgcc-file-name)")"
+flags+=" -isystem $tools/include -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link"
+flags+=" -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -DHWY_COMPILE_ONLY_STATIC"
+cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$tools" \
+  -DCMAKE_CXX_COMPILER="$root/.env/lint/bin/clang++" -DCMAKE_CXX_FLAGS="$flags" \
+  -DCMAKE_EXE_LINKER_FLAGS="-L$tools/lib -Wl,-rpath,$tools/lib" \
+  -DTALUS_FUZZ=ON -DTALUS_CLIENT=OFF -DTALUS_TESTS=OFF -DTALUS_BENCHMARKS=OFF -DTALUS_WARNINGS_AS_ERRORS=OFF
+cmake --build "$build" --target fuzz_read_model
+mkdir -p "$build/$TALUS_FUZZ/corpus"
+exec "$build/bin/fuzz_read_model" -max_total_time="$seconds" -max_len=32768 -timeout=60 -malloc_limit_mb=1024 \
+  -artifact_prefix="$build/$TALUS_FUZZ/" "$build/$TALUS_FUZZ/corpus" "$@"
