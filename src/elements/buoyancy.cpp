@@ -11,6 +11,13 @@ constexpr float max_lift = 12;                      // Times a body's weight: fo
 constexpr float waterlogged_lift = 0.85F;           // Times its weight.
 constexpr Vec3 waking_load(0.004F, 0.02F, 0.004F);  // A change, times its weight.
 constexpr float least_splash_speed = 1;             // m/s.
+// Still fluid trembles by a level or two, which is much of a chip's draught, and creeps. Floaters ignore both.
+constexpr float waking_rise = 0.007F;   // Metres.
+constexpr float slack_current = 0.06F;  // m/s.
+
+Vec2 felt_current(const Vec2& current) {
+  return current * std::clamp(glm::length(current) / slack_current - 1, 0.0F, 1.0F);
+}
 
 }  // namespace
 
@@ -67,16 +74,21 @@ Buoyancy::Load Buoyancy::load_on(const Volume& volume, const Mechanics::Motion& 
     const float mass = displaced * world.palette().materials()[immersion.material].density;
     lever.y -= reach - depth / 2;
 
-    const Vec2 current = water_.velocity_at(voxel_at(motion.centre + DVec3(lever), world.voxel_size()));
+    const Vec2 current = felt_current(water_.velocity_at(voxel_at(motion.centre + DVec3(lever), world.voxel_size())));
     const Vec3 slip = motion.velocity + glm::cross(motion.spin, lever) - Vec3(current.x, 0, current.y);
     // A slab is hard to push flat and easy to push edgewise.
     const Vec3 form = form_drag * glm::abs(slip * basis) / hull.size;
-    const Vec3 drag = -mass * (slow_drag * slip + basis * (form * (slip * basis)));
+    Vec3 drag = -mass * (slow_drag * slip + basis * (form * (slip * basis)));
+    // A lift that is held for a tick lags, which would keep a light chip bobbing for ever. So it looks a tick ahead.
+    const float stiffness = depth < 1.999F * reach ? static_cast<float>(context_.gravity) * mass / depth : 0;
+    const float lead = stiffness * static_cast<float>(tick_seconds);
+    drag.y -= lead * slip.y;
     load.force += drag;
     load.torque += glm::cross(lever, drag);
-    braking += mass * (slow_drag.y + max_component(form));
+    braking += mass * (slow_drag.y + max_component(form)) + lead;
     lift_moment += lever * mass;
     fluid_mass += mass;
+    load.stiffness += stiffness;
     load.displaced += displaced;
     load.at += (foot + DVec3(0, depth, 0)) * static_cast<double>(displaced);
     load.fluid = immersion.material;
@@ -93,6 +105,7 @@ Buoyancy::Load Buoyancy::load_on(const Volume& volume, const Mechanics::Motion& 
     kept *= 1 + (sodden - 1) * std::min(bather->second.soaked / hull.waterlog_time, 1.0F);
   }
   const Vec3 lift(0, static_cast<float>(context_.gravity) * kept, 0);
+  load.stiffness *= kept;
   load.force = load.force * eased + lift * fluid_mass;
   load.torque = load.torque * eased + glm::cross(lift_moment, lift);
   return load;
@@ -142,9 +155,10 @@ void Buoyancy::wake_if_unbalanced(VolumeId id, Reader& terrain) {
   if (!motion.asleep) return;
   const auto bather = bathers_.find(id);
   const Vec3 borne = bather != bathers_.end() ? bather->second.force : Vec3(0);
-  const Vec3 change = glm::abs(load_on(context_.world.volumes().at(id), motion, terrain).force - borne);
-  const auto weight = static_cast<float>(motion.mass * context_.gravity);
-  if (glm::any(glm::greaterThan(change, waking_load * weight))) context_.mechanics.wake(id);
+  const Load load = load_on(context_.world.volumes().at(id), motion, terrain);
+  Vec3 tolerance = waking_load * static_cast<float>(motion.mass * context_.gravity);
+  tolerance.y = std::max(tolerance.y, load.stiffness * waking_rise);
+  if (glm::any(glm::greaterThan(glm::abs(load.force - borne), tolerance))) context_.mechanics.wake(id);
 }
 
 void Buoyancy::notice(std::span<const Change> changes) {

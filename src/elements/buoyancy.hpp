@@ -25,6 +25,7 @@ class Buoyancy {
     Vec3 force{0};
     Vec3 torque{0};
     float displaced = 0;  ///< m³.
+    float stiffness = 0;  ///< The lift that it would gain as the fluid rose, in N/m.
     DVec3 at{0};          ///< The top of what is under.
     MaterialId fluid = 0;
   };

@@ -12,20 +12,38 @@ constexpr auto round_seconds = static_cast<float>(turns_per_round * turn_seconds
 constexpr std::size_t max_patients = 8192;  // In a chunk; the others wait.
 constexpr float eroding_speed = 0.2F;       // m/s.
 constexpr float harmless_scour = 5;         // Metres of flow: one slosh wears nothing.
+constexpr double shore_width = 3;           // Metres.
+constexpr double shore_height = 0.5;
 
 bool can_weather(const Rules& rules) { return rules.soaks.into || rules.dissolves.into || rules.dries.into; }
 
-// Untouched ground that was generated buried or under a fluid is taken to have settled long ago. Otherwise one ripple
-// would start a pond eating through its banks, a layer at a time, for ever.
-bool is_seasoned(const World& world, const IVec3& cell) {
-  if (world.edited_voxels(chunk_of(cell)).test(within_chunk(cell))) return false;
+// Whether a fluid was generated near enough for its waves to reach a cell.
+bool is_on_shore(const World& world, const IVec3& cell) {
+  const int width = static_cast<int>(std::ceil(shore_width / world.voxel_size()));
+  const int height = static_cast<int>(std::ceil(shore_height / world.voxel_size()));
+  const IBox reach{cell - IVec3(width, height, width), cell + IVec3(width, 0, width) + 1};
+  bool found = false;
+  for_each_cell(chunks_of(reach), [&](const IVec3& position) {
+    if (found) return;
+    const ChunkRef chunk = world.generated()->chunk(position);
+    found = chunk->may_hold_passable() &&
+            (fluid_voxels(*chunk, world.palette()) &= Mask::of_box(reach.moved(-chunk_origin(position)))).any();
+  });
+  return found;
+}
+
+// Untouched ground that was generated buried, under a fluid or on its shore is taken to have settled long ago.
+// Otherwise one ripple would start a pond eating through its banks, and each voxel that went would make another ripple.
+bool is_seasoned(const World& world, const IVec3& cell, Voxel voxel) {
+  // Blasts and impacts crack much ground that they leave in place, which is an edit but does not make it new.
+  if (world.palette().sound(voxel) != world.generated()->chunk(chunk_of(cell))->at(within_chunk(cell))) return false;
   bool was_open = false;
   for (const IVec3& step : face_steps) {
     const Voxel beside = world.generated()->chunk(chunk_of(cell + step))->at(within_chunk(cell + step));
     if (world.palette().material(beside).fluid) return true;
     was_open = was_open || beside == air;
   }
-  return !was_open;
+  return !was_open || (world.generated()->generator().has_fluid() && is_on_shore(world, cell));
 }
 
 bool has_turn(const ElementContext& context, const IVec3& place) {
@@ -130,7 +148,8 @@ bool Weathering::treat(const IVec3& cell, Patient& patient, Round& round) {
   const auto [process, rule] = wettest == 0                   ? std::pair(Process::drying, &rules.dries)
                                : deep && rules.dissolves.into ? std::pair(Process::dissolving, &rules.dissolves)
                                                               : std::pair(Process::soaking, &rules.soaks);
-  if (!rule->into || (wettest > 0 && patient.seconds == 0 && is_seasoned(context_.world, cell))) return false;
+  if (!rule->into || (wettest > 0 && patient.seconds == 0 && is_seasoned(context_.world, cell, reader.at(cell))))
+    return false;
   if (patient.material != entry.material || patient.process != process)
     patient = {patient.index, entry.material, process};
   patient.seconds += round_seconds;

@@ -34,6 +34,13 @@ TEST_P(Afloat, ARaftRightsItselfFloatsAtItsDensityAndSleeps) {
   EXPECT_GT(std::abs(up_of(raft).y), 0.999);
 }
 
+TEST_P(Afloat, LightChipsStopBobbing) {
+  const double edge = scene.size();
+  scene.add({.boxes = {{DVec3(0), {3 * edge, edge, 2 * edge}}}, .pose = {{-3, 4.2, -2}}}, "leaves");
+  scene.add({.boxes = {{DVec3(0), DVec3(2 * edge)}}, .pose = {{1, 4.2, 0}}}, "leaves");
+  EXPECT_TRUE(scene.settle(20 * ticks_per_second));
+}
+
 TEST_P(Afloat, StoneSinksMoreSlowlyThanItFalls) {
   const VolumeId stone = scene.add({.boxes = {{DVec3(0), DVec3(1)}}, .pose = {{0, 3, 0}}});
   scene.run(0.8);
