@@ -33,8 +33,6 @@ std::vector<Charge> cover_layer(const VoxelModel& model, std::span<const ModelCe
   return charges;
 }
 
-}  // namespace
-
 int weakest_layer(const VoxelModel& model) {
   std::vector<double> counts(model.bounds.size().y);
   for (const ModelCell& cell : model.parts[0].cells) ++counts[cell.place().y - model.bounds.min.y];
@@ -52,15 +50,43 @@ int weakest_layer(const VoxelModel& model) {
   return best;
 }
 
-std::vector<Charge> plan_charges(const VoxelModel& model) {
-  if (model.bounds.empty()) return {};
-  const auto height = [](const ModelCell& cell) { return cell.place().y; };
-  const auto layer =
-      std::ranges::equal_range(model.parts[0].cells, model.bounds.min.y + weakest_layer(model), {}, height);
-  for (int pitch = std::max(2, model.bounds.size().y / 5);; pitch += pitch / 8 + 1) {
-    std::vector<Charge> charges = cover_layer(model, layer, pitch);
-    if (charges.size() <= max_charges) return charges;
+// In the fullest cubes of a coarse grid over the cells.
+std::vector<Charge> break_up(const VoxelModel& model, std::span<const ModelCell> cells, int pitch) {
+  constexpr std::size_t most = 10;
+  struct Cube {
+    DVec3 sum{0};
+    double count = 0;
+  };
+  std::map<IVec3, Cube, CellOrder> grid;
+  for (const ModelCell& cell : cells) {
+    const IVec3 place = cell.place() - model.bounds.min;
+    Cube& cube = grid[place / pitch];
+    cube = {cube.sum + DVec3(place) + 0.5, cube.count + 1};
   }
+  std::vector<Cube> cubes;
+  cubes.reserve(grid.size());
+  for (const auto& [place, cube] : grid) cubes.push_back(cube);
+  std::ranges::stable_sort(cubes, std::greater(), &Cube::count);
+  std::vector<Charge> charges;
+  for (const Cube& cube : std::span(cubes).first(std::min(most, cubes.size() / 3)))
+    charges.push_back({cube.sum / cube.count, 0.55 * pitch});
+  return charges;
+}
+
+}  // namespace
+
+std::array<std::vector<Charge>, 2> plan_charges(const VoxelModel& model) {
+  if (model.bounds.empty()) return {};
+  const std::vector<ModelCell>& cells = model.parts[0].cells;
+  const IVec3 size = model.bounds.size();
+  const auto height = [](const ModelCell& cell) { return cell.place().y; };
+  const int cut = model.bounds.min.y + weakest_layer(model);
+  const auto layer = std::ranges::equal_range(cells, cut, {}, height);
+  int pitch = std::max(2, size.y / 5);
+  while (cover_layer(model, layer, pitch).size() > max_charges) pitch += pitch / 8 + 1;
+  const auto above = std::ranges::lower_bound(cells, cut + size.y / 8 + 1, {}, height);
+  return {cover_layer(model, layer, pitch),
+          break_up(model, {above, cells.end()}, std::clamp(max_component(size) / 3, 4, std::max(size.y, 4)))};
 }
 
 }  // namespace talus

@@ -10,10 +10,8 @@ struct Charge {
   double radius;
 };
 
-/// The height, from the model's foot, where the most rests on the least.
-int weakest_layer(const VoxelModel& model);
-
-/// Charges that cut right through the weakest layer, from one side to the other, so that what is above keels over.
-std::vector<Charge> plan_charges(const VoxelModel& model);
+/// Two rounds. The first cuts right through the layer where the most rests on the least, from one side to the other, so
+/// that what is above keels over. The second, which may be empty, breaks that up where it is thickest, as it falls.
+std::array<std::vector<Charge>, 2> plan_charges(const VoxelModel& model);
 
 }  // namespace talus

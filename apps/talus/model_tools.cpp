@@ -27,11 +27,22 @@ std::string from_anywhere(const std::string& path) {
 double rounded(double value) { return std::round(value * 1000) / 1000 + 0.0; }
 DVec3 rounded(const DVec3& value) { return {rounded(value.x), rounded(value.y), rounded(value.z)}; }
 
-// Enough to show every voxel of the box as it is.
-double detail_distance_for(const DBox& box, const Viewpoint& camera, double voxel_size) {
-  constexpr double least_voxels = 560;
-  const double needed = glm::distance(camera.position, box.centre()) + glm::length(box.size()) / 2;
-  return needed > least_voxels * voxel_size ? std::min(std::ceil(needed), 1000.0) : 0;
+// The settings that show every voxel of the box as it is, with little haze before it.
+Message view_settings_for(const DBox& box, const Viewpoint& camera, double voxel_size) {
+  constexpr double usual_detail = 560;  // Voxels.
+  constexpr double usual_view = 700;    // Metres.
+  const double far_side = std::ceil(glm::distance(camera.position, box.centre()) + glm::length(box.size()) / 2);
+  Message settings = Message().add("time_of_day", 14);
+  if (far_side > usual_detail * voxel_size) settings.add("detail_distance", std::min(far_side, 1000.0));
+  if (10 * far_side > usual_view) settings.add("view_distance", std::min(10 * far_side, 4000.0));
+  return settings;
+}
+
+// No cut reaches a part that shares no face with the rest, so such parts must begin as bodies, if the limits allow.
+bool can_drop_loose(const VoxelModel& model) {
+  const std::vector<Voxel> all_solid(model.swatches.size(), 1);
+  const auto pieces = place_in_chunks(model.parts[0].cells, all_solid, IVec3(0)).transform(chunks_from).and_then(split_into_bodies);
+  return pieces.has_value();
 }
 
 std::string wreck_script(const VoxelModel& model, const ModelJob& job) {
@@ -43,28 +54,31 @@ std::string wreck_script(const VoxelModel& model, const ModelJob& job) {
 
   const double size = model.cell_size;
   const DBox box = box_on_stage(model, size);
-  const Viewpoint camera = framing(box.grown(max_component(box.size()) / 10));
+  const Viewpoint camera = framing(box);
   say("Run this with `talus run`. For pictures, take the # off the shots.");
   run(Message::command("world").add("level", stage_level).add("voxel_size", size));
   Message place = Message::command("place").add("file", from_anywhere(job.input)).add("at", rounded(box.min));
-  if (job.teardown) place.add("teardown", true);
+  if (can_drop_loose(model)) place.add("drop_loose", true);
+if (job.teardown) place.add("teardown", true);
   if (!job.rules.empty()) place.add("rules", from_anywhere(job.rules));
   run(place);
-  run(Message::command("set").add("time_of_day", 14.5).add("detail_distance", detail_distance_for(box, camera, size)));
+  run(Message::command("set").append(view_settings_for(box, camera, size)));
   run(Message::command("camera").add("at", rounded(camera.position)).add("look", rounded(DVec3(camera.look))));
-  step(30);
   offer_shot("before.png");
 
-  const std::vector<Charge> charges = plan_charges(model);
-  say(format_text("{} charges cut through the layer where the most rests on the least, from left to right.",
-                  charges.size()));
-  for (const Charge& charge : charges) {
-    run(Message::command("blast")
-            .add("at", rounded(box.min + charge.at * size))
-            .add("radius", rounded(charge.radius * size)));
-    step(std::clamp(90 / static_cast<int>(charges.size()), 2, 10));
-  }
-  step(30);
+  const auto fire = [&](const std::vector<Charge>& charges, std::string_view purpose) {
+    if (!charges.empty()) say(format_text("{} charges {}.", charges.size(), purpose));
+    for (const Charge& charge : charges) {
+      run(Message::command("blast")
+              .add("at", rounded(box.min + charge.at * size))
+              .add("radius", rounded(charge.radius * size)));
+      step(std::clamp(36 / static_cast<int>(charges.size()), 1, 4));
+    }
+  };
+  const auto [cut, break_up] = plan_charges(model);
+  fire(cut, "cut through the layer where the most rests on the least, from left to right");
+  fire(break_up, "break up what is above, as it falls");
+  step(10);
   offer_shot("during.png");
   step(8 * ticks_per_second);
   offer_shot("after.png");
@@ -126,12 +140,12 @@ Result<> render_scene(const RenderOptions& options) {
     const auto set = [&](const Message& values) {
       return host.execute(Message::command("set").append(values)).result();
     };
-    TALUS_TRY(set(Message().add("field_of_view", portrait_lens).add("time_of_day", 13.5)));
+    TALUS_TRY(set(Message().add("field_of_view", portrait_lens)));
     TALUS_TRY(set(options.scene.settings));
     const double aspect = static_cast<double>(options.size[0]) / options.size[1];
     host.set_camera(framing(**model, aspect, options.turn, host.settings().number("field_of_view")));
-    const double distance = detail_distance_for(**model, host.camera(), host.simulation().world().voxel_size());
-    if (host.settings().number("detail_distance") == 0) TALUS_TRY(set(Message().add("detail_distance", distance)));
+    TALUS_TRY(set(view_settings_for(**model, host.camera(), host.simulation().world().voxel_size())));
+    TALUS_TRY(set(options.scene.settings));
   }
   return Photographer(host).take({{options.size[0], options.size[1]}}).and_then([&](const Picture& picture) {
     return write_png(options.output, picture.image);

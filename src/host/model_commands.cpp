@@ -13,7 +13,7 @@ Message with_model_warnings(Message reply, const std::vector<std::string>& warni
 
 Result<Message> place_model(Host& host, Fields& fields) {
   const std::string path = fields.text("file");
-  const PlaceOptions where{fields.position("at"), fields.text("material", ""), fields.flag("dynamic", false)};
+  const PlaceOptions where{fields.position("at"), fields.text("material", ""), fields.flag("dynamic", false), fields.flag("drop_loose", false)};
   const ModelOptions options{fields.flag("objects", false), fields.flag("teardown", false), fields.text("rules", ""),
                              host.progress()};
   TALUS_TRY(fields.check());
@@ -52,7 +52,7 @@ Result<Message> export_model(Host& host, Fields& fields) {
 
 void add_model_commands(Host& host) {
   host.commands().add({"place",
-                       {"file", "at", "material", "dynamic", "objects", "teardown", "rules"},
+                       {"file", "at", "material", "dynamic", "drop_loose", "objects", "teardown", "rules"},
                        std::bind_front(place_model, std::ref(host)),
                        CommandKind::import});
   host.commands().add({"export",

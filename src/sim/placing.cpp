@@ -13,17 +13,37 @@ struct PartPlan {
   std::vector<ChunkMap> bodies;
 };
 
-// A body holds only what is solid, so the fluids of a loose part still go into the terrain.
-Result<PartPlan> plan_part(const VoxelModel::Part& part, const std::vector<Voxel>& voxels, const IVec3& shift,
-                           bool loose) {
-  std::vector<Voxel> fixed = voxels;
-  std::vector<Voxel> moving = voxels;
-  for (std::size_t i = 0; i < voxels.size(); ++i) (loose && is_solid(voxels[i]) ? fixed : moving)[i] = air;
-  auto terrain = place_in_chunks(part.cells, fixed, shift);
-  TALUS_TRY(terrain);
-  auto bodies = place_in_chunks(part.cells, moving, shift).transform(chunks_from).and_then(split_into_bodies);
+// Takes the pieces that stand on the layer `floor` out of `pieces`, and returns their voxels.
+std::map<IVec3, Mask, CellOrder> take_standing(std::vector<ChunkMap>& pieces, int floor) {
+  std::map<IVec3, Mask, CellOrder> standing;
+  std::erase_if(pieces, [&](const ChunkMap& piece) {
+    bool stands = false;
+    piece.for_each([&](const IVec3& position, const ChunkRef& chunk) { stands |= chunk_origin(position).y + chunk->filled().bounds().min.y == floor; });
+    if (stands) piece.for_each([&](const IVec3& position, const ChunkRef& chunk) { standing[position] |= chunk->filled(); });
+    return stands;
+  });
+  return standing;
+}
+
+Result<PartPlan> plan_part(const VoxelModel::Part& part, const std::vector<Voxel>& voxels, const IVec3& shift, const PlaceOptions& options, int floor) {
+  auto chunks = place_in_chunks(part.cells, voxels, shift);
+  TALUS_TRY(chunks);
+  const bool all_loose = options.dynamic || !part.name.empty();
+  if (!all_loose && !options.drop_loose) return PartPlan{std::move(*chunks)};
+
+  // A body holds only what is solid, so fluids still go into the terrain.
+  std::vector<Voxel> solids = voxels;
+  std::ranges::replace_if(solids, std::not_fn(is_solid), air);
+  auto bodies = place_in_chunks(part.cells, solids, shift).transform(chunks_from).and_then(split_into_bodies);
   TALUS_TRY(bodies);
-  return PartPlan{std::move(*terrain), std::move(*bodies)};
+  const auto standing = all_loose ? std::map<IVec3, Mask, CellOrder>() : take_standing(*bodies, floor);
+  for (auto& [position, placements] : *chunks) {
+    const Mask& kept = standing.contains(position) ? standing.at(position) : Mask::none();
+    std::erase_if(placements, [&](const Placement& placement) {
+      return is_solid(placement.voxel) && (kept.rows[placement.index / chunk_edge] >> placement.index % chunk_edge & 1) == 0;
+    });
+  }
+  return PartPlan{std::move(*chunks), std::move(*bodies)};
 }
 
 }  // namespace
@@ -46,8 +66,7 @@ Result<PlacedModel> Simulation::place(const VoxelModel& model, const PlaceOption
   std::vector<PartPlan> plans;
   std::size_t body_count = 0;
   for (const VoxelModel::Part& part : model.parts) {
-    auto plan = plan_part(part, *voxels, corner - model.bounds.min, options.dynamic || !part.name.empty());
-    TALUS_TRY(plan);
+    auto plan = plan_part(part, *voxels, corner - model.bounds.min, options, corner.y); TALUS_TRY(plan);
     if ((body_count += plan->bodies.size()) > max_placed_bodies)
       return fail("it would be more than the limit of {} bodies", max_placed_bodies);
     plans.push_back(std::move(*plan));

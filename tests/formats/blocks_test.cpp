@@ -71,7 +71,7 @@ std::string luanti_file() {
 }
 
 // The same shape as two matrices, the second a row of its own.
-std::string qubicle_file(int blue_first, int right_handed, int compressed, int masks) {
+std::string qubicle_file(int blue_first, int mirrored, int compressed, int masks) {
   const auto cell = [&](Rgb color) {
     return blue_first != 0 ? little(color | (masks != 0 ? 3U : 255U) << 24)
                            : big(color << 8 | (masks != 0 ? 3U : 255U));
@@ -80,10 +80,10 @@ std::string qubicle_file(int blue_first, int right_handed, int compressed, int m
   const std::string gap = compressed != 0 ? little(2, 3, 0) : times(3, little(0));
   const std::string first_slice = cell(0x102030) + cell(0xFF0000) + (compressed != 0 ? "" : little(0, 0)) + end;
   const std::string other_slice = gap + little(0) + end;
-  return little(0x0101, blue_first, right_handed, compressed, masks, 2) + "\1a" +
-         little(2, 2, 2, -5, 7, right_handed != 0 ? 1 : -3) +
-         (right_handed != 0 ? first_slice + other_slice : other_slice + first_slice) + "\1b" +
-         little(1, 1, 1, -5, 9, right_handed != 0 ? 4 : -5) + cell(0x0000FF) + end;
+  return little(0x0101, blue_first, mirrored, compressed, masks, 2) + "\1a" +
+         little(2, 2, 2, -5, 7, mirrored == 0 ? 1 : -3) +
+         (mirrored == 0 ? first_slice + other_slice : other_slice + first_slice) + "\1b" +
+         little(1, 1, 1, -5, 9, mirrored == 0 ? 4 : -5) + cell(0x0000FF) + end;
 }
 
 TEST(BlockFormats, EachIsToldByItsContentsAndPutsBlocksInTheirCells) {

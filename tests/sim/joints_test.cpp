@@ -88,6 +88,19 @@ TEST(Joints, ASwingingRopeBarelyStretchesGainsNoEnergyAndFallsWhenCut) {
   }
 }
 
+TEST(Joints, ALoadThatIsTiedOnOverItsRopeHangsStill) {
+  for (const auto& [edge, kind] : {std::pair(0.4, JointKind::distance), {0.6, JointKind::ball}, {1.4, JointKind::ball}}) {
+    Rig rig(describe_level("void"));
+    Physics& physics = rig.simulation.physics();
+    const DVec3 end(0, -4, 0);
+    const VolumeId last = physics.add_rope({DVec3(0), end, rig.voxel("rope"), 20, true}).value().back();
+    const VolumeId load = rig.add({.boxes = {cube(edge)}, .pose = {end}}, "metal");
+    ASSERT_TRUE(physics.add_joint({kind, {last, load}, {end + DVec3(0, kind == JointKind::ball ? 0 : 0.1, 0), end}}));
+    EXPECT_TRUE(rig.settle(180)) << edge;
+    EXPECT_LT(glm::distance(rig.body(load).position, end), 0.02) << edge;
+  }
+}
+
 TEST(Joints, ATautBridgeBearsALoadAndComesToRest) {
   Rig rig(describe_level("void"));
   Physics& physics = rig.simulation.physics();

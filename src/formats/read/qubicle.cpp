@@ -61,7 +61,8 @@ Result<ModelFile> read_qubicle(std::string_view bytes, const Reading& reading) {
   ByteReader in(bytes);
   in.take(4);
   const bool blue_first = in.little<std::uint32_t>() != 0;
-  const bool right_handed = in.little<std::uint32_t>() != 0;
+  // The flag is called right-handed, but lettering and named limbs in real files show that these are the mirrored ones.
+  const bool mirrored = in.little<std::uint32_t>() != 0;
   const bool compressed = in.little<std::uint32_t>() != 0;
   in.take(4);  // Whether the fourth byte lists visible sides. Either way, zero is empty.
   const auto count = in.little<std::uint32_t>();
@@ -94,7 +95,7 @@ Result<ModelFile> read_qubicle(std::string_view bytes, const Reading& reading) {
       const int swatch = swatches[color];
       for (std::int64_t i = first; i < first + length; ++i) {
         IVec3 place = IVec3(matrix.corner - box.min) + IVec3(i % matrix.size.x, i / matrix.size.x, z);
-        if (!right_handed) place.z = size->z - 1 - place.z;
+        if (mirrored) place.z = size->z - 1 - place.z;
         TALUS_TRY(builder.add(place, swatch));
       }
       return {};

@@ -23,6 +23,26 @@ bool collide_with_each_other(const Body& a, const Body& b) {
          !(a.traits.kinematic && b.traits.kinematic) && std::ranges::find(a.passes, b.id) == a.passes.end();
 }
 
+// Looks through the nearest few bodies only.
+bool are_joined_nearby(const BodySet& bodies, VolumeId from, VolumeId to) {
+  constexpr std::size_t most_bodies = 24;
+  std::vector<VolumeId> reached{from};
+  for (std::size_t i = 0; i < std::min(reached.size(), most_bodies); ++i) {
+    for (const VolumeId next : bodies.all().at(reached[i]).jointed) {
+      if (next == to) return true;
+      if (next != terrain_id && reached.size() < most_bodies && !std::ranges::contains(reached, next)) reached.push_back(next);
+    }
+  }
+  return false;
+}
+
+// A load may be tied on over the last links of its rope. Pushing the two apart would only fight the joints for ever.
+bool is_held_in_overlap(const BodySet& bodies, const Contact& contact) {
+  
+  return contact.state.wedged && contact.a != nullptr && !contact.a->jointed.empty() &&
+         are_joined_nearby(bodies, contact.b->id, contact.a->id);
+}
+
 void list_if_near(const Body& body, Body::Neighbour& neighbour, std::vector<Contact*>& pairs) {
   if (within_reach(body, *neighbour.body) && collide_with_each_other(body, *neighbour.body)) {
     neighbour.may_touch = true;
@@ -112,7 +132,8 @@ void ContactFinder::collide(const Partition::Run& run, Desk& desk, RunTouches& f
   update_pairs(pairs, desk.narrow_phase);
   found.touches.clear();
   for (Contact* contact : pairs) {
-    for (Manifold& manifold : contact->state.manifolds) found.touches.emplace_back(*contact, manifold);
+if (is_held_in_overlap(bodies_, *contact)) continue;
+for (Manifold& manifold : contact->state.manifolds) found.touches.emplace_back(*contact, manifold);
   }
   found.links.clear();
   for (Touch& touch : found.touches)

@@ -7,12 +7,13 @@
 namespace talus {
 namespace {
 
-// A chip that is wedged in a block must work its own way out. Pushing both apart would jack the block up.
+// A chip that is wedged in a block must work its own way out. Pushing both apart would jack the block up. One that is
+// jointed cannot leave, and would pass the one-sided push on.
 int slot_to_leave_unmoved(const Contact& contact) {
   constexpr float mass_ratio = 20;
   if (!contact.state.wedged || contact.a == nullptr) return 0;
   const auto [light, heavy] = std::ranges::minmax({contact.a, contact.b}, {}, &Body::mass);
-  return heavy->mass > mass_ratio * light->mass && !light->traits.kinematic ? heavy->slot : 0;
+  return heavy->mass > mass_ratio * light->mass && !light->traits.kinematic && light->jointed.empty() ? heavy->slot : 0;
 }
 
 }  // namespace
