@@ -1,11 +1,9 @@
 #include "core/material_file.hpp"
 
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <optional>
+
+#include "talus/core/detail/toml.hpp"
 
 namespace talus {
 namespace {

@@ -1,12 +1,11 @@
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
+
 
 #include <algorithm>
 #include <charconv>
 
 #include "formats/bytes.hpp"
 #include "formats/rules.hpp"
+#include "talus/core/detail/toml.hpp"
 
 namespace talus::formats {
 namespace {

@@ -184,6 +184,12 @@ TEST(BadModels, EveryShorterFileIsRefused) {
   EXPECT_REFUSED(nbt::file(nbt::int_tag("DataVersion", 1)), "it is NBT, but not");
 }
 
+TEST(BadModels, ALetterBeyondAsciiInTheRulesIsAnErrorOrPartOfAName) {
+  for (const char* rules : {"default=9ʛ", "é = 1", "default = 'a' ж"})
+    EXPECT_TRUE(refusal(luanti_file(), rules).starts_with("model.toml:1: ")) << rules;
+  EXPECT_EQ(read_bytes(qubicle_file(0, 0, 0, 0), {}, "default = 'béton'").value().model.swatches[0].material, "béton");
+}
+
 TEST(BadModels, SizesAndCountsPastTheLimitsAreNamed) {
   EXPECT_REFUSED(
       nbt::file(nbt::compound("Regions", litematic_region("r", IVec3(0), {1672, 206, 1369}, {"minecraft:air"}, {0}))),
