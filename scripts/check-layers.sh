@@ -8,7 +8,7 @@ cd "$1"
 
 rows="core; world; gen mesh physics elements nav formats figure; sim; store; host; gpu platform canvas; render audio;
   client; editor; apps"
-owners="webgpu:gpu wgpu:gpu SDL3:platform plutovg:canvas imgui:editor sqlite3:store libdeflate:store"
+owners="webgpu:gpu wgpu:gpu SDL3:platform plutovg:canvas imgui:editor sqlite3:store libdeflate:core"
 
 grep -rnE '^[[:space:]]*#[[:space:]]*include' include src apps | awk -v rows="${rows//$'\n'/}" -v owners="$owners" '
   function reject(reason) {
