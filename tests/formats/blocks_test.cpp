@@ -185,7 +185,7 @@ TEST(BadModels, EveryShorterFileIsRefused) {
 }
 
 TEST(BadModels, ALetterBeyondAsciiInTheRulesIsAnErrorOrPartOfAName) {
-  for (const char* rules : {"default=9ʛ", "é = 1", "default = 'a' ж"})
+  for (const char* rules : {"default=9ʛ", "é = 1", "default = 'a' ж", "[=]"})
     EXPECT_TRUE(refusal(luanti_file(), rules).starts_with("model.toml:1: ")) << rules;
   EXPECT_EQ(read_bytes(qubicle_file(0, 0, 0, 0), {}, "default = 'béton'").value().model.swatches[0].material, "béton");
 }
