@@ -41,7 +41,8 @@ Message view_settings_for(const DBox& box, const Viewpoint& camera, double voxel
 // No cut reaches a part that shares no face with the rest, so such parts must begin as bodies, if the limits allow.
 bool can_drop_loose(const VoxelModel& model) {
   const std::vector<Voxel> all_solid(model.swatches.size(), 1);
-  const auto pieces = place_in_chunks(model.parts[0].cells, all_solid, IVec3(0)).transform(chunks_from).and_then(split_into_bodies);
+  const auto pieces =
+      place_in_chunks(model.parts[0].cells, all_solid, IVec3(0)).transform(chunks_from).and_then(split_into_bodies);
   return pieces.has_value();
 }
 
@@ -59,7 +60,7 @@ std::string wreck_script(const VoxelModel& model, const ModelJob& job) {
   run(Message::command("world").add("level", stage_level).add("voxel_size", size));
   Message place = Message::command("place").add("file", from_anywhere(job.input)).add("at", rounded(box.min));
   if (can_drop_loose(model)) place.add("drop_loose", true);
-if (job.teardown) place.add("teardown", true);
+  if (job.teardown) place.add("teardown", true);
   if (!job.rules.empty()) place.add("rules", from_anywhere(job.rules));
   run(place);
   run(Message::command("set").append(view_settings_for(box, camera, size)));

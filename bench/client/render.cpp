@@ -67,7 +67,8 @@ Result<Measurement> fly(const Flight& flight) {
   std::map<std::string_view, double> mean_pass_ms;
   for (int frame = -warm_up_frames; frame < frames; ++frame) {
     std::vector<Events> events;
-    while (flight.prepare != nullptr && std::ssize(events) < ticks_per_second / frames_a_second) events.push_back(host.step().events);
+    while (flight.prepare != nullptr && std::ssize(events) < ticks_per_second / frames_a_second)
+      events.push_back(host.step().events);
     const std::shared_ptr<const Snapshot> snapshot = host.snapshot();
     plan = plan_view(host.settings(), snapshot->voxel_size, software, Frame::Kind::live, size, governor.effort());
     plan.frame.camera = flight.camera_at(static_cast<double>(frame) / frames_a_second);
@@ -99,9 +100,9 @@ Result<Measurement> fly(const Flight& flight) {
       "{}, {}, {}x{} last drawn at {}x{}, {:.0f} m of full detail; p99 {:.2f} ms, max {:.2f} ms; {:.0f} of {} quads, "
       "{:.0f} fluid quads and {:.0f} particles drawn; CPU ms: particles {:.2f}, submitting {:.2f}; mean GPU ms:",
       (*device)->name(), plan.preset, size.x, size.y, plan.frame.render_size.x, plan.frame.render_size.y,
-      plan.detail.full_voxels * plan.detail.scale * WorldOptions().voxel_size, frame_ms[frames * 99 / 100], frame_ms.back(),
-      median(figures["quads"]), renderer.quad_count(), median(figures["fluid quads"]), median(figures["particles"]),
-      median(figures["ambience"]), median(figures["submit"]));
+      plan.detail.full_voxels * plan.detail.scale * WorldOptions().voxel_size, frame_ms[frames * 99 / 100],
+      frame_ms.back(), median(figures["quads"]), renderer.quad_count(), median(figures["fluid quads"]),
+      median(figures["particles"]), median(figures["ambience"]), median(figures["submit"]));
   for (const auto& [name, ms] : mean_pass_ms) detail += format_text(" {} {:.2f},", name, ms);
   detail.pop_back();
   return Measurement{.ours_ms = median(frame_ms), .detail = detail};
@@ -128,15 +129,17 @@ Result<Measurement> follow_a_dam_break() {
     if (snapshot->edited != before) change_ms.push_back(time_ms([&] { view.settle(snapshot, camera, detail); }));
   }
   if (change_ms.empty()) return fail("the water did not move");
-  return Measurement{.ours_ms = median(change_ms),
-                     .detail = format_text("{} changes in 5 s; max {:.2f} ms", change_ms.size(), std::ranges::max(change_ms))};
+  return Measurement{
+      .ours_ms = median(change_ms),
+      .detail = format_text("{} changes in 5 s; max {:.2f} ms", change_ms.size(), std::ranges::max(change_ms))};
 }
 
 }  // namespace
 
 void add_render_benchmarks(std::vector<Benchmark>& benchmarks) {
   benchmarks.push_back({.name = "render/valley", .run = [] { return fly({camera_through_valley}); }});
-  benchmarks.push_back({.name = "render/elements", .run = [] { return fly({camera_over_fire_and_flood, light_the_hamlet_and_break_the_dam}); }});
+  benchmarks.push_back({.name = "render/elements",
+                        .run = [] { return fly({camera_over_fire_and_flood, light_the_hamlet_and_break_the_dam}); }});
   benchmarks.push_back({.name = "render/remesh_dam", .run = follow_a_dam_break});
 }
 

@@ -13,6 +13,7 @@ struct DeclaredMaterial {
 };
 
 /// Reads the `[[material]]` tables of one TOML file. One that replaces a material of `earlier` starts from its rules.
-Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text, std::string_view file, std::span<const Material> earlier);
+Result<std::vector<DeclaredMaterial>> parse_material_file(std::string_view text, std::string_view file,
+                                                          std::span<const Material> earlier);
 
 }  // namespace talus

@@ -41,18 +41,19 @@ ChunkRef Stamp::draw(const Op& op, const ChunkRef& chunk, const IVec3& position,
   const IBox near = voxels_touching(op.bounds().grown(cell), voxel_size).intersection(voxels_of(position));
 
   // A turned or small cell may hold no voxel's centre, but always one of these, so that a pole is not lost.
-constexpr std::array<DVec3, 5> samples{{{0.5, 0.5, 0.5}, {0.25, 0.25, 0.25}, {0.75, 0.75, 0.25}, {0.25, 0.75, 0.75}, {0.75, 0.25, 0.75}}};
-const bool lines_up = op.yaw.cos * op.yaw.sin == 0 && cell > 0.999 * voxel_size;
-std::vector<Placement> placements;
+  constexpr std::array<DVec3, 5> samples{
+      {{0.5, 0.5, 0.5}, {0.25, 0.25, 0.25}, {0.75, 0.75, 0.25}, {0.25, 0.75, 0.75}, {0.75, 0.25, 0.75}}};
+  const bool lines_up = op.yaw.cos * op.yaw.sin == 0 && cell > 0.999 * voxel_size;
+  std::vector<Placement> placements;
   IVec3 source_at(-1);
   const ChunkRef* source = nullptr;
   for_each_cell(near, [&](const IVec3& voxel) {
     Voxel found = air;
-for (std::size_t i = 0; i < (lines_up ? 1 : samples.size()) && found == air; ++i) {
-const IVec3 place(glm::floor((back.turn((DVec3(voxel) + samples[i]) * voxel_size - op.center) + op.half) / cell));
-if (chunk_of(place) != source_at) source = levels_[level].find(source_at = chunk_of(place));
-found = source != nullptr ? (*source)->at(within_chunk(place)) : air;
-}
+    for (std::size_t i = 0; i < (lines_up ? 1 : samples.size()) && found == air; ++i) {
+      const IVec3 place(glm::floor((back.turn((DVec3(voxel) + samples[i]) * voxel_size - op.center) + op.half) / cell));
+      if (chunk_of(place) != source_at) source = levels_[level].find(source_at = chunk_of(place));
+      found = source != nullptr ? (*source)->at(within_chunk(place)) : air;
+    }
     if (found != air) placements.emplace_back(voxel_index(within_chunk(voxel)), found);
   });
   return placements.empty() ? chunk : chunk->with(placements);

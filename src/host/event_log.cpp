@@ -3,7 +3,8 @@
 namespace talus {
 namespace {
 
-constexpr std::array event_kinds{"impacts", "fractures", "splits", "explosions", "crossings", "broken_joints", "splashes", "quenches"};
+constexpr std::array event_kinds{"impacts",   "fractures",     "splits",   "explosions",
+                                 "crossings", "broken_joints", "splashes", "quenches"};
 constexpr std::array cause_names{"carve", "blast", "explosive", "impact", "damage", "span", "fire", "erosion"};
 
 template <class Event>

@@ -13,7 +13,8 @@ Message with_model_warnings(Message reply, const std::vector<std::string>& warni
 
 Result<Message> place_model(Host& host, Fields& fields) {
   const std::string path = fields.text("file");
-  const PlaceOptions where{fields.position("at"), fields.text("material", ""), fields.flag("dynamic", false), fields.flag("drop_loose", false)};
+  const PlaceOptions where{fields.position("at"), fields.text("material", ""), fields.flag("dynamic", false),
+                           fields.flag("drop_loose", false)};
   const ModelOptions options{fields.flag("objects", false), fields.flag("teardown", false), fields.text("rules", ""),
                              host.progress()};
   TALUS_TRY(fields.check());

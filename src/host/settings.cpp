@@ -31,8 +31,8 @@ Result<> check_value(const Setting& setting, const SettingValue& value) {
         max_component(box->max) <= setting.max) {
       return {};
     }
-    return fail("\"{}\" must be null or a box [min, max], with min below max and both from {:.10g} to {:.10g}", setting.name,
-                setting.min, setting.max);
+    return fail("\"{}\" must be null or a box [min, max], with min below max and both from {:.10g} to {:.10g}",
+                setting.name, setting.min, setting.max);
   }
   const auto* word = std::get_if<std::string>(&value);
   if (word != nullptr && std::ranges::find(setting.choices, *word) != setting.choices.end()) return {};

@@ -18,14 +18,18 @@ std::map<IVec3, Mask, CellOrder> take_standing(std::vector<ChunkMap>& pieces, in
   std::map<IVec3, Mask, CellOrder> standing;
   std::erase_if(pieces, [&](const ChunkMap& piece) {
     bool stands = false;
-    piece.for_each([&](const IVec3& position, const ChunkRef& chunk) { stands |= chunk_origin(position).y + chunk->filled().bounds().min.y == floor; });
-    if (stands) piece.for_each([&](const IVec3& position, const ChunkRef& chunk) { standing[position] |= chunk->filled(); });
+    piece.for_each([&](const IVec3& position, const ChunkRef& chunk) {
+      stands |= chunk_origin(position).y + chunk->filled().bounds().min.y == floor;
+    });
+    if (stands)
+      piece.for_each([&](const IVec3& position, const ChunkRef& chunk) { standing[position] |= chunk->filled(); });
     return stands;
   });
   return standing;
 }
 
-Result<PartPlan> plan_part(const VoxelModel::Part& part, const std::vector<Voxel>& voxels, const IVec3& shift, const PlaceOptions& options, int floor) {
+Result<PartPlan> plan_part(const VoxelModel::Part& part, const std::vector<Voxel>& voxels, const IVec3& shift,
+                           const PlaceOptions& options, int floor) {
   auto chunks = place_in_chunks(part.cells, voxels, shift);
   TALUS_TRY(chunks);
   const bool all_loose = options.dynamic || !part.name.empty();
@@ -40,7 +44,8 @@ Result<PartPlan> plan_part(const VoxelModel::Part& part, const std::vector<Voxel
   for (auto& [position, placements] : *chunks) {
     const Mask& kept = standing.contains(position) ? standing.at(position) : Mask::none();
     std::erase_if(placements, [&](const Placement& placement) {
-      return is_solid(placement.voxel) && (kept.rows[placement.index / chunk_edge] >> placement.index % chunk_edge & 1) == 0;
+      return is_solid(placement.voxel) &&
+             (kept.rows[placement.index / chunk_edge] >> placement.index % chunk_edge & 1) == 0;
     });
   }
   return PartPlan{std::move(*chunks), std::move(*bodies)};
@@ -66,7 +71,8 @@ Result<PlacedModel> Simulation::place(const VoxelModel& model, const PlaceOption
   std::vector<PartPlan> plans;
   std::size_t body_count = 0;
   for (const VoxelModel::Part& part : model.parts) {
-    auto plan = plan_part(part, *voxels, corner - model.bounds.min, options, corner.y); TALUS_TRY(plan);
+    auto plan = plan_part(part, *voxels, corner - model.bounds.min, options, corner.y);
+    TALUS_TRY(plan);
     if ((body_count += plan->bodies.size()) > max_placed_bodies)
       return fail("it would be more than the limit of {} bodies", max_placed_bodies);
     plans.push_back(std::move(*plan));

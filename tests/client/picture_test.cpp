@@ -237,7 +237,8 @@ TEST_F(Pictures, AFireGlowsAndLightsTheGroundAtNightOnABodyToo) {
     open("flat", 30);
     set("time_of_day", 0);
     const DBox log{{0, 0, 0}, {1, 0.5, 1}};
-    loose ? void(run(Message::command("body").add("boxes", std::vector{log}).add("material", "wood"))) : fill(log, "wood");
+    loose ? void(run(Message::command("body").add("boxes", std::vector{log}).add("material", "wood")))
+          : fill(log, "wood");
     const int dark = brightness_at({-1.5, 0, 0.5});
     run(Message::command("ignite").add(log));
     run(Message::command("step").add("ticks", 30));
@@ -247,7 +248,8 @@ TEST_F(Pictures, AFireGlowsAndLightsTheGroundAtNightOnABodyToo) {
     const auto fiery_pixels = [&] {
       const Image image = take({0.5, 0.4, 3}, {0, 0, -1});
       int count = 0;
-      for (std::size_t i = 0; i < image.rgba.size(); i += 4) count += image.rgba[i] > 200 && image.rgba[i + 2] < 140 ? 1 : 0;
+      for (std::size_t i = 0; i < image.rgba.size(); i += 4)
+        count += image.rgba[i] > 200 && image.rgba[i + 2] < 140 ? 1 : 0;
       return count;
     };
     const int with_flames = fiery_pixels();

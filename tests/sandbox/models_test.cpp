@@ -102,9 +102,12 @@ TEST_F(Models, APrefabCanBeAModelAndASaveKeepsIt) {
 
 TEST_F(Models, ALoneCellOfAPrefabSurvivesAnyTurn) {
   for (int yaw = 0; yaw < 90; yaw += 5) {
-    const std::string level = folder.write("level.json", format_text(R"({{"lod": {{"max_level": 8, "top_radius": 3, "top_y": [-1, 0], "split_k": 2.5, "merge_k": 3}},
+    const std::string level = folder.write(
+        "level.json",
+        format_text(R"({{"lod": {{"max_level": 8, "top_radius": 3, "top_y": [-1, 0], "split_k": 2.5, "merge_k": 3}},
       "nodes": [{{"kind": "sdf_void"}}], "prefabs": [{{"name": "bench", "model": "bench.vox", "cell": 1}}],
-      "placements": [{{"prefab": "bench", "position": [0, 0, 0], "yaw_deg": {}}}]}})", yaw));
+      "placements": [{{"prefab": "bench", "position": [0, 0, 0], "yaw_deg": {}}}]}})",
+                    yaw));
     ask(Message::command("world").add("level", level).add("voxel_size", 1));
     EXPECT_EQ(ask(Message::command("count").add(DBox().grown(9)))["voxels"].size(), 3U) << yaw;
   }

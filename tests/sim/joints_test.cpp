@@ -89,7 +89,8 @@ TEST(Joints, ASwingingRopeBarelyStretchesGainsNoEnergyAndFallsWhenCut) {
 }
 
 TEST(Joints, ALoadThatIsTiedOnOverItsRopeHangsStill) {
-  for (const auto& [edge, kind] : {std::pair(0.4, JointKind::distance), {0.6, JointKind::ball}, {1.4, JointKind::ball}}) {
+  for (const auto& [edge, kind] :
+       {std::pair(0.4, JointKind::distance), {0.6, JointKind::ball}, {1.4, JointKind::ball}}) {
     Rig rig(describe_level("void"));
     Physics& physics = rig.simulation.physics();
     const DVec3 end(0, -4, 0);

@@ -87,7 +87,7 @@ struct PlayerState {
   DVec3 previous{0};  ///< `position` one tick ago.
   DVec3 velocity{0};
   bool grounded = false;
-  bool flying = false;  ///< Noclip: no gravity and no collisions.
+  bool flying = false;    ///< Noclip: no gravity and no collisions.
   bool swimming = false;  ///< Out of its depth in a fluid.
 };
 

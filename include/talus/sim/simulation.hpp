@@ -17,10 +17,10 @@ class JobSystem;
 struct VoxelModel;
 
 struct PlaceOptions {
-  DVec3 at{0};           ///< The least corner of the model's tight box. It goes to the nearest corner of a voxel.
-  std::string material;  ///< Unless empty, every voxel's, whatever its colour.
-  bool dynamic = false;  ///< Each connected piece is a body. Those of a part with a name always are.
-bool drop_loose = false;  ///< So is each piece that does not reach the model's lowest layer.
+  DVec3 at{0};              ///< The least corner of the model's tight box. It goes to the nearest corner of a voxel.
+  std::string material;     ///< Unless empty, every voxel's, whatever its colour.
+  bool dynamic = false;     ///< Each connected piece is a body. Those of a part with a name always are.
+  bool drop_loose = false;  ///< So is each piece that does not reach the model's lowest layer.
 };
 
 struct PlacedModel {

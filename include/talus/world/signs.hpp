@@ -9,10 +9,10 @@ namespace talus {
 
 /// A body, the player or falling fluid hit the surface of a fluid.
 struct Splash {
-  DVec3 at{0};              ///< On the surface.
-  float speed = 0;          ///< m/s.
-  float size = 0;           ///< How wide the thing was, metres.
-  MaterialId material = 0;  ///< Of the fluid.
+  DVec3 at{0};                 ///< On the surface.
+  float speed = 0;             ///< m/s.
+  float size = 0;              ///< How wide the thing was, metres.
+  MaterialId material = 0;     ///< Of the fluid.
   VolumeId body = terrain_id;  ///< The terrain for all but a body.
 };
 

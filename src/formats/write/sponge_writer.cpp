@@ -26,7 +26,7 @@ void put_tag(std::string& bytes, std::string_view name, Number value) {
 // A block that would flow, fall, burn up or explode stands only for its own material.
 const Rules::Paint& nearest_paint(const std::vector<Rules::Paint>& paints, const Swatch& swatch) {
   // Brick is what a colour is when nothing says otherwise, so there the colour matters more.
-const int other_material = swatch.material == "brick" ? 3000 : 60000;
+  const int other_material = swatch.material == "brick" ? 3000 : 60000;
   constexpr std::array<std::string_view, 4> lively{"water", "sand", "tnt", "glass"};
   const Rgb color = to_rgb(swatch.look.color);
   return *std::ranges::min_element(paints, {}, [&](const Rules::Paint& paint) {
@@ -73,7 +73,8 @@ Result<std::string> write_sponge(Writing& writing) {
     data += static_cast<char>(rest);
   }
   data.append(count - written, '\0');
-  if (painted > 0) writing.warnings.push_back(format_text("{} colours or materials became the nearest Minecraft blocks", painted));
+  if (painted > 0)
+    writing.warnings.push_back(format_text("{} colours or materials became the nearest Minecraft blocks", painted));
 
   std::string bytes;
   begin_tag(bytes, Nbt::compound, "Schematic");

@@ -30,7 +30,8 @@ bool are_joined_nearby(const BodySet& bodies, VolumeId from, VolumeId to) {
   for (std::size_t i = 0; i < std::min(reached.size(), most_bodies); ++i) {
     for (const VolumeId next : bodies.all().at(reached[i]).jointed) {
       if (next == to) return true;
-      if (next != terrain_id && reached.size() < most_bodies && !std::ranges::contains(reached, next)) reached.push_back(next);
+      if (next != terrain_id && reached.size() < most_bodies && !std::ranges::contains(reached, next))
+        reached.push_back(next);
     }
   }
   return false;
@@ -38,7 +39,6 @@ bool are_joined_nearby(const BodySet& bodies, VolumeId from, VolumeId to) {
 
 // A load may be tied on over the last links of its rope. Pushing the two apart would only fight the joints for ever.
 bool is_held_in_overlap(const BodySet& bodies, const Contact& contact) {
-  
   return contact.state.wedged && contact.a != nullptr && !contact.a->jointed.empty() &&
          are_joined_nearby(bodies, contact.b->id, contact.a->id);
 }
@@ -132,8 +132,8 @@ void ContactFinder::collide(const Partition::Run& run, Desk& desk, RunTouches& f
   update_pairs(pairs, desk.narrow_phase);
   found.touches.clear();
   for (Contact* contact : pairs) {
-if (is_held_in_overlap(bodies_, *contact)) continue;
-for (Manifold& manifold : contact->state.manifolds) found.touches.emplace_back(*contact, manifold);
+    if (is_held_in_overlap(bodies_, *contact)) continue;
+    for (Manifold& manifold : contact->state.manifolds) found.touches.emplace_back(*contact, manifold);
   }
   found.links.clear();
   for (Touch& touch : found.touches)
