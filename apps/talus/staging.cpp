@@ -11,7 +11,7 @@ namespace {
 
 // From the middle of the box, along `look`, at which all its corners are in the picture.
 double distance_to_fit(const DBox& box, const DVec3& look, double aspect, double field_of_view) {
-  constexpr double filled = 1;
+  constexpr double filled = 0.95;
   const double slope = std::tan(glm::radians(field_of_view) / 2) * filled;
   const DVec3 right = glm::normalize(glm::cross(look, DVec3(0, 1, 0)));
   const DVec3 up = glm::cross(right, look);
