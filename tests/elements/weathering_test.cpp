@@ -96,5 +96,20 @@ TEST_P(Weather, ACurrentErodesStoneAndAFallDoesSoFaster) {
   EXPECT_GT(new_sand(), 0);
 }
 
+TEST(Shore, ABlastInThePondsBankDoesNotSetItEatingTheRest) {
+  Scene scene(describe_level("valley"));
+  scene.allow_weathering();
+  const DBox pond{{-26, -5, -32}, {0, 3, 12}};
+  ASSERT_TRUE(scene.simulation.blast({{-14, -0.6, -13.6}, 1.2}));
+  scene.run(2);
+  const std::int64_t grass = scene.count("grass", pond);
+  ASSERT_GT(scene.simulation.activity().active_cells, 0);
+  EXPECT_TRUE(scene.comes_to_rest(30));
+  scene.run(15);
+  EXPECT_EQ(scene.simulation.activity().active_cells, 0);
+  EXPECT_EQ(scene.simulation.physics().awake_count(), 0U);
+  EXPECT_EQ(scene.count("grass", pond), grass);
+}
+
 }  // namespace
 }  // namespace talus::test
