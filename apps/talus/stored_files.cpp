@@ -12,7 +12,9 @@ namespace talus {
 
 Result<> print_info(const std::string& file, bool as_json) {
   const Result<Message> info =
-      is_stored_file(file) || file.ends_with(".talus") ? describe_stored_file(file) : describe_model(file, !as_json);
+      !is_stored_file(file) && is_model_file(file) ? describe_model(file, !as_json) : describe_stored_file(file);
+  if (!info && info.error().message.contains("not a Talus save"))
+    return fail("{}, nor a model (.vox, .schem, .schematic, .litematic, .nbt, .qb or .mts)", info.error().message);
   TALUS_TRY(info);
   if (as_json) {
     fmt::print("{}\n", info->json());

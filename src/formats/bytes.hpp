@@ -2,7 +2,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
+
 #include <string>
 #include <string_view>
 
@@ -28,7 +28,8 @@ class ByteReader {
   template <class Number>
   Number little() {
     Number number{};
-    if (const std::string_view bytes = take(sizeof number); ok_) std::memcpy(&number, bytes.data(), sizeof number);
+    if (const std::string_view bytes = take(sizeof number); ok_)
+      bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
   }
   template <class Number>
