@@ -142,7 +142,8 @@ std::vector<Op> PrefabReader::read_model_file(Fields& fields, const std::string&
   if (!fields.ok()) return {};
   const auto add = [&](const VoxelModel& model) -> Result<std::vector<Op>> {
     const double cell = fields.number("cell", {0.001, 100}, model.cell_size);
-    if ((voxels_spent_ += model.voxel_count()) > max_model_voxels)
+    voxels_spent_ += model.voxel_count();
+    if (voxels_spent_ > max_model_voxels)
       return fail("the level's models have more than the limit of {} voxels", max_model_voxels);
     if (max_component(model.bounds.size()) * cell > max_extent)
       return fail("it is larger than the limit of {} m", max_extent);

@@ -73,8 +73,8 @@ Result<PlacedModel> Simulation::place(const VoxelModel& model, const PlaceOption
   for (const VoxelModel::Part& part : model.parts) {
     auto plan = plan_part(part, *voxels, corner - model.bounds.min, options, corner.y);
     TALUS_TRY(plan);
-    if ((body_count += plan->bodies.size()) > max_placed_bodies)
-      return fail("it would be more than the limit of {} bodies", max_placed_bodies);
+    body_count += plan->bodies.size();
+    if (body_count > max_placed_bodies) return fail("it would be more than the limit of {} bodies", max_placed_bodies);
     plans.push_back(std::move(*plan));
   }
 

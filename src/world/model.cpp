@@ -101,7 +101,9 @@ Result<VoxelModel> copy_model(const World& world, const Shape& shape) {
     const ChunkRef chunk = too_many ? Chunk::uniform(air) : world.chunk(terrain_id, position);
     for (std::size_t entry = 0; entry < chunk->entries().size(); ++entry) {
       Mask mask = chunk->mask_of_entry(entry);
-      if (!(mask &= held).any() || (too_many |= cells.size() + mask.count() > max_model_voxels)) continue;
+      mask &= held;
+      too_many |= cells.size() + mask.count() > max_model_voxels;
+      if (too_many || !mask.any()) continue;
       const Voxel voxel = world.palette().sound(chunk->entries()[entry]);
       const auto [known, is_new] = swatch_of.try_emplace(voxel, model.swatches.size());
       if (is_new) model.swatches.push_back({world.palette().material(voxel).name, world.palette()[voxel].look});

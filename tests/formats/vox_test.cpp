@@ -20,6 +20,7 @@ TEST(Vox, ZIsUpAndColoursKeepTheirSlots) {
 }
 
 TEST(Vox, AllFortyEightOrientationsLandOnTheirCells) {
+  const std::string models = one_cell + three_cells + vox::blues();
   int orientations = 0;
   for (int code = 0; code < 128; ++code) {
     const std::array columns{code & 3, code >> 2 & 3, 3 - (code & 3) - (code >> 2 & 3)};
@@ -39,7 +40,7 @@ TEST(Vox, AllFortyEightOrientationsLandOnTheirCells) {
       const IVec3 at(glm::floor(DVec3(1 - inner.y, 2 + inner.x, 3 + inner.z)));
       expected[{at.x + 50, at.z + 50, 50 - at.y}] = color;
     }
-    EXPECT_EQ(drawing_of(vox::file(one_cell + three_cells + scene + vox::blues())), expected) << code;
+    EXPECT_EQ(drawing_of(vox::file(models + scene)), expected) << code;
   }
   EXPECT_EQ(orientations, 48);
 }

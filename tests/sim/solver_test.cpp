@@ -80,7 +80,8 @@ TEST(Solver, ManyPilesAgreeOnAnyThreadsAndAfterARestore) {
     for (int i = 0; i < 900; ++i) {
       const int pile = i < 500 ? 0 : i / 100 - 4;
       const int side = pile == 0 ? 10 : 5;
-      const DVec3 at(pile * 30 + i % side * 0.5, 0.3 + i % 500 / (side * side) * 0.5, i / side % side * 0.5);
+      const IVec3 place(pile * 60 + i % side, i % 500 / (side * side), i / side % side);
+      const DVec3 at = DVec3(place) * 0.5 + DVec3(0, 0.3, 0);
       rig.add({.boxes = {cube(0.3)}, .pose = {at, turned(random.between(0, 1), {1, random.between(0, 2), 0})}});
     }
     for (const VolumeId other : {10U, 650U})
@@ -103,7 +104,7 @@ TEST(Solver, ManyPilesAgreeOnAnyThreadsAndAfterARestore) {
   const std::uint64_t expected = finish(first);
   for (const int threads : {2, 7}) {
     Rig rig(describe_level("flat"), threads);
-    rig.simulation.restore(checkpoint);
+    ASSERT_TRUE(rig.simulation.restore(checkpoint));
     EXPECT_EQ(finish(rig), expected) << threads;
   }
 }

@@ -98,7 +98,8 @@ class VoxParser {
 
   Result<VoxFile::Shape*> begin_shape(std::size_t voxels) {
     if (!size_) return fail("no SIZE comes before it");
-    if ((voxels_ += voxels) > max_model_voxels) return std::unexpected(too_many_voxels());
+    voxels_ += voxels;
+    if (voxels_ > max_model_voxels) return std::unexpected(too_many_voxels());
     file_.shapes.push_back({*size_});
     file_.shapes.back().cells.reserve(voxels);
     return &file_.shapes.back();
@@ -125,7 +126,8 @@ class VoxParser {
   // Teardown's: every cell of the box, x first, in a zlib stream.
   Result<> read_compressed_cells() {
     const std::int64_t count = cell_count(*size_);
-    if (count > std::int64_t{max_model_bytes} || (inflated_ += count) > std::int64_t{1} << 31)
+    inflated_ += count;
+    if (count > std::int64_t{max_model_bytes} || inflated_ > std::int64_t{1} << 31)
       return fail("its size is {} × {} × {}, past the limit of 2^28 cells a model and 2^31 a file", size_->x, size_->y,
                   size_->z);
     const Result<std::string> grid = expand_from(Wrapper::zlib, in_.rest(), count);

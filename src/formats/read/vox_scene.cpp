@@ -78,7 +78,8 @@ Result<> add_scene(std::string_view bytes, bool by_object, ModelBuilder& builder
     const WideVec3 a = instance.place(instance.shape->bounds.min);
     const WideVec3 b = instance.place(instance.shape->bounds.max - 1);
     box = box.merged({glm::min(a, b), glm::max(a, b) + std::int64_t{1}});
-    if ((voxels += instance.shape->cells.size()) > max_model_voxels) return std::unexpected(too_many_voxels());
+    voxels += instance.shape->cells.size();
+    if (voxels > max_model_voxels) return std::unexpected(too_many_voxels());
   }
   const Result<IVec3> size = checked_sides({box.size().x, box.size().z, box.size().y});
   TALUS_TRY(size);
