@@ -228,6 +228,15 @@ TEST_F(Sandbox, ACrateIsCarriedDroppedAndThrown) {
     ASSERT_NO_FATAL_FAILURE(look_along({1, 0.2, 0}));
     AWAIT(vector("largest/position").y > 1.5 && vector("largest/position").x > 1.5 &&
           std::abs(vector("largest/position").z) < 0.6);
+    // Let go in mid-swing, it would fly out of reach.
+    double tick = number("tick");
+    DVec3 last = vector("largest/position");
+    const auto hangs_still = [&] {
+      if (number("tick") < tick + 20) return false;
+      tick = number("tick");
+      return glm::distance(std::exchange(last, vector("largest/position")), vector("largest/position")) < 0.05;
+    };
+    AWAIT(hangs_still());
     send({"click", thrown ? "1" : "3"});
     AWAIT(vector("largest/position").y < 0.5 && number("awake") == 0);
     EXPECT_EQ(vector("largest/position").x > 12, thrown);
