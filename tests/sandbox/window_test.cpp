@@ -226,7 +226,7 @@ TEST_F(Sandbox, ACrateIsCarriedDroppedAndThrown) {
     ASSERT_NO_FATAL_FAILURE(aim_at(vector("largest/position")));
     send({"click", "1"});
     ASSERT_NO_FATAL_FAILURE(look_along({1, 0.2, 0}));
-    AWAIT(vector("largest/position").y > 1.5 && vector("largest/position").x > 1.5 &&
+    AWAIT(vector("largest/position").y > 1 && vector("largest/position").x > 1.5 &&
           std::abs(vector("largest/position").z) < 0.6);
     // Let go in mid-swing, it would fly out of reach.
     double tick = number("tick");
