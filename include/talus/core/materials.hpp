@@ -15,6 +15,9 @@ namespace talus {
 /// 0 is air; the rest count from 1 in the order of declaration.
 using MaterialId = std::uint16_t;
 
+/// Detail that a renderer draws on a surface.
+enum class Pattern : std::uint32_t { none, bricks, planks, cobbles, bark, shingles, ore, foliage, turf };
+
 /// How a surface is drawn.
 struct Look {
   Vec3 color{0.5F};  ///< Linear RGB.
@@ -22,6 +25,10 @@ struct Look {
   Vec3 emission{0};  ///< Linear RGB times intensity.
   float roughness = 1;
   float metalness = 0;
+  float opacity = 1;
+  Pattern pattern = Pattern::none;
+  std::int32_t recipe = -1;  ///< The id of a level's material, whose recipe then replaces `color`, or -1.
+  float up = 1;              ///< For that recipe: the y of the normal of the ground that the voxel was part of.
 
   bool operator==(const Look&) const = default;
 };
@@ -64,6 +71,7 @@ struct Rules {
 struct Material {
   std::string name;
   Look look;
+  std::string sound;   ///< What it sounds like. Empty leaves that to its other properties.
   float density = 0;   ///< kg/m³.
   float strength = 0;  ///< The blast power that it withstands.
   float span = 0;      ///< Metres that it can overhang its support. 0 is none: it is anchored, and supports the rest.

@@ -13,6 +13,8 @@
 
 namespace talus {
 
+class Level;
+
 struct BodySnapshot {
   Volume volume;
   Pose previous;          ///< The pose one tick earlier.
@@ -27,6 +29,8 @@ struct Snapshot {
   double voxel_size = 0.1;
   std::shared_ptr<const Palette> palette;
   std::shared_ptr<GeneratedChunks> generated;  ///< The untouched terrain. Another pointer means another world.
+  std::shared_ptr<const Level> level;          ///< What `generated` comes from.
+  std::optional<IBox> limits;                  ///< The voxels of a bounded world; outside them the level is air.
   std::shared_ptr<const EditedChunks> edited;  ///< Terrain chunks that replace the generated ones.
   std::vector<BodySnapshot> bodies;            ///< By ascending id.
   std::optional<PlayerState> player;
