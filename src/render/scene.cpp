@@ -92,7 +92,9 @@ Scene::Scene(gpu::Device& device, std::size_t pool_quads)
       page_quads_(pool_quads / layout::max_pages),
       fluids_(device, pool_quads / pool_quads_a_fluid_quad),
       palette_(device, {layout::palette_width, palette_rows * layout::palette_layers}, gpu::Format::rgba8,
-               gpu::Texture::copy) {}
+               gpu::Texture::copy) {
+  grids_.add({});  // The world's own, for surfaces that are not cubes.
+}
 
 void Scene::set_palette(const Palette& palette) {
   constexpr std::size_t width = layout::palette_width;

@@ -67,6 +67,7 @@ gpu::Shader load_shader(gpu::Device& device, std::initializer_list<std::string_v
                         std::string_view constants) {
   std::string source = layouts_in_wgsl();
   source += embedded_text("common.wgsl");
+  source += embedded_text("surface_format.wgsl");
   source += constants;
   for (const std::string_view file : files) source += embedded_text(file);
   return {device, *std::rbegin(files), source};

@@ -46,6 +46,8 @@ struct Frame {
   IVec2 render_size{1};        ///< Pixels drawn, which are then stretched over the target.
   Effects effects;
   Ambience ambience;
+  /// What shows in the pixels of portals: a finished picture of the other world, through the same lens.
+  const gpu::Texture* portal_picture = nullptr;
   std::span<const OverlayList> overlay;
 };
 

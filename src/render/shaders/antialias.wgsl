@@ -9,7 +9,7 @@
 fn motion(pixel: vec2i, depth: f32) -> vec2f {
   var point = pixel_ray(pixel);
   if depth > 0.0 {
-    let grid = &grids[textureLoad(surfaces, pixel, 0).y >> 8u];
+    let grid = &grids[grid_of(textureLoad(surfaces, pixel, 0).xy)];
     point = rotate((*grid).motion_rotation, point * (near_plane / depth)) + (*grid).motion_shift.xyz;
   }
   let ahead = max(dot(point, frame.previous_z.xyz), 1e-6);

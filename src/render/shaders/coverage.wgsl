@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   let depth = textureLoad(depths, id.xy, 0);
   let fluid_depth = textureLoad(fluid_depths, id.xy, 0);
-  let face = select(textureLoad(surfaces, id.xy, 0).x >> 16u, 3u, fluid_depth > depth);
+  let face = select(kind_of(textureLoad(surfaces, id.xy, 0).xy), 3u, fluid_depth > depth);
   let grey = 0.3 + 0.1 * f32((face + 2u) % 6u);
   let is_empty = max(depth, fluid_depth) == 0.0;
   textureStore(picture, id.xy, vec4f(select(vec3f(grey), vec3f(1.0, 0.0, 1.0), is_empty), 1.0));

@@ -61,5 +61,5 @@ fn back_vertex(@builtin(vertex_index) vertex: u32) -> FluidPoint {
 
 @fragment
 fn fluid_fragment(point: FluidPoint) -> @location(0) vec2u {
-  return vec2u(pack2x16snorm(point.normal.xz), point.entry | select(0u, 0x10000u, point.normal.y < 0.0));
+  return fluid_surface(point.entry, point.normal);
 }

@@ -11,10 +11,6 @@ fn pixel_ray(pixel: vec2i) -> vec3f {
   return frame.look + frame.right * (uv.x - 1.0 - frame.jitter.x) + frame.up * (1.0 - uv.y - frame.jitter.y);
 }
 
-fn face_normal(face: u32) -> vec3f {
-  return select(-face_axis(face), face_axis(face), (face & 1u) != 0u);
-}
-
 fn on_screen(pixel: vec2i) -> vec2i {
   return clamp(pixel, vec2i(0), vec2i(frame.pixels) - 1);
 }

@@ -11,7 +11,7 @@ fn point_at(pixel: vec2i) -> vec3f {
 
 fn openness(pixel: vec2i, position: vec3f, turn: f32, step: f32) -> f32 {
   let words = textureLoad(surfaces, pixel, 0).xy;
-  let normal = rotate(grids[words.y >> 8u].rotation, face_normal(words.x >> 16u));
+  let normal = rotate(grids[grid_of(words)].rotation, local_normal_of(words));
   let ahead = dot(position, frame.look);
   let reach = near_reach + 0.02 * ahead;
   let pixels = min(reach / ahead, 0.25) / frame.pixel_angle;

@@ -57,11 +57,11 @@ struct Lighting {
 
 fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32, lighting: Lighting) -> vec3f {
   let words = textureLoad(surfaces, pixel, 0).xy;
-  let entry = words.x & 0xffffu;
-  let grid = &grids[words.y >> 8u];
+  let entry = entry_of(words);
+  let grid = &grids[grid_of(words)];
   let rotation = (*grid).rotation;
   let pattern_scale = (*grid).pattern_scale;
-  let local_normal = face_normal(words.x >> 16u);
+  let local_normal = local_normal_of(words);
   let normal = rotate(rotation, local_normal);
 
   let look = look_of(entry, 0u);
@@ -72,7 +72,7 @@ fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32, li
   let noise = fract(pixel_noise(pixel) + frame.noise_phase);
   var sun = saturate(dot(normal, frame.light.xyz));
   if sun > 0.0 {
-    sun *= sunlight(position, normal, noise, lighting.rough);
+    sun *= min(sunlight(position, normal, noise, lighting.rough), baked_sun_of(words));
   }
   let corners = f32(i32(words.y & 255u)) / 255.0;
   var open = 0.3 + 0.7 * corners;
