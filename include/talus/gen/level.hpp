@@ -30,7 +30,7 @@ struct LevelSample {
 /// in a new area can take a tenth of a second, and its answer never depends on what was asked before.
 class Level : public Generator {
  public:
-  enum class Fill { air, solid, unknown };
+  enum class Fill { empty, solid, unknown };
 
   virtual const gen::Appearance& appearance() const = 0;
   /// The palette entry of a material id, in ground whose normal has the y `up`.
