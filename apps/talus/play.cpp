@@ -23,6 +23,7 @@ namespace talus {
 namespace {
 
 constexpr IVec2 window_size{1280, 720};
+constexpr int sandbox_day_seconds = 120;
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
@@ -143,7 +144,11 @@ Result<> play(const PlayOptions& options) {
   if (session.replay_only) {
     TALUS_TRY(execute(host, Message::command("replay").add("file", options.replay)));
   } else {
-    TALUS_TRY(open_scene(host, options).transform([&](const std::optional<DBox>& box) { model = box; }));
+    PlayOptions sunlit = options;
+    if (!is_stored_file(options.world.level) &&
+        !nlohmann::json::parse(options.settings.json()).contains("day_length") && Window::find_display())
+      sunlit.settings.add("day_length", sandbox_day_seconds);
+    TALUS_TRY(open_scene(host, sunlit).transform([&](const std::optional<DBox>& box) { model = box; }));
     if (is_stored_file(options.world.level)) adopt_save(host, options.world.level, session);
   }
 

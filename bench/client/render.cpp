@@ -3,6 +3,7 @@
 #include <map>
 
 #include "../suites.hpp"
+#include "client/ambience/wildlife.hpp"
 #include "client/view/view_settings.hpp"
 #include "client/view/world_view.hpp"
 #include "talus/client/pictures.hpp"
@@ -72,10 +73,12 @@ Result<Measurement> fly(const Flight& flight) {
     const std::shared_ptr<const Snapshot> snapshot = host.snapshot();
     plan = plan_view(host.settings(), snapshot->voxel_size, software, Frame::Kind::live, size, governor.effort());
     plan.frame.camera = flight.camera_at(static_cast<double>(frame) / frames_a_second);
+    show_level(*snapshot, plan.frame);
     view.settle(snapshot, plan.frame.camera, plan.detail);
     const double ambience_ms = time_ms([&] {
       ambience.follow(*snapshot, 1, events, plan.ambience);
       plan.frame.ambience = ambience.describe(*snapshot, plan.frame.camera.position, plan.ambience);
+      if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
     });
     Result<> drawn;
     const double submit_ms = time_ms([&] { drawn = renderer.draw(plan.frame, target); });

@@ -1,5 +1,6 @@
 #include "talus/client/display.hpp"
 
+#include "client/ambience/wildlife.hpp"
 #include "client/view/view_settings.hpp"
 #include "client/view/world_view.hpp"
 #include "talus/gpu/surface.hpp"
@@ -66,6 +67,8 @@ Result<> Display::draw(const std::shared_ptr<const Snapshot>& snapshot, const Vi
   state.ambience.follow(*snapshot, fraction, events, plan.ambience);
   plan.frame.ambience = state.ambience.describe(*snapshot, camera.position, plan.ambience);
   plan.frame.camera = camera;
+  show_level(*snapshot, plan.frame);
+  if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
   plan.frame.overlay = overlay;
   TALUS_TRY(state.renderer.draw(plan.frame, **target));
   // A software adapter would block here until the frame is finished, so `ready` presents it then.

@@ -28,6 +28,20 @@ class TableReader {
     return node->value_or(fallback);
   }
 
+  Pattern pattern(const char* key, Pattern fallback) {
+    const std::vector<std::string> names{"none",     "bricks", "planks",  "cobbles", "bark",
+                                         "shingles", "ore",    "foliage", "turf"};
+    const toml::node* node = find(key, false);
+    if (node == nullptr) return fallback;
+    const std::string word = node->value_or(std::string());
+    const auto found = std::ranges::find(names, word);
+    if (found != names.end()) return static_cast<Pattern>(found - names.begin());
+    std::string all;
+    for (const std::string& one : names) all += (all.empty() ? "" : ", ") + one;
+    reject(*node, format_text("\"{}\" must be one of {}{}", key, all, suggest(word, names)));
+    return fallback;
+  }
+
   // An empty string names none.
   MaterialName other(const char* key, const MaterialName& fallback) {
     const toml::node* node = find(key, false);
@@ -135,6 +149,9 @@ Result<Material> read_material(const toml::table& table, std::string_view file, 
   material.look.roughness = reader.number("roughness", 0, 1, 1);
   material.look.metalness = reader.number("metalness", 0, 1, 0);
   const auto replaced = std::ranges::find(earlier, material.name, &Material::name);
+  const Look given = replaced != earlier.end() ? replaced->look : Look();
+  material.look.opacity = reader.number("opacity", 0, 1, given.opacity);
+  material.look.pattern = reader.pattern("pattern", given.pattern);
   material.rules = read_rules(reader, replaced != earlier.end() ? replaced->rules : Rules());
   TALUS_TRY(reader.finish());
   return material;

@@ -11,11 +11,13 @@ namespace {
 using Timestamps = std::array<std::uint64_t, std::size_t{2} * Timer::max_passes>;
 
 Handle<WGPUBindGroupImpl> make_group(const Device& device, const Handle<WGPUBindGroupLayoutImpl>& layout,
-                                     Bindings bindings) {
+                                     Bindings bindings, const ComputePipeline* user = nullptr) {
   std::vector<WGPUBindGroupEntry> entries;
   entries.reserve(bindings.size());
   for (const Binding& binding : bindings) {
-    entries.push_back({.binding = static_cast<std::uint32_t>(entries.size()),
+    const auto number = static_cast<std::uint32_t>(&binding - bindings.begin());
+    if (user != nullptr && !user->uses(number)) continue;
+    entries.push_back({.binding = number,
                        .buffer = binding.buffer != nullptr ? binding.buffer->handle() : nullptr,
                        .size = WGPU_WHOLE_SIZE,
                        .sampler = binding.sampler != nullptr ? binding.sampler->handle() : nullptr,
@@ -108,7 +110,7 @@ void Commands::compute(std::string_view name, const ComputePipeline& pipeline, B
   const Handle<WGPUComputePassEncoderImpl> pass(wgpuCommandEncoderBeginComputePass(encoder_.get(), &descriptor));
   const Handle<WGPUBindGroupLayoutImpl> layout(wgpuComputePipelineGetBindGroupLayout(pipeline.handle(), 0));
   wgpuComputePassEncoderSetPipeline(pass.get(), pipeline.handle());
-  wgpuComputePassEncoderSetBindGroup(pass.get(), 0, make_group(device_, layout, bindings).get(), 0, nullptr);
+  wgpuComputePassEncoderSetBindGroup(pass.get(), 0, make_group(device_, layout, bindings, &pipeline).get(), 0, nullptr);
   wgpuComputePassEncoderDispatchWorkgroups(pass.get(), groups.x, groups.y, 1);
   wgpuComputePassEncoderEnd(pass.get());
 }
@@ -135,6 +137,10 @@ RasterPass Commands::raster(std::string_view name, const Attachments& attachment
     descriptor.depthStencilAttachment = &depth;
   }
   return {device_, wgpuCommandEncoderBeginRenderPass(encoder_.get(), &descriptor)};
+}
+
+void Commands::zero(const Buffer& buffer) {
+  wgpuCommandEncoderClearBuffer(encoder_.get(), buffer.handle(), 0, buffer.size());
 }
 
 void Commands::copy(const Buffer& from, std::size_t bytes, const Readback& to, std::size_t offset) {

@@ -18,8 +18,9 @@ void on_error(const WGPUDevice*, WGPUErrorType type, WGPUStringView message, voi
   record(place, type == WGPUErrorType_OutOfMemory ? "the GPU is out of memory" : "the GPU refused a call", message);
 }
 
-void on_loss(const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* place, void*) {
+void on_loss(const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* place, void* lost) {
   record(place, "the GPU was lost", message);
+  *static_cast<bool*>(lost) = true;
 }
 
 // wgpu-native answers requests before they return.
@@ -86,11 +87,13 @@ Result<> Device::start() {
 
   const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
   const bool timed = wgpuAdapterHasFeature(adapter_.get(), timestamps) != 0;
-  const WGPUDeviceDescriptor descriptor{
-      .requiredFeatureCount = timed ? 1U : 0U,
-      .requiredFeatures = &timestamps,
-      .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_loss, .userdata1 = &error_},
-      .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = &error_}};
+  const WGPUDeviceDescriptor descriptor{.requiredFeatureCount = timed ? 1U : 0U,
+                                        .requiredFeatures = &timestamps,
+                                        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                                   .callback = on_loss,
+                                                                   .userdata1 = &error_,
+                                                                   .userdata2 = &lost_},
+                                        .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = &error_}};
   std::string reason;
   wgpuAdapterRequestDevice(
       adapter_.get(), &descriptor,
@@ -106,8 +109,19 @@ Result<> Device::check() const {
   return {};
 }
 
-void Device::poll() { wgpuDevicePoll(device_.get(), 0, nullptr); }
+void Device::lose() {
+  wait();
+  wgpuDeviceDestroy(device_.get());
+  on_loss(nullptr, WGPUDeviceLostReason_Destroyed, to_native("it was destroyed"), &error_, &lost_);
+}
 
-void Device::wait() { wgpuDevicePoll(device_.get(), 1, nullptr); }
+// wgpu-native aborts the process when a lost device is polled.
+void Device::poll() {
+  if (!lost_) wgpuDevicePoll(device_.get(), 0, nullptr);
+}
+
+void Device::wait() {
+  if (!lost_) wgpuDevicePoll(device_.get(), 1, nullptr);
+}
 
 }  // namespace talus::gpu

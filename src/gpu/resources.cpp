@@ -114,7 +114,7 @@ Result<> Texture::read(std::span<std::uint8_t> pixels) const {
 }
 
 Sampler::Sampler(Device& device, Kind kind) {
-  const WGPUAddressMode beyond = kind == Kind::at_least ? WGPUAddressMode_Repeat : WGPUAddressMode_ClampToEdge;
+  const WGPUAddressMode beyond = kind != Kind::color ? WGPUAddressMode_Repeat : WGPUAddressMode_ClampToEdge;
   const WGPUSamplerDescriptor descriptor{
       .addressModeU = beyond,
       .addressModeV = beyond,

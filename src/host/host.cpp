@@ -30,6 +30,13 @@ constexpr std::array<std::pair<const char*, bool PhysicsSettings::*>, 3> physics
      {"spans", &PhysicsSettings::spans},
      {"rubble", &PhysicsSettings::rubble}}};
 
+Settings a_tick_later(Settings settings) {
+  const double hours = 24 * tick_seconds / std::max(settings.number("day_length"), tick_seconds);
+  const double later = settings.number("time_of_day") + hours;
+  TALUS_ASSERT(settings.set("time_of_day", later - 24 * std::floor(later / 24)));
+  return settings;
+}
+
 Settings built_in_settings() {
   const PhysicsSettings physics;
   Settings settings;
@@ -49,6 +56,7 @@ Settings built_in_settings() {
   settings.define(
       {.name = "active_box", .initial = DBox(), .min = -world_limit, .max = world_limit, .simulated = true});
   settings.define({.name = "time_of_day", .initial = 12.0, .min = 0, .max = 24});
+  settings.define({.name = "day_length", .initial = 0.0, .max = 86'400});
   settings.define({.name = "quality", .initial = std::string("auto"), .choices = {"auto", "low", "medium", "high"}});
   settings.define({.name = "style", .initial = std::string("cubes"), .choices = {"cubes", "smooth"}});
   return settings;
@@ -114,6 +122,8 @@ Host::Tick Host::step() {
     world.simulation.set_focus(world.camera.position);
     const Events& events = world.simulation.step();
     state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    if (settings().number("day_length") > 0)
+      state_->settings = std::make_shared<const Settings>(a_tick_later(settings()));
     for (const auto& watcher : state_->watchers) watcher(events);
     return events;
   });

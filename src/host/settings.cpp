@@ -58,6 +58,9 @@ Result<> Settings::set(std::string_view name, const SettingValue& value) {
     for (const Entry& known : entries_) names.push_back(known.definition.name);
     return fail("unknown setting \"{}\"{}", name, suggest(name, names));
   }
+  if (const auto* flag = std::get_if<bool>(&value);
+      flag != nullptr && std::ranges::contains(entry->definition.choices, "on"))
+    return set(name, std::string(*flag ? "on" : "off"));
   TALUS_TRY(check_value(entry->definition, value));
   entry->value = value;
   return {};

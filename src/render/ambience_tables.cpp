@@ -7,14 +7,12 @@
 namespace talus {
 namespace {
 
-constexpr int tile_words = 3;
+constexpr int tile_words = 2;
 constexpr int most_tiles_across = 64;
 // Of a billboard in a tile. The farthest billboards are left out of a frame that would have more.
 constexpr int most_listings = 1 << 20;
 // Pixels. Anything smaller is drawn this large and fainter, or it would twinkle.
 constexpr float least_radius = 0.9F;
-
-static_assert(std::tuple_size_v<decltype(layout::Lively::lamps)> == Ambience::max_lamps);
 
 // From the top left. `seen` is in the camera's axes.
 Vec2 pixel_of(const Vec3& seen, const Frame& frame, const Lens& lens) {
@@ -32,41 +30,6 @@ AmbienceTables::Area AmbienceTables::area_of(const Vec2& low_pixel, const Vec2& 
   const auto side = static_cast<float>(lively_.tile_groups * layout::pixel_group);
   return {glm::clamp(glm::floor(low_pixel / side), Vec2(0), Vec2(tile_count_)),
           glm::clamp(glm::ceil(high_pixel / side), Vec2(0), Vec2(tile_count_))};
-}
-
-bool AmbienceTables::place_lamps(const Frame& frame, const Lens& lens) {
-  bool any_seen = false;
-  lamp_count_ = std::min(frame.ambience.lamps.size(), Ambience::max_lamps);
-  for (std::size_t index = 0; index < lamp_count_; ++index) {
-    const Lamp& lamp = frame.ambience.lamps[index];
-    const Vec3 position = lamp.at - frame.camera.position;
-    lively_.lamps[index] = {position, lamp.reach};
-    lively_.lamp_colors[index] = {lamp.color, 0};
-    if (!lens.may_see(DBox{position, position}.grown(lamp.reach))) continue;
-    any_seen = true;
-    Area area{IVec2(0), tile_count_};
-    if (const Vec3 seen = position * lens.axes; seen.z > 1.01F * lamp.reach) {
-      const auto corner = [&](float way, float depth) {
-        return pixel_of(seen + Vec3(way, -way, depth) * lamp.reach, frame, lens);
-      };
-      area = area_of(glm::min(corner(-1, -1), corner(-1, 1)), glm::max(corner(1, -1), corner(1, 1)));
-    }
-    for (int y = area.low.y; y < area.high.y; ++y) {
-      for (int x = area.low.x; x < area.high.x; ++x) tiles_[tile_words * (y * tile_count_.x + x) + 2] |= 1U << index;
-    }
-  }
-  return any_seen;
-}
-
-// As lamps.wgsl has it for a surface.
-Vec3 AmbienceTables::lamplight_at(const Vec3& position) const {
-  Vec3 light(0);
-  for (std::size_t index = 0; index < lamp_count_; ++index) {
-    const Vec3 gap = Vec3(lively_.lamps[index]) - position;
-    const float far = glm::dot(gap, gap) / (lively_.lamps[index].w * lively_.lamps[index].w);
-    if (far < 1) light += Vec3(lively_.lamp_colors[index]) * ((1 - far) * (1 - far) / (1 + 24 * far));
-  }
-  return light / (1 + 0.13F * light.r);
 }
 
 void AmbienceTables::project_particles(const Frame& frame, const Lens& lens) {
@@ -97,7 +60,6 @@ void AmbienceTables::project_particles(const Frame& frame, const Lens& lens) {
     if (listings > most_listings) break;
 
     const float nearness = glm::smoothstep(0.4F * particle->radius + 0.15F, 1.5F * particle->radius + 0.3F, seen.z);
-    const bool glows = particle->shape == Particle::Shape::flame || particle->shape == Particle::Shape::spark;
     areas_.push_back(area);
     billboards_.push_back({.axes = {across / radius, along / (radius + streak_length)},
                            .centre = centre,
@@ -105,7 +67,6 @@ void AmbienceTables::project_particles(const Frame& frame, const Lens& lens) {
                            .radius = particle->radius,
                            .color = particle->color,
                            .opacity = particle->opacity * nearness * particle->radius * scale / radius,
-                           .lamplight = glows ? Vec3(0) : lamplight_at(position),
                            .shape = static_cast<std::uint32_t>(particle->shape),
                            .seed = glm::fract(particle->seed * Vec2(1, 61)) * 64.0F,
                            .age = particle->age});
@@ -170,7 +131,6 @@ bool AmbienceTables::update(const Frame& frame, const Lens& lens, bool has_fluid
   const int tile_groups = (std::max(groups.x, groups.y) - 1) / most_tiles_across + 1;
   tile_count_ = (groups - 1) / tile_groups + 1;
   lively_ = {.pattern_eye = glm::mod(frame.camera.position, double{layout::ripple_period}),
-             .time = static_cast<float>(std::fmod(ambience.time, layout::ripple_period)),
              .eddies_a_metre = static_cast<float>(1 / ambience.eddy_size),
              .has_fluid = has_fluid ? 1U : 0U,
              .immersed_in = static_cast<std::uint32_t>(palette_index(submersion.fluid)),
@@ -178,14 +138,14 @@ bool AmbienceTables::update(const Frame& frame, const Lens& lens, bool has_fluid
              .tile_groups = static_cast<std::uint32_t>(tile_groups),
              .tiles_across = static_cast<std::uint32_t>(tile_count_.x)};
   tiles_.assign(std::size_t{tile_words} * tile_count_.x * tile_count_.y, 0);
-  const bool has_lamps = place_lamps(frame, lens);
   project_particles(frame, lens);
+  lively_.billboard_count = billboards_.size();
   list_billboards();
   if (has_fluid) paint_eddies(ambience, frame.camera.position);
   uniforms_.set(lively_);
   upload_all(device_, billboard_table_, billboards_);
   upload_all(device_, tile_table_, tiles_);
-  return has_fluid || has_lamps || ambience.submersion || !billboards_.empty();
+  return has_fluid || ambience.submersion || !billboards_.empty();
 }
 
 }  // namespace talus

@@ -5,7 +5,7 @@
 
 namespace talus {
 
-/// A frame's Ambience as the lighting reads it. Particles and lamps are sorted into tiles of the picture, so that a
+/// A frame's Ambience as the lighting reads it. Particles are sorted into tiles of the picture, so that a
 /// pixel visits only those near it.
 class AmbienceTables {
  public:
@@ -18,7 +18,7 @@ class AmbienceTables {
   const gpu::Buffer& uniforms() const { return uniforms_; }
   /// Nearest first.
   const gpu::Buffer& billboards() const { return billboard_table_; }
-  /// Three words a tile: where its list starts, where it ends, and a bit for each lamp. The lists of billboards follow.
+  /// Two words a tile: where its list starts and where it ends. The lists of billboards follow.
   const gpu::Buffer& tiles() const { return tile_table_; }
   const gpu::Texture& eddies() const { return eddies_; }
 
@@ -32,15 +32,12 @@ class AmbienceTables {
   };
 
   Area area_of(const Vec2& low_pixel, const Vec2& high_pixel) const;
-  bool place_lamps(const Frame& frame, const Lens& lens);
   void project_particles(const Frame& frame, const Lens& lens);
-  Vec3 lamplight_at(const Vec3& position) const;
   void list_billboards();
   void paint_eddies(const Ambience& ambience, const DVec3& eye);
 
   gpu::Device& device_;
   layout::Lively lively_{};
-  std::size_t lamp_count_ = 0;
   IVec2 tile_count_{1};
   std::vector<layout::Billboard> billboards_;
   std::vector<Area> areas_;  // Of the billboards.

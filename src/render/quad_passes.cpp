@@ -12,6 +12,7 @@ using gpu::Buffer;
 
 constexpr std::size_t small_buffer_bytes = 256;
 constexpr std::size_t max_binding_bytes = std::size_t{128} << 20;
+constexpr std::size_t most_glass_bytes = std::size_t{16} << 20;
 constexpr int pyramid_tile = 1 << layout::pyramid_levels;  // Pixels.
 
 }  // namespace
@@ -51,11 +52,14 @@ void QuadPasses::reserve(Buffer& buffer, std::size_t bytes) {
   if (buffer.size() < size) buffer = {device_, size, Buffer::storage};
 }
 
-void QuadPasses::begin_frame() {
+void QuadPasses::begin_frame(bool sees_through_glass) {
+  has_glass_ = sees_through_glass;
   lent_ = 0;
   reserve(clusters_, scene_.cluster_count() * sizeof(layout::Cluster));
   reserve(sifted_, scene_.quad_count() * sizeof(layout::Sifted));
   reserve(pyramid_, 0);
+  reserve(sifted_glass_, has_glass_ ? std::min(sifted_.size(), most_glass_bytes) : 0);
+  glass_draw_ = &lend(Draw());
 }
 
 QuadPasses::Culled QuadPasses::cull(gpu::Commands& commands, layout::CullView view) {
@@ -81,7 +85,8 @@ const Buffer& QuadPasses::sift(gpu::Commands& commands, const Culled& culled, St
     if (page.clusters == 0) continue;
     commands.compute(
         stage == casters ? "shadow sift" : "sift", sift_[stage],
-        {culled.view, lend(index), culled.cluster_counts, clusters_, page.quads, pyramid_, arguments, sifted_},
+        {culled.view, lend(layout::MeshJob{.page = index, .has_glass = has_glass_ ? 1U : 0U}), culled.cluster_counts,
+         clusters_, page.quads, pyramid_, arguments, sifted_, *glass_draw_, sifted_glass_},
         {std::min(page.clusters, most_groups), 1});
   }
   return arguments;
@@ -110,6 +115,13 @@ void QuadPasses::draw_camera(gpu::Commands& commands, const layout::CullView& vi
   reserve(pyramid_, sizeof(float) * tiles.x * tiles.y * pyramid_tile * pyramid_tile / 2);
   commands.compute("depth pyramid", reduce_depth_, {culled.view, depth, pyramid_}, tiles);
   draw_stage(unhidden);
+}
+
+void QuadPasses::draw_glass(gpu::Commands& commands, const gpu::Texture& surfaces, const gpu::Texture& depth) const {
+  gpu::RasterPass pass = commands.raster("glass", {.color = &surfaces, .depth = &depth, .clear_depth = true});
+  pass.use(surfaces_, {sifted_glass_, *glass_draw_});
+  pass.indices(indices_);
+  pass.draw_indexed_indirect(*glass_draw_);
 }
 
 void QuadPasses::draw_shadows(gpu::Commands& commands, const layout::CullView& view, const ShadowArea& area) {

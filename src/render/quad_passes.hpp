@@ -30,10 +30,12 @@ class QuadPasses {
 
   QuadPasses(gpu::Device& device, const Scene& scene);
 
-  void begin_frame();
+  void begin_frame(bool sees_through_glass);
   /// Fills the G-buffer, and copies the CameraDraws into `statistics`.
   void draw_camera(gpu::Commands& commands, const layout::CullView& view, const gpu::Texture& surfaces,
                    const gpu::Texture& depth, const gpu::Readback& statistics);
+  /// After that: the nearest glass, as a G-buffer of its own.
+  void draw_glass(gpu::Commands& commands, const gpu::Texture& surfaces, const gpu::Texture& depth) const;
   /// Clears and redraws the view's tiles.
   void draw_shadows(gpu::Commands& commands, const layout::CullView& view, const ShadowArea& area);
 
@@ -65,6 +67,9 @@ class QuadPasses {
   gpu::Buffer indices_;
   gpu::Buffer clusters_;
   gpu::Buffer sifted_;
+  gpu::Buffer sifted_glass_;
+  const gpu::Buffer* glass_draw_ = nullptr;
+  bool has_glass_ = false;
   gpu::Buffer pyramid_;
   std::deque<gpu::Buffer> small_buffers_;
   std::size_t lent_ = 0;

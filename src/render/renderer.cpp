@@ -1,18 +1,23 @@
 #include "talus/render/renderer.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <list>
 
 #include "render/compositor.hpp"
+#include "render/conditions.hpp"
+#include "render/plants.hpp"
+#include "render/shaders.hpp"
 #include "render/shading.hpp"
-#include "render/shadows.hpp"
-#include "talus/render/daylight.hpp"
 
 namespace talus {
 namespace {
 
 constexpr float live_history_weight = 0.9F;
 constexpr int live_samples = 16;
+constexpr float skylight_history_weight = 0.86F;
+constexpr float adaptation_a_frame = 0.035F;
+constexpr float daytime_glow = 0.3F;  // Beside the sun, a lantern is weak.
 
 // Within a pixel, about its centre: a sequence of which every beginning is evenly spread, and whose first is 0.
 Vec2 sample_offset(int sample) {
@@ -26,6 +31,7 @@ struct Receipt {
   gpu::Readback draws;
   std::size_t fluid_quads = 0;
   std::size_t particles = 0;
+  std::size_t lamps = 0;
 };
 
 }  // namespace
@@ -41,6 +47,8 @@ struct Renderer::State {
 
   void adopt_settings(const Frame& frame);
   layout::Shading describe(const Frame& frame, const Lens& lens, const Daylight& daylight, bool blends) const;
+  void light_lamps(const Frame& frame, const Lens& lens, const layout::Shading& description);
+  bool has_glass_in_view(const Frame& frame, const Lens& lens) const;
 
   gpu::Device& device;
   Scene scene;
@@ -48,9 +56,13 @@ struct Renderer::State {
   Shadows shadows{device, quads};
   FluidPass fluids{device, scene};
   AmbienceTables ambience{device};
-  ShadingPasses shading{device, scene, fluids, ambience};
+  LampClusters lamps{device};
+  Occupancy occupancy{device, scene};
+  Plants plants{device, scene};
+  PixelPasses shading{device, {scene, shadows, fluids, ambience, lamps, occupancy}};
   Compositor compositor{device};
 
+  ShaderWatch shader_watch;
   std::optional<Effects> effects;
   Lens previous_lens;
   int blended_frames = 0;      // How many the history holds.
@@ -63,12 +75,11 @@ void Renderer::State::adopt_settings(const Frame& frame) {
   if (effects != frame.effects) {
     effects = frame.effects;
     shadows.configure(frame.effects);
-    shading.configure(frame.effects);
+    occupancy.configure(frame.effects);
   }
-  if (shading.depth().size() != frame.render_size) {
-    shading.resize(frame.render_size);
-    blended_frames = 0;
-  }
+  if (shading.prepare(frame)) blended_frames = 0;
+  scene.set_voxel_size(frame.voxel_size);
+  scene.looks().set_recipes(frame.appearance, frame.camera.position);
 }
 
 layout::Shading Renderer::State::describe(const Frame& frame, const Lens& lens, const Daylight& daylight,
@@ -77,25 +88,50 @@ layout::Shading Renderer::State::describe(const Frame& frame, const Lens& lens, 
   const int earlier = still ? frame.sample : blended_frames;
   const int sample = !blends ? 0 : still ? earlier : earlier % live_samples;
   const float mean_weight = static_cast<float>(earlier) / static_cast<float>(earlier + 1);
-  return {.right = lens.axes[0] * lens.reach.x,
-          .pixel_angle = 2 * lens.reach.y / static_cast<float>(frame.render_size.y),
-          .up = lens.axes[1] * lens.reach.y,
-          .view_distance = static_cast<float>(frame.view_distance),
-          .look = lens.axes[2],
-          .history_weight = still ? mean_weight : std::min(mean_weight, live_history_weight),
-          .jitter = 2.0F * sample_offset(sample) / Vec2(frame.render_size),
-          .noise_phase = glm::fract(0.618034F * static_cast<float>(sample)),
-          .is_still = still ? 1U : 0U,
-          .pixels = frame.render_size,
-          .pixel_size = 2.0F / Vec2(frame.render_size),
-          .previous_x = previous_lens.row(0),
-          .previous_y = previous_lens.row(1),
-          .previous_z = previous_lens.row(2),
-          .sun = {daylight.sun, 0},
-          .direct = {daylight.direct, 0},
-          .zenith = {daylight.zenith, 0},
-          .horizon = {daylight.horizon, 0},
-          .ambient = {daylight.ambient, 0}};
+  layout::Shading description{.right = lens.axes[0] * lens.reach.x,
+                              .pixel_angle = 2 * lens.reach.y / static_cast<float>(frame.render_size.y),
+                              .up = lens.axes[1] * lens.reach.y,
+                              .view_distance = static_cast<float>(frame.view_distance),
+                              .look = lens.axes[2],
+                              .history_weight = !blends ? 0
+                                                : still ? mean_weight
+                                                        : std::min(mean_weight, live_history_weight),
+                              .jitter = 2.0F * sample_offset(sample) / Vec2(frame.render_size),
+                              .noise_phase = glm::fract(0.618034F * static_cast<float>(sample)),
+                              .is_still = still ? 1U : 0U,
+                              .pixels = frame.render_size,
+                              .pixel_size = 2.0F / Vec2(frame.render_size),
+                              .previous_x = previous_lens.row(0),
+                              .previous_y = previous_lens.row(1),
+                              .previous_z = previous_lens.row(2),
+                              .has_glass = has_glass_in_view(frame, lens) ? 1U : 0U,
+                              .has_portal = frame.portal_picture != nullptr ? 1U : 0U,
+                              .ray_shift = sample_offset(earlier % 1024) + 0.5F,
+                              .skylight_history = std::min(mean_weight, skylight_history_weight),
+                              .adaptation = std::max(1 - mean_weight, still ? 0 : adaptation_a_frame)};
+  describe_conditions(frame, daylight, description);
+  return description;
+}
+
+bool Renderer::State::has_glass_in_view(const Frame& frame, const Lens& lens) const {
+  return frame.effects.glass && frame.kind != Frame::Kind::coverage &&
+         std::ranges::any_of(scene.glazed(), [&](MeshStore::MeshId mesh) {
+           return scene.mesh(mesh).shown_groups != 0 && lens.may_see(scene.bounds(mesh).moved(-frame.camera.position));
+         });
+}
+
+void Renderer::State::light_lamps(const Frame& frame, const Lens& lens, const layout::Shading& description) {
+  std::vector<Lamp> lit = frame.ambience.lamps;
+  const auto most = static_cast<std::size_t>(frame.effects.lamps);
+  lit.resize(std::min(lit.size(), most));
+  const float day = description.is_indoors != 0 ? 0 : glm::smoothstep(-0.05F, 0.25F, description.sun.y);
+  // Where the sky lights every room, they would add nothing by day.
+  const float strength = glm::mix(1.0F, frame.effects.sky_rays > 0 ? daytime_glow : 0, day);
+  for (Lamp lamp : scene.glows().lamps(scene, frame.camera.position, lens, strength > 0 ? most - lit.size() : 0)) {
+    lamp.color *= strength;
+    lit.push_back(lamp);
+  }
+  lamps.update(lit, frame.camera.position, lens);
 }
 
 Renderer::Renderer(gpu::Device& device, std::size_t pool_quads) : state_(std::make_unique<State>(device, pool_quads)) {
@@ -112,6 +148,8 @@ const FrameReport& Renderer::report() const { return state_->report; }
 
 Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   State& state = *state_;
+  TALUS_TRY(state.device.check());
+  state.shader_watch.poll(state.device, frame.kind != Frame::Kind::live && frame.sample == 0);
   state.adopt_settings(frame);
   TALUS_TRY(state.device.check());
   if (state.spare.empty()) state.spare.emplace_back(state.device);
@@ -120,37 +158,46 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
 
   const DVec3 eye = frame.camera.position;
   const Lens lens(frame);
-  const Daylight daylight = daylight_at(frame.time_of_day);
+  const Daylight daylight = daylight_of(frame);
   const bool blends = frame.kind != Frame::Kind::coverage && frame.effects.antialiasing;
   layout::Shading description = state.describe(frame, lens, daylight, blends);
 
   const std::vector<DBox> changed = state.scene.upload(eye);
-  state.quads.begin_frame();
-  state.shadows.update(commands, eye, daylight.light, changed);
+  const bool lit = frame.kind != Frame::Kind::coverage;
+  state.quads.begin_frame(frame.effects.glass && lit);
+  state.shadows.update(commands, eye, daylight.light, changed, frame.kind != Frame::Kind::live);
   state.shadows.describe(eye, description);
+  state.occupancy.follow(eye, frame.voxel_size, changed, description);
+  state.light_lamps(frame, lens, description);
+  description.lamp_words = state.lamps.words();
+  receipt.lamps = state.lamps.count();
+  state.shading.uniforms().set(description);
+  if (lit) state.occupancy.update(commands, state.shading.uniforms());
   const layout::CullView view{.row_x = lens.row(0, description.jitter.x),
                               .row_y = lens.row(1, description.jitter.y),
                               .row_z = lens.row(2),
                               .pixels = frame.render_size,
                               .pixel_angle = description.pixel_angle};
   state.quads.draw_camera(commands, view, state.shading.surfaces(), state.shading.depth(), receipt.draws);
+  if (lit && frame.effects.plant_density > 0)
+    state.plants.draw(commands, state.shading.uniforms(), state.shading.surfaces(), state.shading.depth());
+  if (description.has_glass != 0)
+    state.quads.draw_glass(commands, state.shading.glass_surfaces(), state.shading.glass_depth());
   receipt.fluid_quads =
       state.fluids.draw(commands, frame, lens, {view.row_x, view.row_y, view.row_z, view.pixel_angle});
   const bool has_fluid = receipt.fluid_quads > 0;
   // A GPU gains too little from the plainer shader to be worth a pause for compiling the other.
-  const bool lively = state.ambience.update(frame, lens, has_fluid) || !state.device.software();
+  const bool lively = state.ambience.update(frame, lens, has_fluid) || receipt.lamps > 0 || !state.device.software();
   receipt.particles = state.ambience.billboard_count();
-  const gpu::Texture* picture = frame.kind == Frame::Kind::coverage
-                                    ? &state.shading.coverage(commands, has_fluid)
-                                    : &state.shading.light(commands, description, state.shadows.map(), lively);
-  if (blends) picture = &state.shading.blend_with_history(commands);
-  state.compositor.draw(commands, *picture, frame.overlay, target);
+  const gpu::Texture& picture =
+      lit ? state.shading.shade(commands, frame, lively) : state.shading.coverage(commands, has_fluid);
+  if (frame.shown) state.compositor.draw(commands, picture, frame.overlay, target);
   TALUS_TRY(commands.submit());
 
   receipt.draws.request();
   state.awaited.splice(state.awaited.end(), state.spare, state.spare.begin());
   state.previous_lens = lens;
-  state.blended_frames = blends ? state.blended_frames + 1 : 0;
+  state.blended_frames = frame.kind == Frame::Kind::live ? state.blended_frames + 1 : 0;
   return {};
 }
 
@@ -165,6 +212,7 @@ std::size_t Renderer::poll() {
     receipt.draws.take(std::as_writable_bytes(std::span(draws)));
     state.report.fluid_quads_drawn = receipt.fluid_quads;
     state.report.particles_drawn = receipt.particles;
+    state.report.lamps_lit = receipt.lamps;
     state.report.quads_drawn = 0;
     for (const QuadPasses::Draw& draw : draws) state.report.quads_drawn += draw.quads;
     state.spare.splice(state.spare.end(), state.awaited, state.awaited.begin());

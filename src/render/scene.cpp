@@ -12,7 +12,6 @@ namespace {
 constexpr std::size_t max_clusters = (std::size_t{128} << 20) / sizeof(layout::Cluster);
 constexpr std::size_t max_meshes = std::size_t{1} << 20;
 constexpr std::size_t pool_quads_a_fluid_quad = 16;
-constexpr int palette_rows = non_solid_bit / layout::palette_width;
 constexpr std::uint32_t surface_groups = (1U << face_count) - 1;
 
 std::uint32_t group_end(const layout::Mesh& mesh, int group) { return mesh.group_end[group / 4][group % 4]; }
@@ -52,15 +51,6 @@ IBox voxels_in(const layout::Mesh& mesh) {
   return IBox{unpack(mesh.bounds), unpack(mesh.bounds >> 15) + 1}.moved(chunk_origin(mesh.chunk));
 }
 
-// Embers under a crust that blackens as they burn. The lighting makes each flicker.
-Look as_burning(Look look, int burn) {
-  constexpr std::array<Vec3, Condition::last_burn> glows{
-      {{1.5F, 0.42F, 0.04F}, {1.7F, 0.3F, 0.02F}, {1.0F, 0.12F, 0.008F}, {0.45F, 0.035F, 0.003F}}};
-  look.color = glm::mix(look.color, Vec3(0.02F), std::min(0.5F + 0.2F * static_cast<float>(burn), 1.0F));
-  look.emission = glm::max(look.emission, glows[std::min(burn, Condition::last_burn) - 1]);
-  return look;
-}
-
 glm::vec4 as_vector(const DQuat& q) { return {q.x, q.y, q.z, q.w}; }
 
 }  // namespace
@@ -75,6 +65,8 @@ layout::Grid Scene::Grid::record(const DVec3& eye, const DVec3& previous_eye) co
   const DVec3 eye_cell = glm::floor(eye_voxels);
   const double cells_per_voxel = 1 << placement.lod;
   const DVec3 pattern_eye = eye_voxels * cells_per_voxel + DVec3(placement.pattern_origin);
+  const DVec3 metres = pattern_eye * (placement.voxel_size / cells_per_voxel);
+  const bool is_loose = pose.position != DVec3(0) || pose.rotation != Pose().rotation;
   const DQuat rotation = glm::normalize(DQuat(pose.rotation));
   const DQuat turn_back = glm::normalize(DQuat(drawn.rotation)) * glm::conjugate(rotation);
   return {.rotation = as_vector(rotation),
@@ -83,6 +75,11 @@ layout::Grid Scene::Grid::record(const DVec3& eye, const DVec3& previous_eye) co
           .eye_fraction = eye_voxels - eye_cell,
           .pattern_scale = static_cast<float>(cells_per_voxel / placement.voxel_size),
           .pattern_eye = glm::mod(pattern_eye, double{layout::pattern_period}),
+          .role = placement.unseen ? layout::unseen_role
+                  : is_loose       ? layout::body_role
+                                   : layout::terrain_role,
+          .recipe_eye = {glm::mod(metres.x, double{layout::recipe_period}), metres.y,
+                         glm::mod(metres.z, double{layout::recipe_period})},
           .motion_rotation = as_vector(turn_back),
           .motion_shift = {turn_back * (eye - pose.position) + drawn.position - previous_eye, 0}};
 }
@@ -91,33 +88,11 @@ Scene::Scene(gpu::Device& device, std::size_t pool_quads)
     : device_(device),
       page_quads_(pool_quads / layout::max_pages),
       fluids_(device, pool_quads / pool_quads_a_fluid_quad),
-      palette_(device, {layout::palette_width, palette_rows * layout::palette_layers}, gpu::Format::rgba8,
-               gpu::Texture::copy) {
+      looks_(device) {
   grids_.add({});  // The world's own, for surfaces that are not cubes.
 }
 
-void Scene::set_palette(const Palette& palette) {
-  constexpr std::size_t width = layout::palette_width;
-  const std::vector<PaletteEntry>& entries = palette.entries();
-  const std::size_t rows = (entries.size() + width - 1) / width * layout::palette_layers;
-  std::vector<std::uint8_t> texels(rows * width * 4);
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    const int burn = entries[i].condition.burn;
-    const Look look = burn > 0 ? as_burning(entries[i].look, burn) : entries[i].look;
-    const float murk = 1 / (1 + palette.materials()[entries[i].material].clarity);
-    // Square roots spend the eight bits where the eye sees them.
-    const std::array<glm::vec4, layout::palette_layers> layers{
-        {{glm::sqrt(look.color), look.jitter},
-         {glm::sqrt(look.emission / layout::max_emission), burn > 0},
-         {look.roughness, look.metalness, murk, 0}}};
-    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-      const std::size_t texel = (i / width * layers.size() + layer) * width + i % width;
-      const glm::vec4 bytes = glm::round(glm::clamp(layers[layer], 0.0F, 1.0F) * 255.0F);
-      for (int channel = 0; channel < 4; ++channel) texels[texel * 4 + channel] = bytes[channel];
-    }
-  }
-  palette_.write({0, 0}, {width, rows}, texels);
-}
+void Scene::set_palette(const Palette& palette) { looks_.set_palette(palette); }
 
 MeshStore::GridId Scene::add_grid(const GridPlacement& placement) {
   return grids_.add({placement, placement.pose, {}});
@@ -168,6 +143,10 @@ std::optional<MeshStore::MeshId> Scene::add_mesh(GridId grid, const IVec3& chunk
     grids_[grid].voxels = grids_[grid].voxels.merged(voxels_in(mesh));
   }
   const MeshId added = meshes_.add(mesh);
+  glows_.add(added, quads.surface, looks_, grids_[grid].placement.voxel_size);
+  if (std::ranges::any_of(quads.surface.quads,
+                          [](const Quad& quad) { return (quad.shape & layout::clear_quad_bit) != 0; }))
+    glazed_.insert(added);
   if (replace_fluid(added, quads.fluid)) return added;
   remove_mesh(added);
   return {};
@@ -190,6 +169,8 @@ void Scene::hide_mesh(MeshId mesh) { set_groups(mesh, 0); }
 void Scene::remove_mesh(MeshId mesh) {
   hide_mesh(mesh);
   replace_fluid(mesh, {});
+  glows_.remove(mesh);
+  glazed_.erase(mesh);
   if (const layout::Mesh& record = meshes_[mesh]; quads_in(record) > 0) {
     Page& page = pages_[record.page];
     page.space.release(record.first_quad, quads_in(record));
@@ -203,6 +184,12 @@ void Scene::remove_mesh(MeshId mesh) {
 double Scene::fullness() const {
   return std::max(static_cast<double>(quad_count_) / (static_cast<double>(page_quads_) * layout::max_pages),
                   static_cast<double>(cluster_count_) / max_clusters);
+}
+
+DBox Scene::bounds(MeshId id) const { return grids_.all()[mesh(id).grid].in_world(voxels_in(mesh(id))); }
+
+IVec2 Scene::mesh_groups() const {
+  return {std::min<std::size_t>(mesh_slots(), layout::mesh_job_width), mesh_slots() / layout::mesh_job_width + 1};
 }
 
 bool Scene::reserve(gpu::Buffer& table, std::size_t bytes) {

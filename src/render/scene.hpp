@@ -1,9 +1,12 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "render/fluid_pool.hpp"
+#include "render/glows.hpp"
 #include "render/layouts.hpp"
+#include "render/looks.hpp"
 #include "render/range_allocator.hpp"
 #include "render/slots.hpp"
 #include "talus/gpu/resources.hpp"
@@ -33,6 +36,7 @@ class Scene final : public MeshStore {
   void remove_mesh(MeshId mesh) override;
   double fullness() const override;
 
+  void set_voxel_size(double metres) { grids_[0].placement.voxel_size = metres; }
   /// Brings the tables up to date for a frame, and returns the places that look different from the last one.
   std::vector<DBox> upload(const DVec3& eye);
 
@@ -45,7 +49,15 @@ class Scene final : public MeshStore {
   }
   const gpu::Buffer& mesh_table() const { return mesh_table_; }
   const gpu::Buffer& grid_table() const { return grid_table_; }
-  const gpu::Texture& palette() const { return palette_; }
+  DBox bounds(MeshId id) const;
+  const GridPlacement& placement(MeshId id) const { return grids_.all()[mesh(id).grid].placement; }
+  Looks& looks() { return looks_; }
+  const Looks& looks() const { return looks_; }
+  const Glows& glows() const { return glows_; }
+  /// The meshes that have glass.
+  const std::set<MeshId>& glazed() const { return glazed_; }
+  /// One workgroup for each mesh.
+  IVec2 mesh_groups() const;
   std::size_t mesh_slots() const { return meshes_.all().size(); }
   std::size_t mesh_count() const { return meshes_.count(); }
   std::size_t quad_count() const { return quad_count_; }
@@ -76,7 +88,9 @@ class Scene final : public MeshStore {
   std::vector<DBox> changed_places_;
   gpu::Buffer mesh_table_;
   gpu::Buffer grid_table_;
-  gpu::Texture palette_;
+  Looks looks_;
+  Glows glows_;
+  std::set<MeshId> glazed_;
   DVec3 previous_eye_{0};
   std::size_t quad_count_ = 0;
   std::size_t cluster_count_ = 0;

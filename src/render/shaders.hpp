@@ -5,16 +5,30 @@
 #include <string>
 #include <string_view>
 
+#include "render/layouts.hpp"
 #include "talus/gpu/pipelines.hpp"
 
 namespace talus {
 
-/// Compiles the shared layouts, common.wgsl, `constants` and then the named files of shaders/ as one module.
+/// Compiles the shared layouts, `constants`, common.wgsl, surface_format.wgsl and
+/// the named files of shaders/ as one module.
 gpu::Shader load_shader(gpu::Device& device, std::initializer_list<std::string_view> files,
                         std::string_view constants = {});
 
+/// Recompiles shaders when their files are edited, in the checkout that the program was built in or in the folder that
+/// TALUS_SHADERS names. A mistake is reported on standard error and changes nothing.
+class ShaderWatch {
+ public:
+  /// It looks a few times a second, unless `at_once`.
+  void poll(gpu::Device& device, bool at_once);
+
+ private:
+  std::chrono::steady_clock::time_point looked_;
+  std::chrono::system_clock::time_point newest_;
+};
+
 /// How many workgroups cover a picture.
-IVec2 groups_covering(IVec2 pixels);
+IVec2 groups_covering(IVec2 pixels, int side = layout::pixel_group);
 
 /// The indices of the two triangles of each of `count` quads, which have four vertices each.
 gpu::Buffer quad_indices(gpu::Device& device, std::uint32_t count);

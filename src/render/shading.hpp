@@ -1,54 +1,101 @@
 #pragma once
 
+#include <map>
+#include <string>
+
 #include "render/ambience_tables.hpp"
 #include "render/fluid_pass.hpp"
-#include "talus/gpu/commands.hpp"
-#include "talus/render/renderer.hpp"
+#include "render/lamp_clusters.hpp"
+#include "render/occupancy.hpp"
+#include "render/shadows.hpp"
 
 namespace talus {
 
-/// The compute passes that turn the G-buffer into a picture: lighting, and the blending of frames that smooths edges.
-class ShadingPasses {
+/// The compute passes that turn the G-buffer into a picture.
+class PixelPasses {
  public:
-  ShadingPasses(gpu::Device& device, const Scene& scene, const FluidPass& fluids, const AmbienceTables& ambience);
+  /// What they read besides their own textures.
+  struct Inputs {
+    const Scene& scene;
+    const Shadows& shadows;
+    const FluidPass& fluids;
+    const AmbienceTables& ambience;
+    const LampClusters& lamps;
+    const Occupancy& occupancy;
+  };
 
-  void configure(const Effects& effects);
-  void resize(IVec2 size);
+  PixelPasses(gpu::Device& device, const Inputs& inputs);
 
-  /// For each pixel: the palette entry and the face; the grid and the mesher's ambient light.
+  /// Follows the frame's effects and size. True if that has lost the earlier frames.
+  bool prepare(const Frame& frame);
+
+  /// Holds the frame's layout::Shading.
+  gpu::Buffer& uniforms() { return uniforms_; }
+  /// As shaders/surface_format.wgsl describes.
   const gpu::Texture& surfaces() const { return surfaces_; }
   const gpu::Texture& depth() const { return depth_; }
+  const gpu::Texture& glass_surfaces() const { return glass_surfaces_; }
+  const gpu::Texture& glass_depth() const { return glass_depth_; }
 
-  /// Each returns the texture that it writes. Unless it is `lively`, the light leaves out fluids, particles and lamps.
-  const gpu::Texture& light(gpu::Commands& commands, const layout::Shading& shading, const gpu::Texture& shadow_map,
-                            bool lively);
-  const gpu::Texture& blend_with_history(gpu::Commands& commands);
+  /// Both return the picture. Unless it is `lively`, it has no fluids, particles or lamps.
+  const gpu::Texture& shade(gpu::Commands& commands, const Frame& frame, bool lively);
   const gpu::Texture& coverage(gpu::Commands& commands, bool has_fluid);
 
  private:
-  void compile_lighting(bool lively);
-  void paint_clouds(gpu::Commands& commands);
+  // One dispatch. What it leaves null, its shader does not use.
+  struct Pass {
+    std::string_view name;
+    std::string_view file;
+    const gpu::Texture* output = nullptr;
+    const gpu::Texture* source = nullptr;
+    const gpu::Texture* second_source = nullptr;
+    int variant = 0;
+    int group = layout::pixel_group;
+    std::optional<IVec2> groups;  // Unless they cover the output.
+    bool lively = true;
+  };
+
+  void resize(IVec2 size);
+  std::string constants(bool lively) const;
+  void run(gpu::Commands& commands, const Pass& pass);
+  void trace_skylight(gpu::Commands& commands);
+  void add_bloom(gpu::Commands& commands, const gpu::Texture& picture);
 
   gpu::Device& device_;
-  const Scene& scene_;
-  const FluidPass& fluids_;
-  const AmbienceTables& ambience_;
-  Effects effects_;
-  // Compiled on first use, which on a software adapter is slow.
-  gpu::ComputePipeline occlude_;
-  std::array<gpu::ComputePipeline, 2> light_;  // Plain and lively.
-  gpu::ComputePipeline blend_;
+  Inputs inputs_;
+  std::optional<Effects> effects_;
+  bool has_lens_ = false;  // Light is kept for more passes before it becomes display colours.
+  bool has_clouds_ = false;
+  const gpu::Texture* portal_picture_ = nullptr;
+  // By file and liveliness. They are compiled on first use, which on a software adapter is slow.
+  std::map<std::pair<std::string_view, bool>, gpu::ComputePipeline> pipelines_;
   gpu::ComputePipeline coverage_;
+
   gpu::Buffer uniforms_;
+  gpu::Buffer metered_;
+  std::vector<gpu::Buffer> variants_;
   gpu::Sampler linear_;
+  gpu::Sampler repeating_;
   gpu::Sampler shadow_test_;
-  gpu::Texture clouds_;
+  gpu::Texture nothing_;
+  gpu::Texture nowhere_;
+  gpu::Texture cloud_noise_;
+
   gpu::Texture surfaces_;
   gpu::Texture depth_;
+  gpu::Texture glass_surfaces_;
+  gpu::Texture glass_depth_;
   gpu::Texture occlusion_;
+  gpu::Texture shafts_;
+  std::array<gpu::Texture, 2> guides_;    // The latest, and the one before.
+  std::array<gpu::Texture, 2> gathered_;  // Likewise.
+  gpu::Texture skylight_;
   gpu::Texture lit_;
-  gpu::Texture history_;
-  gpu::Texture blended_;
+  gpu::Texture veiled_;
+  std::array<gpu::Texture, 2> blended_;  // Likewise.
+  std::vector<gpu::Texture> bloom_down_;
+  std::vector<gpu::Texture> bloom_up_;
+  gpu::Texture developed_;
 };
 
 }  // namespace talus

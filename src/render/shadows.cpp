@@ -1,6 +1,7 @@
 #include "render/shadows.hpp"
 
 #include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -15,6 +16,8 @@ static_assert(tile_count == 32, "a row of tiles is a word, and wraps by rotation
 constexpr double slack = 0.9;
 // The share of a cascade that is so far within the part in use that no filter of a coarser one reaches it.
 constexpr double cascade_core = 0.86;
+// Radians. The light has been set anew, or has passed between the sun and the moon.
+constexpr float light_jump = 0.4F;
 constexpr double depth_step = layout::shadow_depth / 4;
 
 }  // namespace
@@ -25,6 +28,15 @@ Shadows::Tiles Shadows::Cascade::tiles(IVec2 low, IVec2 high) const {
   Tiles chosen{};
   for (int y = low.y; y < high.y; ++y) chosen[y & (tile_count - 1)] = std::rotl(row_bits(0, high.x - low.x), low.x);
   return chosen;
+}
+
+void Shadows::Cascade::turn(const Vec3& towards, const DVec3& pivot) {
+  const DVec3 place = seen(pivot);
+  light = towards;
+  const DVec3 ahead = glm::normalize(DVec3(towards));
+  const DVec3 across = std::abs(ahead.y) < 1 ? glm::normalize(glm::cross(DVec3(0, 1, 0), ahead)) : DVec3(1, 0, 0);
+  axes = {across, glm::cross(ahead, across), ahead};
+  origin = pivot - axes * DVec3(glm::mod(DVec2(place), width), 0);
 }
 
 void Shadows::Cascade::follow(const DVec3& eye, bool restart) {
@@ -46,7 +58,7 @@ void Shadows::Cascade::mark(const DBox& place) {
 
 Shadows::Tiles Shadows::Cascade::take_stale(const Cascade* finer) {
   Tiles covered{};
-  if (finer != nullptr) {
+  if (finer != nullptr && finer->light == light && finer->origin == origin) {
     const double core = finer->width / 2 * cascade_core;
     covered =
         tiles(glm::ceil((finer->centre() - core) / tile_width()), glm::floor((finer->centre() + core) / tile_width()));
@@ -68,21 +80,44 @@ void Shadows::configure(const Effects& effects) {
     const double growth = std::pow(effects.shadow_far / effects.shadow_near, i / std::max(count - 1.0, 1.0));
     cascades_.push_back({.width = 2 * effects.shadow_near * growth});
   }
-  light_ = Vec3(0);
+  turn_ = glm::radians(effects.shadow_turn);
 }
 
-void Shadows::update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed) {
-  const bool turned = light != light_;
-  light_ = light;
-  const DVec3 towards = glm::normalize(DVec3(light));
-  const DVec3 across = glm::normalize(glm::cross(DVec3(0, 1, 0), towards));
-  axes_ = {across, glm::cross(towards, across), towards};
-  const DMat3 to_light = glm::transpose(axes_);
+unsigned Shadows::follow_light(const DVec3& eye, const Vec3& light, bool still) {
+  unsigned turned = 0;
+  Cascade* latest = nullptr;
+  double most_overdue = 1;
+  for (std::size_t layer = 0; layer < cascades_.size(); ++layer) {
+    Cascade& cascade = cascades_[layer];
+    const float behind = glm::distance(cascade.light, light);
+    if (still ? behind > 0 : behind > light_jump) {
+      cascade.origin = DVec3(0);
+      cascade.turn(light, DVec3(0));
+      turned |= 1U << layer;
+    } else if (const double overdue = behind / std::ldexp(turn_, static_cast<int>(layer)); overdue > most_overdue) {
+      // The first is seen too closely to wait for its turn.
+      if (layer == 0) {
+        cascade.turn(light, eye);
+        turned |= 1;
+      } else {
+        latest = &cascade;
+        most_overdue = overdue;
+      }
+    }
+  }
+  if (latest == nullptr) return turned;
+  latest->turn(light, eye);
+  return turned | 1U << (latest - cascades_.data());
+}
 
-  for (Cascade& cascade : cascades_) cascade.follow(to_light * eye, turned);
-  for (const DBox& place : changed) {
-    const DBox seen = transformed(place, to_light, DVec3(0));
-    for (Cascade& cascade : cascades_) cascade.mark(seen);
+void Shadows::update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed,
+                     bool still) {
+  const unsigned turned = follow_light(eye, light, still);
+  for (std::size_t layer = 0; layer < cascades_.size(); ++layer) {
+    Cascade& cascade = cascades_[layer];
+    cascade.follow(cascade.seen(eye), (turned >> layer & 1) != 0);
+    const DMat3 to_light = glm::transpose(cascade.axes);
+    for (const DBox& place : changed) cascade.mark(transformed(place.moved(-cascade.origin), to_light, DVec3(0)));
   }
   for (int layer = 0; layer < std::ssize(cascades_); ++layer) {
     redraw(commands, layer, eye, cascades_[layer].take_stale(layer > 0 ? &cascades_[layer - 1] : nullptr));
@@ -100,10 +135,10 @@ void Shadows::redraw(gpu::Commands& commands, int layer, const DVec3& eye, const
     if (tiles == Tiles{}) continue;
 
     const DVec3 centre(DVec2(repeat) * cascade.tile_width() + cascade.width / 2, cascade.depth);
-    const layout::CullView view{.row_x = {axes_[0] * (2 / cascade.width), 0},
-                                .row_y = {axes_[1] * (2 / cascade.width), 0},
-                                .row_z = {axes_[2] / double{layout::shadow_depth}, 0},
-                                .origin = axes_ * centre - eye,
+    const layout::CullView view{.row_x = {cascade.axes[0] * (2 / cascade.width), 0},
+                                .row_y = {cascade.axes[1] * (2 / cascade.width), 0},
+                                .row_z = {cascade.axes[2] / double{layout::shadow_depth}, 0},
+                                .origin = cascade.origin + cascade.axes * centre - eye,
                                 .is_cascade = 1,
                                 .pixels = map_.size(),
                                 .tiles = std::bit_cast<decltype(view.tiles)>(tiles)};
@@ -114,13 +149,12 @@ void Shadows::redraw(gpu::Commands& commands, int layer, const DVec3& eye, const
 }
 
 void Shadows::describe(const DVec3& eye, layout::Shading& shading) const {
-  shading.light_x = {axes_[0], 0};
-  shading.light_y = {axes_[1], 0};
-  shading.light = {axes_[2], 0};
-  const DVec3 seen = eye * axes_;
   for (std::size_t i = 0; i < cascades_.size(); ++i) {
     const Cascade& cascade = cascades_[i];
-    shading.cascades[i] = {cascade.centre() - DVec2(seen), 0, cascade.width / 2};
+    const DVec3 seen = cascade.seen(eye);
+    shading.cascade_x[i] = {cascade.axes[0], cascade.centre().x - seen.x};
+    shading.cascade_y[i] = {cascade.axes[1], cascade.centre().y - seen.y};
+    shading.cascade_z[i] = {cascade.axes[2], 0};
     shading.cascade_eyes[i] = {glm::fract(DVec2(seen.x, -seen.y) / cascade.width),
                                (seen.z - cascade.depth) / layout::shadow_depth + 0.5, cascade.width};
   }

@@ -10,24 +10,29 @@ namespace talus {
 
 /// The sun's shadow map: nested squares around the camera, one a layer. Their texels are fixed in the world and wrap
 /// around as the camera moves, so shadows never crawl. A frame redraws only the tiles that came into range or in which
-/// something changed, and leaves those that a finer cascade covers.
+/// something changed, and leaves those that a finer cascade covers. When the sun moves, cascades follow it in turn,
+/// the coarser ones less often.
 class Shadows {
  public:
   Shadows(gpu::Device& device, QuadPasses& quads) : device_(device), quads_(quads) {}
 
   void configure(const Effects& effects);
   /// Redraws what is out of date. `light` points at the sun; `changed` are the places where meshes came, went or moved.
-  void update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed);
-  /// Fills in the light's axes and the cascades.
+  /// For a `still`, all cascades have the light exactly, and nothing depends on earlier frames.
+  void update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed, bool still);
+  /// Fills in the cascades.
   void describe(const DVec3& eye, layout::Shading& shading) const;
   const gpu::Texture& map() const { return map_; }
 
  private:
   using Tiles = std::array<std::uint32_t, layout::shadow_tiles>;
 
-  // Positions are metres in the light's axes. Tiles are numbered from the world's origin, and wrap in the texture.
+  // Positions are metres in the light's axes. Tiles are numbered from their origin, and wrap in the texture.
   struct Cascade {
     double width = 1;
+    Vec3 light{0};
+    DMat3 axes{1};     // Columns: across, up, and towards the light.
+    DVec3 origin{0};   // Of those axes, in the world.
     IVec2 first{0};    // Tile.
     double depth = 0;  // Of its middle.
     Tiles stale{};
@@ -36,19 +41,23 @@ class Shadows {
     DVec2 centre() const { return DVec2(first) * tile_width() + width / 2; }
     /// Those of [low, high) that are in range.
     Tiles tiles(IVec2 low, IVec2 high) const;
+    DVec3 seen(const DVec3& point) const { return (point - origin) * axes; }
+    /// The texels at `pivot` stay where they are.
+    void turn(const Vec3& towards, const DVec3& pivot);
     void follow(const DVec3& eye, bool restart);
     void mark(const DBox& place);
     Tiles take_stale(const Cascade* finer);
   };
 
+  /// A bit for each cascade that has turned.
+  unsigned follow_light(const DVec3& eye, const Vec3& light, bool still);
   void redraw(gpu::Commands& commands, int layer, const DVec3& eye, const Tiles& stale);
 
   gpu::Device& device_;
   QuadPasses& quads_;
   gpu::Texture map_;
   std::vector<Cascade> cascades_;
-  Vec3 light_{0};
-  DMat3 axes_{1};  // Columns: across, up, and towards the light.
+  double turn_ = 0;  // Radians.
 };
 
 }  // namespace talus

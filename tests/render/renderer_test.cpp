@@ -40,7 +40,16 @@ class Rendering : public testing::Test {
   std::unique_ptr<gpu::Device> device = gpu::Device::open().value();
   Renderer renderer{*device, 4096};
   gpu::Texture target{*device, size, gpu::Format::rgba8, gpu::Texture::attachment | gpu::Texture::copy};
-  Frame frame{.kind = Frame::Kind::coverage, .render_size = size, .effects = {.shadow_cascades = 0, .cloud_side = 16}};
+  Frame frame{.kind = Frame::Kind::coverage,
+              .render_size = size,
+              .effects = {.shadow_cascades = 0,
+                          .sky_rays = 0,
+                          .lamp_rays = 0,
+                          .shaft_steps = 0,
+                          .cloud_steps = 0,
+                          .plant_density = 0,
+                          .eye_adaptation = false,
+                          .bloom = false}};
 };
 
 bool is_brick(const IVec3& color) { return color.r > color.b; }

@@ -29,7 +29,7 @@ struct PassTime {
 /// Times the passes of one submission, and tells when it has finished.
 class Timer {
  public:
-  static constexpr int max_passes = 128;
+  static constexpr int max_passes = 256;
 
   explicit Timer(Device& device);
 
@@ -86,10 +86,11 @@ class Commands {
  public:
   explicit Commands(Device& device, Timer* timer = nullptr);
 
-  /// One compute pass of `groups` workgroups.
+  /// One compute pass of `groups` workgroups. Bindings that the shader does not use are left out.
   void compute(std::string_view name, const ComputePipeline& pipeline, Bindings bindings, IVec2 groups);
   RasterPass raster(std::string_view name, const Attachments& attachments);
 
+  void zero(const Buffer& buffer);
   /// The first `bytes` of `from`, to `offset` in `to`.
   void copy(const Buffer& from, std::size_t bytes, const Readback& to, std::size_t offset = 0);
   /// Whole rows, each starting `row_bytes` (a multiple of 256) after the last.

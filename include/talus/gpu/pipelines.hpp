@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -8,14 +10,22 @@
 
 namespace talus::gpu {
 
+struct Module;
+
 /// Compiled WGSL. A mistake in it, or in a pipeline, shows in `Device::check`.
 class Shader {
  public:
+  using Source = std::function<std::string()>;
+
   Shader(Device& device, std::string_view name, std::string_view source);
-  WGPUShaderModuleImpl* handle() const { return module_.get(); }
+  /// `Device::recompile` asks for the source again.
+  Shader(Device& device, std::string_view name, Source source);
 
  private:
-  Handle<WGPUShaderModuleImpl> module_;
+  friend class ComputePipeline;
+  friend class RasterPipeline;
+
+  std::shared_ptr<const Module> module_;
 };
 
 /// Pipelines have one bind group, whose layout is that of the bindings which their entry points use.
@@ -25,11 +35,12 @@ class ComputePipeline {
   /// The entry point is `main`.
   ComputePipeline(Device& device, const Shader& shader);
 
-  explicit operator bool() const { return pipeline_ != nullptr; }
-  WGPUComputePipelineImpl* handle() const { return pipeline_.get(); }
+  explicit operator bool() const { return recipe_ != nullptr; }
+  WGPUComputePipelineImpl* handle() const;
+  bool uses(std::size_t binding) const;
 
  private:
-  Handle<WGPUComputePipelineImpl> pipeline_;
+  std::shared_ptr<Recipe> recipe_;
 };
 
 enum class Attribute { float2, unorm4 };
@@ -53,11 +64,11 @@ class RasterPipeline {
   RasterPipeline() = default;
   RasterPipeline(Device& device, const Shader& shader, const RasterOptions& options);
 
-  explicit operator bool() const { return pipeline_ != nullptr; }
-  WGPURenderPipelineImpl* handle() const { return pipeline_.get(); }
+  explicit operator bool() const { return recipe_ != nullptr; }
+  WGPURenderPipelineImpl* handle() const;
 
  private:
-  Handle<WGPURenderPipelineImpl> pipeline_;
+  std::shared_ptr<Recipe> recipe_;
 };
 
 }  // namespace talus::gpu

@@ -76,8 +76,9 @@ class Texture {
 /// Filters linearly.
 class Sampler {
  public:
-  /// `color` clamps to the edge. `at_least` repeats, and gives the share of depths that the reference reaches.
-  enum class Kind { color, at_least };
+  /// `color` clamps to the edge, and `repeating` does not. `at_least` repeats, and gives the share of depths that the
+  /// reference reaches.
+  enum class Kind { color, repeating, at_least };
 
   Sampler(Device& device, Kind kind);
   WGPUSamplerImpl* handle() const { return sampler_.get(); }

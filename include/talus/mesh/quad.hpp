@@ -20,6 +20,7 @@ constexpr int v_axis(int face) { return normal_axis(face) == 2 ? 1 : 2; }
 ///            bits 15-19, 20-24      width - 1 (along u), height - 1 (along v)
 ///            bits 25-27             face
 ///            bit 28                 flip
+///            bit 29                 clear: it is glass. `mesh_chunk` never sets it
 ///     look   bits 0-15              voxel
 ///            bits 16-23             ambient light at corners 0 to 3, two bits each, from 0 (enclosed) to 3 (open)
 ///
@@ -34,6 +35,7 @@ struct Quad {
   static constexpr int height_shift = 20;
   static constexpr int face_shift = 25;
   static constexpr int flip_shift = 28;
+  static constexpr int clear_shift = 29;
   static constexpr int light_shift = 16;
 
   std::uint32_t shape;

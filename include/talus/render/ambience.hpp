@@ -15,6 +15,7 @@ struct Particle {
     grain,  ///< A speck with a sharp edge, lit likewise.
     flame,  ///< A glowing tongue along `streak`, or a ball without one. It has colours of its own, and cools with age.
     spark,  ///< A glowing speck.
+    mote,   ///< A speck that shows only in the light of the sun or a lamp.
   };
 
   DVec3 at{0};
@@ -27,11 +28,12 @@ struct Particle {
   float seed = 0;  ///< 0 to 1.
 };
 
-/// A point of light. It casts no shadows.
+/// A point of light.
 struct Lamp {
   DVec3 at{0};
-  Vec3 color{1};    ///< What it gives to a surface close by.
-  float reach = 5;  ///< Metres.
+  Vec3 color{1};        ///< What it gives to a surface close by.
+  float reach = 5;      ///< Metres.
+  float radius = 0.1F;  ///< Metres. It softens shadows, and solids within it cast none.
 };
 
 /// A square of a fluid's surface that is not still.
@@ -49,11 +51,11 @@ struct Submersion {
 
 /// What a frame shows besides meshes.
 struct Ambience {
-  static constexpr std::size_t max_lamps = 32;
+  static constexpr std::size_t max_lamps = 1024;
 
   double time = 0;  ///< Seconds. It moves ripples and flames.
   std::vector<Particle> particles;
-  std::vector<Lamp> lamps;  ///< Those past `max_lamps` are left out.
+  std::vector<Lamp> lamps;  ///< They come before those of glowing voxels, within `Effects::lamps`.
   std::vector<Eddy> eddies;
   double eddy_size = 0.4;  ///< Metres. Eddies over 255 of it from the camera are left out.
   std::optional<Submersion> submersion;

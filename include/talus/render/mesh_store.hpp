@@ -13,6 +13,7 @@ struct GridPlacement {
   double voxel_size = 0.1;  ///< Metres.
   int lod = 0;              ///< Colour varies by cells of `voxel_size` / 2^lod, so that all detail levels agree.
   IVec3 pattern_origin{0};  ///< Added to those cells.
+  bool unseen = false;      ///< Its meshes are not drawn, but stop and give light, and grow plants.
 };
 
 /// The quads of one chunk.

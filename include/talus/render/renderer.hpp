@@ -7,28 +7,16 @@
 
 #include "talus/gpu/commands.hpp"
 #include "talus/render/ambience.hpp"
+#include "talus/render/daylight.hpp"
+#include "talus/render/effects.hpp"
 #include "talus/render/mesh_store.hpp"
 #include "talus/render/overlay.hpp"
 
 namespace talus {
 
-/// What a frame may spend. Changing it compiles shaders.
-struct Effects {
-  int shadow_cascades = 4;   ///< 0 to 4.
-  int shadow_side = 2048;    ///< Texels a cascade, up to 2,048.
-  double shadow_near = 12;   ///< Metres from the camera to the edge of the first cascade,
-  double shadow_far = 400;   ///< and of the last.
-  int shadow_taps = 12;      ///< With more than 4, shadows also soften with distance from what casts them.
-  int occlusion_taps = 8;    ///< For ambient occlusion at the scale of a room; 0 leaves only the mesher's.
-  bool reflections = true;   ///< Of the sun and the sky.
-  bool antialiasing = true;  ///< By blending frames, each of which samples another place in the pixels.
-  int cloud_side = 2048;     ///< Texels across the sky.
-  int mirror_steps = 24;     ///< Of the search for what a fluid mirrors. With 0 it mirrors only the sky.
-  int noise_octaves = 4;     ///< Of ripples, foam, smoke and flames: 2 to 4.
-  bool fluid_backs = true;   ///< Whether the far sides of fluids are drawn, to tell how thick a fall is.
-
-  bool operator==(const Effects&) const = default;
-};
+namespace gen {
+struct Appearance;
+}
 
 struct Frame {
   enum class Kind {
@@ -38,13 +26,19 @@ struct Frame {
   };
 
   Kind kind = Kind::live;
-  int sample = 0;  ///< Of a still, counting from 0.
+  int sample = 0;     ///< Of a still, counting from 0.
+  bool shown = true;  ///< If not, the sample is only kept for the mean, and the target is left as it is.
   Viewpoint camera;
   double field_of_view = 60;   ///< Vertical, in degrees.
   double view_distance = 800;  ///< Metres at which the fog is complete.
   double time_of_day = 12;     ///< Hours.
   IVec2 render_size{1};        ///< Pixels drawn, which are then stretched over the target.
+  double voxel_size = 0.1;  ///< Of the world, in metres. It scales what is traced, and the detail on smooth surfaces.
+  /// The level's recipes and atmosphere, which may differ in every frame. Null gives plain colours under the usual sky.
+  const gen::Appearance* appearance = nullptr;
+  bool roofed = false;  ///< The level has no open sky anywhere.
   Effects effects;
+  Tuning tuning;
   Ambience ambience;
   /// What shows in the pixels of portals: a finished picture of the other world, through the same lens.
   const gpu::Texture* portal_picture = nullptr;
@@ -58,6 +52,7 @@ struct FrameReport {
   std::size_t quads_drawn = 0;  ///< For the camera, after culling.
   std::size_t fluid_quads_drawn = 0;
   std::size_t particles_drawn = 0;
+  std::size_t lamps_lit = 0;
 };
 
 /// Draws a MeshStore under a sky. It never waits for the GPU.
@@ -88,6 +83,9 @@ class Renderer {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// The light in which a frame is drawn.
+Daylight daylight_of(const Frame& frame);
 
 /// The axes of a camera: its right, its up and its look.
 Mat3 camera_axes(const Vec3& look);

@@ -38,7 +38,7 @@ void AmbienceModel::step(Surroundings& world, std::span<const Burst> bursts, con
     emitter.burst(burst);
     if (burst.kind == Burst::Kind::splash) eddies_->splash(burst);
     if (burst.kind == Burst::Kind::explosion)
-      flashes_.push_back({{burst.at + DVec3(0, burst.size / 4, 0), flash_color, 3 + 2.5F * burst.size}});
+      flashes_.push_back({{burst.at + DVec3(0, burst.size / 4, 0), flash_color, 3 + 2.5F * burst.size, 0.3F}});
   }
   emitter.burn(activity.flames, seconds);
   emitter.spray(activity.currents, seconds);
@@ -101,7 +101,7 @@ Ambience AmbienceModel::describe(const Snapshot& world, const DVec3& eye, const 
                     .submersion = Surroundings(world).submersion_at(eye)};
   for (const auto& [lamp, age] : std::span(flashes_).last(std::min(flashes_.size(), budget.lamps / 2))) {
     const float left = 1 - age / flash_seconds;
-    ambience.lamps.push_back({lamp.at, lamp.color * (left * left * left), lamp.reach});
+    ambience.lamps.push_back({lamp.at, lamp.color * (left * left * left), lamp.reach, lamp.radius});
   }
   for (const Lamp& lamp : firelight(world.activity.flames, eye, budget.lamps - ambience.lamps.size(), ambience.time)) {
     ambience.lamps.push_back(lamp);

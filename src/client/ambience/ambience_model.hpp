@@ -9,7 +9,8 @@ namespace talus {
 /// How much ambience a frame may have.
 struct AmbienceBudget {
   std::size_t particles = 12'000;
-  std::size_t lamps = Ambience::max_lamps;
+  std::size_t lamps = 192;  ///< Of fires and explosions.
+  bool wildlife = true;     ///< Motes of dust, and fireflies.
 };
 
 /// The smoke, flames, dust, spray, foam and firelight of a world. It only ever reads the world.

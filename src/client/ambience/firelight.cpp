@@ -10,6 +10,7 @@ namespace {
 
 constexpr double finest_group = 2;  // Metres across,
 constexpr double fine_range = 16;   // up to this far from the eye.
+constexpr float lamp_radius = 0.3F;
 constexpr int most_doublings = 6;
 constexpr Vec3 firelight_color(1, 0.36F, 0.07F);
 
@@ -47,11 +48,11 @@ std::vector<Lamp> firelight(std::span<const Flame> flames, const DVec3& eye, std
     const double phase = 100.0 * unit_float(hash_cell(level, {x, y, z}));
     const double flicker = 1 + 0.1 * std::sin(11 * time + phase) + 0.07 * std::sin(23.7 * time + 2 * phase);
     const double breadth = std::sqrt(std::sqrt(group.area));
-    const double reach = 2 + 4.5 * breadth + std::ldexp(0.5, level);
+    const double reach = 2 + 4.7 * breadth + std::ldexp(0.5, level);
     // Neighbours overlap, so the more lamps there are, the weaker is each.
     const double strength = 5 * breadth / std::sqrt(std::sqrt(static_cast<double>(groups.size())) + 1);
     lamps.push_back({group.moment / group.area + DVec3(0, 0.25 + 0.3 * breadth, 0),
-                     firelight_color * static_cast<float>(strength * flicker), static_cast<float>(reach)});
+                     firelight_color * static_cast<float>(strength * flicker), static_cast<float>(reach), lamp_radius});
   }
   return lamps;
 }

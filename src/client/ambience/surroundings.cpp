@@ -45,6 +45,13 @@ bool Surroundings::is_clear(const DVec3& from, int axis, double distance) {
   return true;
 }
 
+std::optional<std::pair<Voxel, double>> Surroundings::ground_under(const DVec3& point, double depth) {
+  for (IVec3 cell = voxel_at(point, voxel_size()); (cell.y + 1) * voxel_size() > point.y - depth; --cell.y) {
+    if (is_solid_cell(cell)) return std::pair(chunk_holding(cell).at(within_chunk(cell)), (cell.y + 1) * voxel_size());
+  }
+  return std::nullopt;
+}
+
 std::optional<Submersion> Surroundings::submersion_at(const DVec3& eye) {
   if (!is_wet_at(eye)) return std::nullopt;
   IVec3 cell = voxel_at(eye, voxel_size());

@@ -21,6 +21,8 @@ class Surroundings {
   bool is_wet_at(const DVec3& point);
   /// Whether a point meets no solid as it moves `distance` metres along an axis.
   bool is_clear(const DVec3& from, int axis, double distance);
+  /// The first solid voxel within `depth` metres under a point, and the height of its top.
+  std::optional<std::pair<Voxel, double>> ground_under(const DVec3& point, double depth);
   std::optional<Submersion> submersion_at(const DVec3& eye);
 
  private:

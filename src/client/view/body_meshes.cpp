@@ -48,7 +48,7 @@ void BodyMeshes::remesh(VolumeId id, const ChunkMap& earlier, const std::shared_
     affected.insert(position);
     if (earlier.empty()) return;
     const bool replaced = before != nullptr && after != nullptr;
-    for_each_cell(replaced ? chunks_affected(position, *before, *after) : IBox{position - 1, position + 2},
+    for_each_cell(replaced ? chunks_affected(position, *before, *after, *palette_) : IBox{position - 1, position + 2},
                   [&](const IVec3& near) {
                     if (chunks->find(near) != nullptr) affected.insert(near);
                   });
@@ -57,19 +57,20 @@ void BodyMeshes::remesh(VolumeId id, const ChunkMap& earlier, const std::shared_
   for (auto next = affected.begin(); next != affected.end();) {
     std::vector<IVec3> positions;
     while (next != affected.end() && positions.size() < chunks_a_job) positions.push_back(*next++);
-    const auto work = [chunks, positions] {
+    const auto work = [chunks, positions, palette = palette_] {
       const auto lookup = [&](const IVec3& at) { return chunk_in(*chunks, at); };
       std::vector<MeshedChunk> meshes;
       meshes.reserve(positions.size());
       for (const IVec3& position : positions)
-        meshes.push_back({position, opaque_quads(neighbourhood_of(position, lookup), Caps::without)});
+        meshes.push_back({position, opaque_quads(neighbourhood_of(position, lookup), *palette, Caps::without)});
       return meshes;
     };
     jobs_.emplace_back(id, queue_.add(MeshQueue::Priority::edit, work));
   }
 }
 
-void BodyMeshes::begin_change(std::span<const BodySnapshot> bodies) {
+void BodyMeshes::begin_change(std::span<const BodySnapshot> bodies, std::shared_ptr<const Palette> palette) {
+  palette_ = std::move(palette);
   const ChunkMap nothing;
   for (auto& [id, body] : bodies_) body.exists = false;
   for (const BodySnapshot& snapshot : bodies) {

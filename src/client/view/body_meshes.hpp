@@ -21,7 +21,7 @@ class BodyMeshes {
   BodyMeshes& operator=(const BodyMeshes&) = delete;
 
   /// Starts to mesh what differs in `bodies`. No body comes, goes or changes shape until `commit_change`.
-  void begin_change(std::span<const BodySnapshot> bodies);
+  void begin_change(std::span<const BodySnapshot> bodies, std::shared_ptr<const Palette> palette);
   std::size_t unfinished_jobs() const;
   /// False if some meshes found no room; those chunks are not drawn.
   bool commit_change();
@@ -43,6 +43,7 @@ class BodyMeshes {
   MeshStore& store_;
   MeshQueue& queue_;
   double voxel_size_;
+  std::shared_ptr<const Palette> palette_;
   std::unordered_map<VolumeId, Body> bodies_;
   std::vector<std::pair<VolumeId, std::shared_ptr<MeshJob>>> jobs_;
 };

@@ -61,6 +61,40 @@ void add_caps(const Chunk& chunk, const Chunk& neighbour, int face, std::vector<
   }
 }
 
+bool is_glass(Voxel voxel, const Palette& palette) {
+  const Look& look = palette[voxel].look;
+  return is_solid(voxel) && std::min(look.opacity, palette.material(voxel).look.opacity) < 1 &&
+         look.emission == Vec3(0);
+}
+
+Mask glass_in(const Chunk& chunk, const Palette& palette) {
+  Mask glass;
+  for (std::size_t entry = 0; entry < chunk.entries().size(); ++entry) {
+    if (is_glass(chunk.entries()[entry], palette)) glass |= chunk.mask_of_entry(entry);
+  }
+  return glass;
+}
+
+bool may_hold_glass(const Chunk* chunk, const Palette& palette) {
+  return chunk != nullptr &&
+         std::ranges::any_of(chunk->entries(), [&](Voxel voxel) { return is_glass(voxel, palette); });
+}
+
+ChunkRef without(const Chunk& chunk, const Mask& voxels) { return chunk.cropped(Mask(Mask::all()).remove(voxels)); }
+
+// `whole` is the mesh in which glass is like any other solid.
+void add_glass(const ChunkMesh& whole, const Palette& palette, ChunkMesh& mesh) {
+  ChunkMesh both;
+  for (int face = 0; face < face_count; ++face) {
+    both.quads.insert(both.quads.end(), mesh.facing(face).begin(), mesh.facing(face).end());
+    for (const Quad& quad : whole.facing(face)) {
+      if (is_glass(quad.voxel(), palette)) both.quads.push_back({quad.shape | 1U << Quad::clear_shift, quad.look});
+    }
+    both.face_begin[face + 1] = both.quads.size();
+  }
+  mesh = std::move(both);
+}
+
 }  // namespace
 
 Neighbourhood neighbourhood_of(const IVec3& position, const ChunkLookup& lookup) {
@@ -70,13 +104,21 @@ Neighbourhood neighbourhood_of(const IVec3& position, const ChunkLookup& lookup)
   return around;
 }
 
-ChunkQuads opaque_quads(Neighbourhood around, Caps caps, const Mask& left_out) {
+ChunkQuads opaque_quads(Neighbourhood around, const Palette& palette, Caps caps, const Mask& left_out) {
   ChunkQuads quads;
   const Chunk*& chunk = around[IVec3(0)];
   if (chunk == nullptr) return quads;
-  const ChunkRef rest = left_out.any() ? chunk->cropped(Mask(Mask::all()).remove(left_out)) : nullptr;
+  const ChunkRef rest = left_out.any() ? without(*chunk, left_out) : nullptr;
   if (rest) chunk = rest.get();
+  ChunkMesh glazed;
+  if (may_hold_glass(chunk, palette)) mesh_chunk(around, glazed);
+  // Glass hides nothing.
+  std::vector<ChunkRef> unglazed;
+  for (const Chunk*& near : around.chunks) {
+    if (may_hold_glass(near, palette)) near = unglazed.emplace_back(without(*near, glass_in(*near, palette))).get();
+  }
   mesh_chunk(around, quads.surface);
+  if (!glazed.quads.empty()) add_glass(glazed, palette, quads.surface);
   if (caps == Caps::without) return quads;
   for (int face = 0; face < face_count; ++face) {
     if (const Chunk* neighbour = around[face_step(face)]) add_caps(*chunk, *neighbour, face, quads.caps.quads);
@@ -94,12 +136,13 @@ Mask placed_voxels(const Chunk& before, const Chunk& after) {
   return placed;
 }
 
-IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after) {
-  // Neighbours see only which voxels are filled and which are solid, and only those that touch them.
-  Mask changed;
+IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after, const Palette& palette) {
+  // Neighbours see only which voxels are filled, solid and glass, and only those that touch them.
+  Mask changed = glass_in(before, palette);
+  const Mask glass = glass_in(after, palette);
   for (int row = 0; row < chunk_rows; ++row) {
-    changed.rows[row] =
-        (before.filled().rows[row] ^ after.filled().rows[row]) | (before.solid().rows[row] ^ after.solid().rows[row]);
+    changed.rows[row] = (changed.rows[row] ^ glass.rows[row]) | (before.filled().rows[row] ^ after.filled().rows[row]) |
+                        (before.solid().rows[row] ^ after.solid().rows[row]);
   }
   const IBox itself{position, position + 1};
   return changed.any() ? chunks_of(changed.bounds().grown(1)).moved(position).merged(itself) : itself;

@@ -14,14 +14,14 @@ enum class Caps { without, with };
 /// Nothing at all around a chunk of air.
 Neighbourhood neighbourhood_of(const IVec3& position, const ChunkLookup& lookup);
 
-/// Of every voxel of the middle chunk but those in `left_out`.
-ChunkQuads opaque_quads(Neighbourhood around, Caps caps, const Mask& left_out = Mask::none());
+/// Of every voxel of the middle chunk but those in `left_out`. Those of glass are marked as clear.
+ChunkQuads opaque_quads(Neighbourhood around, const Palette& palette, Caps caps, const Mask& left_out = Mask::none());
 
 /// The solid voxels of `after` that differ from `before`.
 Mask placed_voxels(const Chunk& before, const Chunk& after);
 
 /// The chunks whose opaque meshes can differ when the one at `position` is replaced.
-IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after);
+IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after, const Palette& palette);
 
 /// The same for meshes of fluids.
 IBox fluid_chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "client/ambience/wildlife.hpp"
 #include "client/view/view_settings.hpp"
 
 namespace talus {
@@ -15,6 +16,7 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
   const Frame::Kind kind = options.coverage ? Frame::Kind::coverage : Frame::Kind::still;
   ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, device_->software(), kind, options.size);
   plan.frame.camera = snapshot->camera;
+  show_level(*snapshot, plan.frame);
 
   Picture picture;
   const auto start = std::chrono::steady_clock::now();
@@ -22,6 +24,7 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
   if (!options.coverage) {
     ambience_.catch_up(*snapshot, past, plan.ambience);
     plan.frame.ambience = ambience_.describe(*snapshot, snapshot->camera.position, plan.ambience);
+    if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
   } else {
     plan.frame.ambience.submersion = Surroundings(*snapshot).submersion_at(snapshot->camera.position);
   }
@@ -31,6 +34,8 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
   const gpu::Texture target(*device_, options.size, gpu::Format::rgba8, gpu::Texture::attachment | gpu::Texture::copy);
   std::vector<double> frame_ms;
   for (plan.frame.sample = 0; plan.frame.sample < plan.samples; ++plan.frame.sample) {
+    // On a GPU every sample is finished, which costs little and makes `gpu_ms` that of a whole frame.
+    plan.frame.shown = !device_->software() || plan.frame.sample + 1 == plan.samples;
     TALUS_TRY(renderer_.draw(plan.frame, target));
     device_->wait();
     renderer_.poll();

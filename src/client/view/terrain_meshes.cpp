@@ -122,7 +122,7 @@ void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited, std
       const ChunkRef before = chunk_in(*earlier, position);
       const ChunkRef after = chunk_in(*source_.edited, position);
       const bool only_fluid = differ_only_in_fluid(*before, *after, *source_.palette);
-      if (!only_fluid) invalidate(chunks_affected(position, *before, *after), 0);
+      if (!only_fluid) invalidate(chunks_affected(position, *before, *after, *source_.palette), 0);
       invalidate(fluid_chunks_affected(position, *before, *after), 0, Parts::fluid);
       coarse_solids_stay = only_fluid && was_edited && source_.edited->find(position) != nullptr;
     } else {

@@ -5,65 +5,40 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/view/effect_settings.hpp"
+#include "talus/gen/level.hpp"
+
 namespace talus {
 namespace {
 
 struct Preset {
   std::string_view name;
   Detail detail;
-  Effects effects;
+  const Effects& effects;
   int samples;
   AmbienceBudget ambience;
 };
 
 constexpr Preset low{"low",
                      {.view_distance = 600, .full_voxels = 200, .ring_voxels = 120},
-                     {.shadow_cascades = 2,
-                      .shadow_side = 768,
-                      .shadow_near = 20,
-                      .shadow_far = 64,
-                      .shadow_taps = 1,
-                      .occlusion_taps = 0,
-                      .reflections = false,
-                      .antialiasing = false,
-                      .cloud_side = 512,
-                      .mirror_steps = 0,
-                      .noise_octaves = 2,
-                      .fluid_backs = false},
+                     low_effects,
                      1,
-                     {.particles = 1200, .lamps = 6}};
+                     {.particles = 1200, .lamps = 6, .wildlife = false}};
 
 // A picture may take seconds where a frame may not.
 constexpr Preset low_still{"low",
                            {.view_distance = 700, .full_voxels = 560, .ring_voxels = 240},
-                           {.shadow_cascades = 3,
-                            .shadow_side = 1024,
-                            .shadow_near = 14,
-                            .shadow_far = 180,
-                            .shadow_taps = 1,
-                            .occlusion_taps = 4,
-                            .reflections = false,
-                            .cloud_side = 768,
-                            .mirror_steps = 14,
-                            .noise_octaves = 3},
+                           low_still_effects,
                            4,
                            {.particles = 6000, .lamps = 16}};
 
 constexpr Preset medium{"medium",
                         {.view_distance = 700, .full_voxels = 660, .ring_voxels = 240},
-                        {.shadow_cascades = 3,
-                         .shadow_near = 16,
-                         .shadow_far = 260,
-                         .shadow_taps = 4,
-                         .occlusion_taps = 6,
-                         .cloud_side = 1024,
-                         .mirror_steps = 16,
-                         .noise_octaves = 3},
+                        medium_effects,
                         6,
-                        {.particles = 6000, .lamps = 16}};
+                        {.particles = 6000, .lamps = 64}};
 
-constexpr Preset high{
-    "high", {.view_distance = 900, .full_voxels = 660, .ring_voxels = 300}, {.occlusion_taps = 12}, 12, {}};
+constexpr Preset high{"high", {.view_distance = 900, .full_voxels = 660, .ring_voxels = 300}, high_effects, 12, {}};
 
 // Beyond this a picture is sharp enough as it is, and the history would need hundreds of megabytes.
 constexpr double most_blended_pixels = 4096 * 4096;
@@ -78,12 +53,13 @@ const Preset& preset_for(const std::string& quality, bool software, Frame::Kind 
 }  // namespace
 
 std::vector<Setting> view_settings() {
-  return {{.name = "view_distance", .initial = 0.0, .max = 4000},
-          {.name = "detail_distance", .initial = 0.0, .max = 1000},
-          {.name = "render_scale", .initial = 0.0, .max = 1},
-          {.name = "shadows", .initial = true},
-          {.name = "particles", .initial = true},
-          {.name = "field_of_view", .initial = 60.0, .min = 10, .max = 140}};
+  std::vector<Setting> settings{{.name = "view_distance", .initial = 0.0, .max = 4000},
+                                {.name = "detail_distance", .initial = 0.0, .max = 1000},
+                                {.name = "render_scale", .initial = 0.0, .max = 1},
+                                {.name = "particles", .initial = true},
+                                {.name = "field_of_view", .initial = 60.0, .min = 10, .max = 140}};
+  add_effect_settings(settings);
+  return settings;
 }
 
 ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size,
@@ -99,7 +75,9 @@ ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, F
   if (const double metres = settings.number("detail_distance"); metres > 0) {
     plan.detail.full_voxels = std::min(metres / voxel_size, most_full_voxels);
   }
-  if (!settings.flag("shadows")) frame.effects.shadow_cascades = 0;
+  frame.voxel_size = voxel_size;
+  apply_effect_settings(settings, frame);
+  plan.ambience.wildlife = is_switched_on(settings, "motes", plan.ambience.wildlife && settings.flag("particles"));
   if (!settings.flag("particles")) plan.ambience.particles = 0;
   frame.field_of_view = settings.number("field_of_view");
   frame.time_of_day = settings.number("time_of_day");
@@ -122,6 +100,11 @@ ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, F
   }
   if (kind == Frame::Kind::coverage) frame.effects.shadow_cascades = 0;
   return plan;
+}
+
+void show_level(const Snapshot& world, Frame& frame) {
+  frame.appearance = world.level ? &world.level->appearance() : nullptr;
+  frame.roofed = world.generated->generator().everywhere().air_from >= HeightBounds::endless;
 }
 
 }  // namespace talus

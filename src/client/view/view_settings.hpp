@@ -27,4 +27,7 @@ std::vector<Setting> view_settings();
 ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size,
                    const Effort& effort = {});
 
+/// Gives a frame the recipes and the atmosphere of a world, which must outlive it.
+void show_level(const Snapshot& world, Frame& frame);
+
 }  // namespace talus

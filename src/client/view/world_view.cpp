@@ -56,7 +56,7 @@ void WorldView::follow(const std::shared_ptr<const Snapshot>& snapshot) {
   if (changing_ || snapshot == target_) return;
   target_ = snapshot;
   if (terrain_) terrain_->begin_change(snapshot->edited, snapshot->palette);
-  bodies_->begin_change(snapshot->bodies);
+  bodies_->begin_change(snapshot->bodies, snapshot->palette);
   changing_ = true;
   commit_if_ready();
 }

@@ -1,20 +1,12 @@
-// Blends a frame into the earlier ones, each of which sampled another place in its pixels.
-
-@group(0) @binding(4) var linear: sampler;
-@group(0) @binding(5) var blended: texture_storage_2d<rgba16float, write>;
-@group(0) @binding(6) var lit: texture_2d<f32>;
-@group(0) @binding(7) var history: texture_2d<f32>;
+// Blends a window's frame, in `source`, into the earlier ones, each of which sampled another place in its pixels.
 
 // How many pixels away the point that a pixel shows was in the previous frame.
 fn motion(pixel: vec2i, depth: f32) -> vec2f {
   var point = pixel_ray(pixel);
   if depth > 0.0 {
-    let grid = &grids[grid_of(textureLoad(surfaces, pixel, 0).xy)];
-    point = rotate((*grid).motion_rotation, point * (near_plane / depth)) + (*grid).motion_shift.xyz;
+    point = earlier_place(textureLoad(surfaces, pixel, 0).xy, point * (near_plane / depth));
   }
-  let ahead = max(dot(point, frame.previous_z.xyz), 1e-6);
-  let clip = vec2f(dot(point, frame.previous_x.xyz), dot(point, frame.previous_y.xyz)) / ahead + frame.jitter;
-  return (vec2f(clip.x, -clip.y) * 0.5 + 0.5) * frame.pixels - vec2f(pixel) - 0.5;
+  return in_earlier_picture(point).xy - vec2f(pixel) - 0.5;
 }
 
 // Catmull-Rom weights of the four texels around a point.
@@ -36,7 +28,7 @@ fn sharp_history(at: vec2f) -> vec3f {
   var sum = vec3f(0.0);
   for (var y = 0; y < 3; y++) {
     for (var x = 0; x < 3; x++) {
-      sum += textureSampleLevel(history, linear, vec2f(u[x], v[y]), 0.0).rgb * weight_x[x] * weight_y[y];
+      sum += textureSampleLevel(second_source, linear, vec2f(u[x], v[y]), 0.0).rgb * weight_x[x] * weight_y[y];
     }
   }
   return sum;
@@ -50,7 +42,7 @@ fn blend_live(pixel: vec2i, now: vec3f, steadiness: f32) -> vec3f {
   var nearest_depth = textureLoad(depths, pixel, 0);
   for (var i = 0; i < 9; i++) {
     let neighbour = on_screen(pixel + vec2i(i % 3, i / 3) - 1);
-    let color = textureLoad(lit, neighbour, 0).rgb;
+    let color = textureLoad(source, neighbour, 0).rgb;
     low = min(low, color);
     high = max(high, color);
     let depth = textureLoad(depths, neighbour, 0);
@@ -69,15 +61,9 @@ fn blend_live(pixel: vec2i, now: vec3f, steadiness: f32) -> vec3f {
 
 @compute @workgroup_size(pixel_group, pixel_group)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if any(vec2i(id.xy) >= vec2i(frame.pixels)) {
+  if is_outside(id.xy) {
     return;
   }
-  let now = textureLoad(lit, id.xy, 0);
-  var color = now.rgb;
-  if frame.is_still != 0u {
-    color = mix(color, textureLoad(history, id.xy, 0).rgb, frame.history_weight);
-  } else {
-    color = blend_live(vec2i(id.xy), color, now.a);
-  }
-  textureStore(blended, id.xy, vec4f(color, 1.0));
+  let now = textureLoad(source, id.xy, 0);
+  textureStore(output, id.xy, vec4f(blend_live(vec2i(id.xy), now.rgb, now.a), 1.0));
 }

@@ -63,3 +63,55 @@ fn sloped_noise(at: vec2f, period: u32) -> vec3f {
   let steps = values.yw - values.xz;
   return vec3f(vec2f(mix(steps.x, steps.y, ease.y), rows.y - rows.x) * 6.0 * t * (1.0 - t), mix(rows.x, rows.y, ease.y));
 }
+
+fn cell_hash(cell: vec3i) -> u32 {
+  return scramble(scramble(dot(bitcast<vec3u>(cell), vec3u(0x9e3779b1u, 0xc2b2ae3du, 0x27d4eb2fu))));
+}
+
+// Smooth, from -1 to 1: layers of 2D noise.
+fn solid_noise(at: vec3f, period: u32) -> f32 {
+  let layer = floor(at.y);
+  let t = at.y - layer;
+  let shift = fract(layer / 256.0) * 256.0 * vec2f(37.0, 17.0);
+  let corner = floor(at.xz);
+  let values = mix(lattice_values(corner + shift, period), lattice_values(corner + shift + vec2f(37.0, 17.0), period),
+                   t * t * (3.0 - 2.0 * t));
+  let ease = smoothstep(vec2f(0.0), vec2f(1.0), at.xz - corner);
+  let rows = mix(values.xz, values.yw, ease.x);
+  return mix(rows.x, rows.y, ease.y);
+}
+
+// The nearest of points that are scattered one to a cell.
+struct Patch {
+  to_point: vec2f,
+  margin: f32,  // How much farther the next nearest is.
+  bits: u32,
+}
+
+fn patch_at(at: vec2f, period: u32) -> Patch {
+  let corner = floor(at);
+  var nearest = Patch(vec2f(9.0), 9.0, 0u);
+  var least = 9.0;
+  var next = 9.0;
+  for (var i = 0; i < 9; i++) {
+    let cell = corner + vec2f(vec2i(i % 3, i / 3) - 1);
+    let bits = cell_hash(vec3i(vec2i(cell) & vec2i(i32(period) - 1), 5));
+    let to_point = cell + 0.1 + 0.8 * unpack4x8unorm(bits).xy - at;
+    let gap = length(to_point);
+    next = min(next, max(gap, least));
+    if gap < least {
+      least = gap;
+      nearest = Patch(to_point, 0.0, bits);
+    }
+  }
+  nearest.margin = next - least;
+  return nearest;
+}
+
+fn luminance(color: vec3f) -> f32 {
+  return dot(color, vec3f(0.25, 0.65, 0.1));
+}
+
+fn greatest_of(v: vec3f) -> f32 {
+  return max(v.x, max(v.y, v.z));
+}

@@ -46,6 +46,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   let mesh = &meshes[id.x];
   let grid = &grids[(*mesh).grid];
+  if (*grid).role == unseen_role {
+    return;
+  }
   let rotation = (*grid).rotation;
   let size = (*grid).voxel_size;
   let eye = vec3f((*grid).eye_cell - (*mesh).chunk * 32) + (*grid).eye_fraction + unrotate(rotation, view.origin) / size;

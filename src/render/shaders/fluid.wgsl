@@ -1,10 +1,9 @@
 // Fluids: what their surfaces mirror, how they bend and tint what is behind them, and their foam.
 
-@group(0) @binding(15) var fluid_surfaces: texture_2d<u32>;
-@group(0) @binding(16) var fluid_depths: texture_depth_2d;
-@group(0) @binding(17) var fluid_back_depths: texture_depth_2d;
+@group(0) @binding(29) var fluid_surfaces: texture_2d<u32>;
+@group(0) @binding(30) var fluid_depths: texture_depth_2d;
+@group(0) @binding(31) var fluid_back_depths: texture_depth_2d;
 
-const endless = 1e6;  // Metres to the sky.
 const foam_color = vec3f(0.86, 0.9, 0.92);
 
 struct Medium {
@@ -13,15 +12,10 @@ struct Medium {
 }
 
 fn medium_of(entry: u32) -> Medium {
-  let root = look_of(entry, 0u).rgb;
-  let color = max(root * root, vec3f(0.002));
-  let murk = clamp(look_of(entry, 2u).b, 0.002, 0.99);
+  let look = look_of(entry);
+  let color = max(look.color, vec3f(0.002));
+  let murk = clamp(look.murk, 0.002, 0.99);
   return Medium(color, (1.0 - 1.1 * log(color / max(color.r, max(color.g, color.b)))) * murk / (1.0 - murk));
-}
-
-// How far along a pixel's ray a depth is.
-fn range_of(depth: f32, ray_length: f32) -> f32 {
-  return select(endless, ray_length * near_plane / depth, depth > 0.0);
 }
 
 // The nearest surface of a fluid in one pixel.
@@ -37,11 +31,16 @@ struct FluidHit {
 // Where a point of a surface is in the patterns. They run down what is steep.
 fn pattern_place(position: vec3f, steepness: f32) -> vec2f {
   let at = lively.pattern_eye + position;
-  return select(at.xz, vec2f(at.x + at.z, 0.25 * at.y + 1.0 * lively.time), steepness > 0.6);
+  return select(at.xz, vec2f(at.x + at.z, 0.25 * at.y + 1.0 * frame.time), steepness > 0.6);
 }
 
-fn hit_fluid(pixel: vec2i, direction: vec3f, ray_length: f32, solid_range: f32) -> FluidHit {
-  var hit = FluidHit(endless, 0u, vec3f(0.0, 1.0, 0.0), 0.0, 0.0, endless);
+fn no_fluid() -> FluidHit {
+  return FluidHit(endless, 0u, vec3f(0.0, 1.0, 0.0), 0.0, 0.0, endless);
+}
+
+// As if it were calm.
+fn find_fluid(pixel: vec2i, ray_length: f32, solid_range: f32) -> FluidHit {
+  var hit = no_fluid();
   if lively.has_fluid == 0u {
     return hit;
   }
@@ -51,16 +50,22 @@ fn hit_fluid(pixel: vec2i, direction: vec3f, ray_length: f32, solid_range: f32) 
   }
   let words = textureLoad(fluid_surfaces, pixel, 0).xy;
   let level = unpack2x16snorm(words.x);
-  let rise = sqrt(saturate(1.0 - dot(level, level))) * select(1.0, -1.0, words.y >> 16u != 0u);
-  let steepness = 1.0 - max(rise, 0.0);
+  hit.normal = vec3f(level.x, sqrt(saturate(1.0 - dot(level, level))) * select(1.0, -1.0, words.y >> 16u != 0u), level.y);
   hit.range = range;
   hit.entry = words.y & 0xffffu;
   if fluid_backs && lively.immersed_in == 0u {
     hit.back = max(range_of(textureLoad(fluid_back_depths, pixel, 0), ray_length), range);
-  } else if steepness > 0.3 {
+  } else if hit.normal.y < 0.7 {
     hit.back = range + 0.5;
   }
+  return hit;
+}
 
+// With its ripples and foam.
+fn stirred(calm: FluidHit, direction: vec3f, solid_range: f32) -> FluidHit {
+  var hit = calm;
+  let range = calm.range;
+  let steepness = 1.0 - max(calm.normal.y, 0.0);
   let position = direction * range;
   let footprint = range * frame.pixel_angle * inverseSqrt(abs(direction.y) + steepness + 0.01);
   let eddy = eddy_at(position);
@@ -70,7 +75,7 @@ fn hit_fluid(pixel: vec2i, direction: vec3f, ray_length: f32, solid_range: f32) 
   let unrest = saturate(0.35 * length(eddy.xy) + eddy.z);
   let slope = pattern.xy * (0.022 + 0.1 * unrest + 0.02 * saturate(0.4 * depth - 0.8)) +
               swell(at, footprint) * 0.05 * saturate(0.4 * depth - 0.8);
-  hit.normal = normalize(vec3f(level.x - slope.x, rise, level.y - slope.y)) * select(1.0, -1.0, lively.immersed_in != 0u);
+  hit.normal = normalize(calm.normal - vec3f(slope.x, 0.0, slope.y)) * select(1.0, -1.0, lively.immersed_in != 0u);
 
   // Foam opens into holes as it thins.
   let shore = saturate(1.0 - depth * 7.0) * saturate(depth * 25.0) * 0.22;
@@ -92,12 +97,6 @@ fn refracted(pixel: vec2i, hit: FluidHit, ray_length: f32, solid_range: f32) -> 
   return select(pixel, seen, range_of(textureLoad(depths, seen, 0), ray_length) > hit.range);
 }
 
-// How a bed is lit `depth` metres down.
-fn lighting_under(medium: Medium, position: vec3f, depth: f32, lamps: u32) -> Lighting {
-  let through = exp(-0.6 * medium.extinction * depth) * 0.8;
-  return Lighting(through * caustics(position, depth, length(position) * frame.pixel_angle), through, lamps, false);
-}
-
 // `color` through `thickness` metres of a fluid that `light` falls on.
 fn through_medium(medium: Medium, color: vec3f, thickness: f32, light: vec3f) -> vec3f {
   let clear = exp(-medium.extinction * thickness);
@@ -106,15 +105,8 @@ fn through_medium(medium: Medium, color: vec3f, thickness: f32, light: vec3f) ->
   return color * clear + medium.color * light * (scattered * (1.0 - clear.g));
 }
 
-fn daylight_on_fluid(sun: f32) -> vec3f {
-  return frame.ambient.rgb + frame.direct.rgb * (saturate(frame.light.y + 0.1) * (0.3 + 0.7 * sun));
-}
-
-// Where a point is in the picture, in pixels, and how far ahead.
-fn in_picture(point: vec3f) -> vec3f {
-  let ahead = dot(point, frame.look);
-  let clip = vec2f(dot(point, frame.right) / dot(frame.right, frame.right), dot(point, frame.up) / dot(frame.up, frame.up));
-  return vec3f((vec2f(1.0, -1.0) * (clip / ahead + frame.jitter) + 1.0) / frame.pixel_size, ahead);
+fn daylight_on_fluid(sun: f32, sky: f32) -> vec3f {
+  return frame.ambient.rgb * sky + frame.everywhere.rgb + frame.direct.rgb * (saturate(frame.light.y + 0.1) * (0.3 * sky + 0.7 * sun));
 }
 
 // How far a point is behind what the picture shows there.
@@ -123,9 +115,9 @@ fn sunk_by(seen: vec3f) -> f32 {
 }
 
 // What the picture shows along a reflected ray, and in w how far to trust that.
-fn mirrored(origin: vec3f, direction: vec3f, range: f32, noise: f32, lamps: u32) -> vec4f {
+fn mirrored(origin: vec3f, direction: vec3f, range: f32, noise: f32) -> vec4f {
   let first = 0.1 + 0.004 * range;
-  let growth = pow(frame.view_distance / first, 1.0 / f32(max(mirror_steps, 1)));
+  let growth = pow(min(frame.view_distance, 600.0 + 4.0 * range) / first, 1.0 / f32(max(mirror_steps, 1)));
   var near = 0.0;
   var far = first * pow(growth, noise);
   var found = false;
@@ -154,28 +146,28 @@ fn mirrored(origin: vec3f, direction: vec3f, range: f32, noise: f32, lamps: u32)
   }
   let seen = in_picture(origin + direction * far);
   let pixel = on_screen(vec2i(seen.xy));
-  let position = pixel_ray(pixel) * range_of(textureLoad(depths, pixel, 0), 1.0);
-  let color = surface_color(pixel, position, normalize(position), length(position),
-                            Lighting(vec3f(1.0), vec3f(1.0), lamps, true));
+  let color = select(air_color(direction), textureLoad(source, pixel, 0).rgb, textureLoad(depths, pixel, 0) > 0.0);
   let edge = min(seen.xy, frame.pixels - seen.xy) / frame.pixels;
-  return vec4f(hazed(color, air_color(direction), far), saturate(min(40.0 * edge.x + 0.5, 12.0 * edge.y)));
+  return vec4f(hazed(color, air_color(direction), direction, far), saturate(min(40.0 * edge.x + 0.5, 12.0 * edge.y)));
 }
 
-fn foam_lit(hit: FluidHit, medium: Medium, position: vec3f, sun: f32, lamps: u32) -> vec3f {
+fn foam_lit(hit: FluidHit, medium: Medium, sun: f32, sky: f32, lamplight: vec3f) -> vec3f {
   let facing = 0.45 + 0.55 * saturate(dot(hit.normal, frame.light.xyz));
   let stain = saturate(medium.extinction.g * 0.15);
   return mix(foam_color, 3.0 * medium.color, stain) *
-         (1.15 * frame.ambient.rgb + frame.direct.rgb * (facing * sun) + lamplight(lamps, position, hit.normal));
+         (1.15 * frame.ambient.rgb * sky + frame.direct.rgb * (facing * sun) + lamplight);
 }
 
 // A surface from above. `behind` is the colour of what is `thickness` metres into the fluid.
-fn fluid_color(hit: FluidHit, direction: vec3f, behind: vec3f, thickness: f32, noise: f32, lamps: u32) -> vec3f {
+fn fluid_color(pixel: vec2i, hit: FluidHit, direction: vec3f, behind: vec3f, thickness: f32, sky: f32) -> vec3f {
   let position = direction * hit.range;
   let medium = medium_of(hit.entry);
-  let sun = sunlight(position, vec3f(0.0, 1.0, 0.0), noise, false);
-  let foam = foam_lit(hit, medium, position, sun, lamps);
+  let noise = fresh_noise(pixel);
+  let sun = rough_sunlight(position, vec3f(0.0, 1.0, 0.0)) * under_clouds(position);
+  let lamplight = 0.5 * bearable(unshaded_lamplight(cluster_at(pixel, dot(position, frame.look)), position, hit.normal));
+  let foam = foam_lit(hit, medium, sun, sky, lamplight);
   let milky = foam * (0.1 + 0.4 * medium.color / max(medium.color.r, max(medium.color.g, medium.color.b)));
-  let body = mix(through_medium(medium, behind, thickness, daylight_on_fluid(sun)), milky,
+  let body = mix(through_medium(medium, behind, thickness, daylight_on_fluid(sun, sky)), milky,
                  0.6 * hit.bubbles * saturate(3.0 * thickness));
 
   var bounced = reflect(direction, hit.normal);
@@ -183,9 +175,10 @@ fn fluid_color(hit: FluidHit, direction: vec3f, behind: vec3f, thickness: f32, n
   // Ripples too small to see tilt a far surface towards the eye, and blur the clouds and the sun's glint in it.
   let blur = saturate(hit.range * frame.pixel_angle * 4.0);
   let clear_sky = air_color(normalize(bounced + vec3f(0.0, 0.15 * blur, 0.0)));
-  var mirror = mix(behind_clouds(bounced, clear_sky), clear_sky, 0.35 + 0.5 * blur);
+  let cloud = clouds_towards(bounced, clear_sky, min(cloud_steps, 1), 0.5) * (0.65 - 0.5 * blur) * f32(frame.is_indoors == 0u);
+  var mirror = (clear_sky * (1.0 - cloud.w) + cloud.rgb) * sky;
   if mirror_steps > 0 {
-    let scene = mirrored(position, bounced, hit.range, noise, lamps);
+    let scene = mirrored(position, bounced, hit.range, noise);
     mirror = mix(mirror, scene.rgb, scene.w);
   }
   let glancing = 1.0 - saturate(-dot(direction, hit.normal) + 0.1 * blur);
@@ -199,7 +192,7 @@ fn fluid_color(hit: FluidHit, direction: vec3f, behind: vec3f, thickness: f32, n
 // What an eye within a fluid sees of `color`, which is `range` metres away or else beyond the surface.
 fn immersed_color(hit: FluidHit, direction: vec3f, color: vec3f, range: f32) -> vec3f {
   let medium = medium_of(lively.immersed_in);
-  let light = daylight_on_fluid(1.0) * exp(-0.3 * medium.extinction * lively.eye_depth) * (1.15 + 0.6 * direction.y);
+  let light = daylight_on_fluid(1.0, 1.0) * exp(-0.3 * medium.extinction * lively.eye_depth) * (1.15 + 0.6 * direction.y);
   var seen = color;
   if hit.range < endless {
     // Outside a cone, the surface mirrors the depths.

@@ -1,78 +1,114 @@
-// From the G-buffer to display colours: surfaces, fluids, fog, particles and tone mapping. Unless `is_lively`, all that
-// concerns fluids, particles and lamps is compiled away.
+// Lights the opaque surfaces. `source` is the ambient occlusion. Unless `is_lively`, all that concerns fluids, fire and
+// lamps is compiled away.
 
-@group(0) @binding(4) var linear: sampler;
-@group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
+// The shares of the sun and of the sky that a fluid above lets through.
+struct Filtered {
+  sun: vec3f,
+  sky: vec3f,
+}
 
-// A soft toe and a long shoulder, then nearly the sRGB curve.
-fn tone_map(color: vec3f) -> vec3f {
-  // Very bright colours bleach, as on film.
-  let x = color + 0.02 * max(color.r + color.g + color.b - 3.0, 0.0);
-  let root = sqrt(saturate(1.04 * x * (x + 0.09) / (x * (x + 0.5) + 0.13)));
-  return root * (1.12 - 0.12 * root);
+fn under_fluid(pixel: vec2i, direction: vec3f, ray_length: f32, range: f32) -> Filtered {
+  let immersed = lively.immersed_in != 0u;
+  let hit = find_fluid(pixel, ray_length, range);
+  if (hit.range < endless) == immersed || range >= hit.back {
+    return Filtered(vec3f(1.0), vec3f(1.0));
+  }
+  let depth = max(select(direction.y * hit.range, lively.eye_depth, immersed) - direction.y * range, 0.0);
+  let through = exp(-0.6 * medium_of(select(hit.entry, lively.immersed_in, immersed)).extinction * depth) * 0.8;
+  return Filtered(through * caustics(direction * range, depth, range * frame.pixel_angle), through);
+}
+
+// Half-Lambert light in four soft bands.
+fn cel_bands(facing: f32) -> f32 {
+  let level = (0.5 + 0.5 * facing) * 4.0 - 0.5;
+  return saturate((floor(level) + smoothstep(0.44, 0.56, fract(level))) / 3.0);
+}
+
+fn reflected(material: Material, direction: vec3f, sun: vec3f, sky: f32) -> vec3f {
+  let gloss = material.gloss;
+  let glancing = 1.0 - saturate(-dot(direction, material.bumped));
+  let share = mix(mix(vec3f(0.04), material.albedo, material.metalness), vec3f(gloss), pow(glancing, 5.0) * gloss) * gloss;
+  let sharpness = exp2(2.0 + 9.0 * gloss);
+  let highlight = pow(saturate(dot(normalize(frame.light.xyz - direction), material.bumped)), sharpness) * sharpness / 8.0;
+  return share * (air_color(reflect(direction, material.bumped)) * sky + sun * highlight);
+}
+
+// `rival` is the brightness of the other light there, beside which a little is not worth a ray.
+fn lamplight(pixel: vec2i, words: vec2u, position: vec3f, normal: vec3f, broad_normal: vec3f, rival: f32) -> vec3f {
+  let cluster = cluster_at(pixel, dot(position, frame.look));
+  let light = unshaded_lamplight(cluster, position, normal);
+  if lamp_rays == 0 {
+    return bearable(light);
+  }
+  let worth = saturate(luminance(light) / (0.02 * rival + 1e-4) - 1.0);
+  if worth <= 0.0 {
+    return vec3f(0.0);
+  }
+  let noise = fresh_noise(pixel.yx);
+  let launch = launch_from(position, broad_normal, lift_of(words), noise);
+  return bearable(shaded_lamplight(light, cluster, position, normal, launch, noise)) * worth;
 }
 
 @compute @workgroup_size(pixel_group, pixel_group)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-  if any(vec2i(id.xy) >= vec2i(frame.pixels)) {
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if is_outside(id.xy) {
     return;
   }
   let pixel = vec2i(id.xy);
+  let depth = textureLoad(depths, pixel, 0);
+  if depth == 0.0 {
+    return;
+  }
   let ray = pixel_ray(pixel);
   let ray_length = length(ray);
   let direction = ray / ray_length;
-  let air = air_color(direction);
-  let noise = fract(pixel_noise(pixel) + frame.noise_phase);
+  let range = range_of(depth, ray_length);
+  let position = direction * range;
+  let words = textureLoad(surfaces, pixel, 0).xy;
+  let material = material_at(words, position, direction, range);
+  let is_plant = kind_of(words) == plant_kind;
+  let broad_normal = select(material.normal, vec3f(0.0, 1.0, 0.0), is_plant);
 
-  // The opaque surface that shows here, which behind a fluid is that of another pixel.
-  var seen = pixel;
-  var range = range_of(textureLoad(depths, pixel, 0), ray_length);
-  var seen_way = direction;
-  var tile = Tile(0u, 0u, 0u);
-  var hit = FluidHit(endless, 0u, vec3f(0.0), 0.0, 0.0, endless);
-  var lighting = Lighting(vec3f(1.0), vec3f(1.0), 0u, false);
-  let immersed = is_lively && lively.immersed_in != 0u;
+  var open = select(0.3, 0.55, is_plant);
+  open = mix(open, 1.0, ambient_of(words));
+  if occlusion_taps > 0 {
+    open *= max(half_size_mean(source, pixel, min(range, 2e5)).r, 0.2);
+  }
+  var filtered = Filtered(vec3f(1.0), vec3f(1.0));
   if is_lively {
-    tile = tile_of(group.xy);
-    lighting.lamps = tile.lamps;
-    hit = hit_fluid(pixel, direction, ray_length, range);
-    if hit.range < endless {
-      seen = refracted(pixel, hit, ray_length, range);
-      seen_way = normalize(pixel_ray(seen));
-      range = range_of(textureLoad(depths, seen, 0), length(pixel_ray(seen)));
-    }
-    if (hit.range < endless) != immersed && range < hit.back {
-      let surface = select(direction.y * hit.range, lively.eye_depth, immersed);
-      lighting = lighting_under(medium_of(select(hit.entry, lively.immersed_in, immersed)), seen_way * range,
-                                max(surface - seen_way.y * range, 0.0), tile.lamps);
-    }
+    filtered = under_fluid(pixel, direction, ray_length, range);
   }
 
-  var color = air;
-  if range < endless {
-    color = surface_color(seen, seen_way * range, seen_way, range, lighting);
+  let facing = dot(material.normal, frame.light.xyz);
+  var sun = vec3f(0.0);
+  if frame.is_indoors == 0u && (facing > 0.0 || material.thinness > 0.0) {
+    // Light gets a little way into leaves.
+    let is_behind = facing <= 0.0 || is_plant;
+    let lit_point = position + frame.light.xyz * select(0.0, 0.3, facing <= 0.0 && !is_plant);
+    let share = sunlight(lit_point, select(material.normal, frame.light.xyz, is_behind), fresh_noise(pixel));
+    sun = frame.direct.rgb * filtered.sun * (min(share, baked_sun_of(words)) * under_clouds(position));
   }
-  var nearest = range;
-  var steadiness = 1.0;  // How far earlier frames tell what is here now.
-  if is_lively && hit.range < endless && !immersed {
-    color = fluid_color(hit, direction, color, max(min(range, hit.back) - hit.range, 0.0), noise, tile.lamps);
-    nearest = hit.range;
-    steadiness = 0.85;
+  var lambert = saturate(dot(material.bumped, frame.light.xyz)) * saturate(facing * 12.0);
+  if cel_shading {
+    lambert = cel_bands(facing) * saturate(facing * 12.0);
+    open = 0.4 + 0.6 * cel_bands(2.0 * open - 1.0);
   }
-  color = hazed(color, air, min(nearest, frame.view_distance));
-  let sky_share = smoothstep(0.6, 1.0, nearest / frame.view_distance);
-  if sky_share > 0.0 {
-    color = mix(color, sky_color(direction, air), sky_share);
+  let against = saturate(dot(direction, frame.light.xyz));
+  let glow = material.thinness * (0.12 + 0.75 * against * against) * (1.0 - lambert) * vec3f(1.15, 1.05, 0.5);
+
+  let traced = skylight_at(pixel, position, broad_normal);
+  var ambient = open_light(material.bumped) * (traced.rgb + 0.01) * filtered.sky + frame.everywhere.rgb;
+  if cel_shading {
+    ambient *= 0.7 + 0.6 * cel_bands(facing);
   }
-  if is_lively {
-    if immersed {
-      color = immersed_color(hit, direction, color, range);
-      nearest = min(range, hit.range);
-    }
-    let particles = particles_in(tile, pixel, direction, nearest, air, noise);
-    color = color * (1.0 - particles.w) + particles.rgb + lamp_halos(tile.lamps, direction, nearest);
-    steadiness *= 1.0 - 0.5 * saturate(particles.w * 2.0);
+  var light = sun * (lambert + glow) * (0.6 + 0.4 * open) + ambient * open;
+  if is_lively && frame.lamp_words > 0u {
+    let normal = select(material.bumped, vec3f(0.0), is_plant);
+    light += lamplight(pixel, words, position, normal, broad_normal, luminance(light)) * (0.4 + 0.6 * open) * select(1.0, 0.6, is_plant);
   }
-  let dither = (pixel_noise(pixel) - 0.5) / 255.0;
-  textureStore(picture, pixel, vec4f(tone_map(color) + dither, steadiness));
+  var color = material.albedo * light + material.emission;
+  if reflections && material.gloss > 0.0 {
+    color += reflected(material, direction, sun * lambert, open * saturate(2.0 * traced.w));
+  }
+  textureStore(output, pixel, vec4f(min(color, vec3f(1000.0)), traced.w));
 }

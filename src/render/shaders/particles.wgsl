@@ -1,16 +1,18 @@
 // Blends the particles of a tile, nearest first.
 
-@group(0) @binding(13) var<storage, read> billboards: array<Billboard>;
+@group(0) @binding(32) var<storage, read> billboards: array<Billboard>;
+@group(0) @binding(33) var<storage, read> tiles: array<u32>;
 
 // As in Particle::Shape.
 const puff = 0u;
 const grain = 1u;
 const flame = 2u;
+const spark = 3u;
+const mote = 4u;
 
 // One particle, or all those so far, in one pixel. Colours are multiplied by the cover.
 struct Veil {
   color: vec3f,
-  sunlit: vec3f,  // What direct light adds, if it gets there.
   cover: f32,
 }
 
@@ -24,11 +26,14 @@ fn billow(at: vec2f) -> vec3f {
   return sum;
 }
 
+// `sun_in_view` is in the axes of the picture, as is the normal.
 fn lit_veil(billboard: Billboard, normal: vec3f, sun_in_view: vec3f, cover: f32) -> Veil {
-  let color = billboard.color * cover;
-  let facing = saturate(0.5 + 0.55 * dot(normal, sun_in_view));
-  return Veil(color * (frame.ambient.rgb * (0.95 + 0.25 * normal.y) + billboard.lamplight * (0.16 - 0.14 * normal.y)),
-              color * facing, cover);
+  // Thin edges shine against the light.
+  let rim = saturate(sun_in_view.z) * sun_in_view.z * (1.0 - 0.8 * cover);
+  let facing = saturate(0.45 + 0.6 * dot(normal, sun_in_view)) + rim;
+  let light = frame.ambient.rgb * (billboard.sky * (0.95 + 0.3 * normal.y)) + frame.everywhere.rgb +
+              billboard.lamplight * (0.42 - 0.36 * normal.y) + frame.direct.rgb * (facing * (0.08 * billboard.sky + 0.92 * billboard.sun));
+  return Veil(billboard.color * light * cover, cover);
 }
 
 fn puff_veil(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
@@ -54,7 +59,7 @@ fn flame_veil(billboard: Billboard, at: vec2f) -> Veil {
   let body = (1.0 - across * across - at.y * at.y) * (1.0 + 0.75 * licks) - 0.1 - 0.6 * billboard.age * billboard.age;
   let cover = saturate(min(body * 4.0, (1.0 - dot(at, at)) * 8.0));
   let heat = saturate(body * (1.0 - 0.75 * billboard.age) * (1.0 - 0.35 * high));
-  return Veil(fire_color(heat) * billboard.color * (0.55 * cover), vec3f(0.0), 0.7 * cover);
+  return Veil(fire_color(heat) * billboard.color * (0.55 * cover), 0.7 * cover);
 }
 
 fn veil_of(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
@@ -68,16 +73,23 @@ fn veil_of(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
   if billboard.shape == grain {
     return lit_veil(billboard, normalize(vec3f(at, -0.6)), sun_in_view, cover);
   }
-  return Veil(billboard.color * cover, vec3f(0.0), 0.5 * cover);
+  if billboard.shape == mote {
+    // Outside, they show only against the sun.
+    let shine = max(pow(saturate(sun_in_view.z), 3.0), 1.0 - metered.openness);
+    return Veil(billboard.color * (frame.direct.rgb * billboard.sun * shine + 0.1 * billboard.lamplight) * cover, 1e-4 * cover);
+  }
+  return Veil(billboard.color * cover, 0.5 * cover);
 }
 
 // The particles within `range` of a pixel's ray: their light, and in w how much of what is behind they hide.
-fn particles_in(tile: Tile, pixel: vec2i, direction: vec3f, range: f32, air: vec3f, noise: f32) -> vec4f {
+fn particles_in(group: vec2u, pixel: vec2i, direction: vec3f, range: f32, air: vec3f) -> vec4f {
+  let header = 2u * (group.y / lively.tile_groups * lively.tiles_across + group.x / lively.tile_groups);
+  let end = tiles[header + 1u];
   let point = vec2f(pixel) + 0.5 + vec2f(-1.0, 1.0) * frame.jitter / frame.pixel_size;
   let sun_in_view = frame.light.xyz * mat3x3f(normalize(frame.right), normalize(frame.up), frame.look);
-  var all = Veil(vec3f(0.0), vec3f(0.0), 0.0);
+  var all = Veil(vec3f(0.0), 0.0);
   var place = 0.0;  // Their range, weighted by cover.
-  for (var listing = tile.first; listing < tile.end && all.cover < 0.985; listing++) {
+  for (var listing = tiles[header]; listing < end && all.cover < 0.985; listing++) {
     let index = tiles[listing];
     let offset = point - billboards[index].centre;
     let at = vec2f(dot(offset, billboards[index].axes.xy), dot(offset, billboards[index].axes.zw));
@@ -92,14 +104,11 @@ fn particles_in(tile: Tile, pixel: vec2i, direction: vec3f, range: f32, air: vec
       continue;
     }
     let veil = veil_of(billboard, at, sun_in_view);
-    all = Veil(all.color + veil.color * share, all.sunlit + veil.sunlit * share, all.cover + veil.cover * share);
-    place += (billboard.range + billboard.radius * (noise - 0.5)) * veil.cover * share;
+    all = Veil(all.color + veil.color * share, all.cover + veil.cover * share);
+    place += billboard.range * veil.cover * share;
   }
   if all.cover <= 0.0 {
     return vec4f(0.0);
   }
-  let mean_range = min(place / all.cover, range);
-  let sun = sunlight(direction * mean_range, frame.light.xyz, noise, true);
-  let color = all.color + all.sunlit * frame.direct.rgb * (0.1 + 0.9 * sun);
-  return vec4f(hazed(color, air * all.cover, mean_range), all.cover);
+  return vec4f(hazed(all.color, air * all.cover, direction, min(place / all.cover, range)), all.cover);
 }

@@ -1,6 +1,7 @@
 // What moves on and under a fluid's surface. Every pattern repeats within `ripple_period`, in metres and in seconds.
 
-@group(0) @binding(14) var eddies: texture_2d<f32>;
+@group(0) @binding(27) var<uniform> lively: Lively;
+@group(0) @binding(28) var eddies: texture_2d<f32>;
 
 // The velocity in xy, and the foam in z.
 fn eddy_at(position: vec3f) -> vec3f {
@@ -15,7 +16,7 @@ fn eddy_at(position: vec3f) -> vec3f {
 // Waves of about 1 / `frequency` metres, turned by `turn`, with their slopes in the unturned axes.
 fn wave(at: vec2f, turn: vec2f, frequency: f32, drift: vec2f, footprint: f32) -> vec3f {
   let axes = mat2x2f(turn, vec2f(-turn.y, turn.x));
-  let noise = sloped_noise(at * axes * frequency + drift * lively.time, 32u);
+  let noise = sloped_noise(at * axes * frequency + drift * frame.time, 32u);
   return vec3f(axes * noise.xy / length(turn), noise.z) * saturate(1.6 - 3.0 * footprint * frequency * length(turn));
 }
 
@@ -36,7 +37,7 @@ fn ripples(at: vec2f, footprint: f32) -> vec3f {
 // Ripples that are carried along. Two copies take turns, each starting again while the other hides it.
 fn carried_ripples(at: vec2f, velocity: vec2f, footprint: f32) -> vec3f {
   const rate = 2.0;  // Turns a second.
-  let phase = fract(lively.time * rate);
+  let phase = fract(frame.time * rate);
   var sum = ripples(at - velocity * ((phase - 0.5) / rate), footprint);
   if any(abs(velocity) > vec2f(0.02)) {
     let other = ripples(at - velocity * ((fract(phase + 0.5) - 0.5) / rate), footprint);
@@ -53,8 +54,8 @@ fn swell(at: vec2f, footprint: f32) -> vec2f {
 // Scales the sunlight that ripples focus on a bed `depth` metres down.
 fn caustics(position: vec3f, depth: f32, footprint: f32) -> f32 {
   let at = lively.pattern_eye.xz + position.xz + frame.light.xz * depth;
-  let first = value_noise(vec2f(at.x + at.y, at.x - at.y) * 2.0 + lively.time * vec2f(0.625, 0.25), 32u);
-  let second = value_noise(vec2f(2.0 * at.x + at.y, at.x - 2.0 * at.y) - lively.time * vec2f(0.375, 0.5), 32u);
+  let first = value_noise(vec2f(at.x + at.y, at.x - at.y) * 2.0 + frame.time * vec2f(0.625, 0.25), 32u);
+  let second = value_noise(vec2f(2.0 * at.x + at.y, at.x - 2.0 * at.y) - frame.time * vec2f(0.375, 0.5), 32u);
   let ridge = saturate(1.0 - 1.6 * abs(first + second));
   return 1.0 + (2.2 * ridge * ridge * ridge - 0.4) * saturate(depth * 3.0) * saturate(1.3 - 6.0 * footprint);
 }

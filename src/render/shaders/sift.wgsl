@@ -12,13 +12,15 @@ struct Draw {
   quads: atomic<u32>,
 }
 
-@group(0) @binding(1) var<uniform> page: u32;
+@group(0) @binding(1) var<uniform> job: MeshJob;
 @group(0) @binding(2) var<storage, read> cluster_counts: array<u32, max_pages>;
 @group(0) @binding(3) var<storage, read> clusters: array<Cluster>;
 @group(0) @binding(4) var<storage, read_write> quads: array<vec2u>;
 @group(0) @binding(5) var<storage, read> pyramid: array<f32>;
 @group(0) @binding(6) var<storage, read_write> draw: Draw;
 @group(0) @binding(7) var<storage, read_write> sifted: array<Sifted>;
+@group(0) @binding(8) var<storage, read_write> glass_draw: Draw;
+@group(0) @binding(9) var<storage, read_write> sifted_glass: array<Sifted>;
 
 const seen_bit = 0x80000000u;  // Of a quad's second word, in which the mesher leaves it clear.
 
@@ -116,31 +118,46 @@ fn can_be_seen(corners: Corners) -> bool {
   return all(pixels.xy <= pixels.zw) && (stage == seen_before || !is_hidden(pixels, near_plane / nearest));
 }
 
-fn emit(quad: vec2u, grid: u32, corners: Corners) {
-  let index = atomicAdd(&draw.quads, 1u);
-  if index >= arrayLength(&sifted) {
-    return;
-  }
-  if index % batch_quads == 0u {
-    atomicAdd(&draw.batches, 1u);
-  }
+fn listing(quad: vec2u, grid: u32, corners: Corners) -> Sifted {
   let face = (quad.x >> 25u) & 7u;
   let order = select(vec4u(16u, 18u, 22u, 20u), vec4u(16u, 20u, 22u, 18u), is_mirrored(face));
   var light = (vec4u(quad.y) >> order) & vec4u(3u);
   var c = corners;
   // Triangles share the first and third corners, so a flipped quad starts one corner on.
-  let flipped = (quad.x >> 28u) != 0u;
+  let flipped = ((quad.x >> 28u) & 1u) != 0u;
   light = select(light, light.yzwx, flipped);
   c = Corners(select(c.x, c.x.yzwx, flipped), select(c.y, c.y.yzwx, flipped), select(c.z, c.z.yzwx, flipped));
   let look = (quad.y & 0x7fffu) | (face << 16u) | (dot(light, vec4u(1u, 4u, 16u, 64u)) << 24u);
-  sifted[index] = Sifted(vec3f(c.x.x, c.y.x, c.z.x), look, vec3f(c.x.y, c.y.y, c.z.y), grid,
-                         vec4f(c.x.z, c.y.z, c.z.z, 0.0), vec4f(c.x.w, c.y.w, c.z.w, 0.0));
+  return Sifted(vec3f(c.x.x, c.y.x, c.z.x), look, vec3f(c.x.y, c.y.y, c.z.y), grid, vec4f(c.x.z, c.y.z, c.z.z, 0.0),
+                vec4f(c.x.w, c.y.w, c.z.w, 0.0));
+}
+
+fn emit(quad: Sifted) {
+  let index = atomicAdd(&draw.quads, 1u);
+  if index < arrayLength(&sifted) {
+    sifted[index] = quad;
+    if index % batch_quads == 0u {
+      atomicAdd(&draw.batches, 1u);
+    }
+  }
+}
+
+fn emit_glass(quad: Sifted) {
+  let index = atomicAdd(&glass_draw.quads, 1u);
+  if index < arrayLength(&sifted_glass) {
+    sifted_glass[index] = quad;
+    if index % batch_quads == 0u {
+      atomicAdd(&glass_draw.batches, 1u);
+    }
+  }
 }
 
 fn sift(cluster: Cluster, index: u32) {
   let quad = quads[index];
   let was_seen = (quad.y & seen_bit) != 0u;
-  if stage == seen_before && !was_seen {
+  // Glass hides nothing and casts no shadow.
+  let is_glass = (quad.x & clear_quad_bit) != 0u && job.has_glass != 0u;
+  if (stage == seen_before && !was_seen) || (stage != unhidden && is_glass) {
     return;
   }
   let corners = project(quad.x, cluster, index >= cluster.first_cap);
@@ -148,16 +165,21 @@ fn sift(cluster: Cluster, index: u32) {
   if stage == unhidden && is_seen != was_seen {
     quads[index].y = quad.y ^ seen_bit;
   }
-  if is_seen && !(stage == unhidden && was_seen) {
-    emit(quad, cluster.grid, corners);
+  if is_seen && (is_glass || !(stage == unhidden && was_seen)) {
+    let listed = listing(quad, cluster.grid, corners);
+    if stage == unhidden && is_glass {
+      emit_glass(listed);
+    } else {
+      emit(listed);
+    }
   }
 }
 
 @compute @workgroup_size(cluster_quads)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u,
         @builtin(local_invocation_index) lane: u32) {
-  let first = view.first_cluster[page];
-  let count = cluster_counts[page];
+  let first = view.first_cluster[job.page];
+  let count = cluster_counts[job.page];
   for (var i = group.x; i < count; i += groups.x) {
     let cluster = clusters[first + i];
     if lane < cluster.quad_count {

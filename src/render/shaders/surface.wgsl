@@ -1,20 +1,21 @@
-// The colour of an opaque voxel under the sun, the sky and the lamps.
+// What an opaque surface is made of, before any light falls on it.
 
-@group(0) @binding(6) var palette: texture_2d<f32>;
-
-const ground_color = vec3f(0.24, 0.22, 0.13);  // What bounces light up from below.
-
-fn look_of(entry: u32, layer: u32) -> vec4f {
-  return textureLoad(palette, vec2u(entry % palette_width, entry / palette_width * palette_layers + layer), 0);
+struct Material {
+  albedo: vec3f,
+  emission: vec3f,
+  normal: vec3f,
+  bumped: vec3f,  // The normal with the pattern's relief.
+  gloss: f32,
+  metalness: f32,
+  thinness: f32,  // How much light comes through from behind.
 }
 
 // Scales a colour from voxel to voxel and in wider patches. `at` and `footprint`, the size of a pixel, are in voxels.
 // Each scale fades out before it is too fine for the pixels.
-fn variation(at: vec3f, footprint: f32, jitter: f32) -> vec3f {
+fn variation(at: vec3f, footprint: f32, jitter: f32, blockiness: f32) -> vec3f {
   let voxel = floor(at);
-  let cell = bitcast<vec3u>(vec3i(voxel)) & vec3u(pattern_period - 1u);
-  let bits = scramble(scramble(dot(cell, vec3u(0x9e3779b1u, 0xc2b2ae3du, 0x27d4eb2fu))));
-  let sharp = saturate(1.5 - 1.7 * footprint);
+  let bits = cell_hash(vec3i(voxel) & vec3i(i32(pattern_period) - 1));
+  let sharp = saturate(1.5 - 1.7 * footprint) * blockiness;
   let grain = vec2f(signed_unit(bits), signed_unit(bits << 12u)) * sharp;
 
   let spot = mix(at, voxel + 0.5, sharp);
@@ -22,80 +23,75 @@ fn variation(at: vec3f, footprint: f32, jitter: f32) -> vec3f {
   let mottle = value_noise(flat / 8.0, pattern_period / 16u) * saturate(1.5 - 0.25 * footprint);
   let drift = value_noise(vec2f(flat.x + flat.y, flat.x - flat.y) / 128.0, pattern_period / 256u) *
               saturate(1.5 - 0.02 * footprint);
-  let brightness = 1.3 * grain.x + 0.7 * mottle + 0.8 * drift;
-  let warmth = 0.45 * grain.y + 0.2 * mottle + 0.55 * drift;
+  let brightness = 1.3 * grain.x + 0.7 * mottle + 0.9 * drift;
+  let warmth = 0.45 * grain.y + 0.3 * mottle + 0.9 * drift;
   return max(1.0 + jitter * (brightness + warmth * vec3f(1.0, 0.0, -1.0)), vec3f(0.0));
-}
-
-fn reflected(entry: u32, albedo: vec3f, direction: vec3f, normal: vec3f, sun: f32, open: f32) -> vec3f {
-  let finish = look_of(entry, 2u);
-  let gloss = 1.0 - finish.x;
-  let glancing = 1.0 - saturate(-dot(direction, normal));
-  let head_on = mix(vec3f(0.04), albedo, finish.y);
-  let share = mix(head_on, vec3f(gloss), pow(glancing, 5.0) * gloss) * gloss;
-  let sharpness = exp2(2.0 + 9.0 * gloss);
-  let highlight = pow(saturate(dot(normalize(frame.light.xyz - direction), normal)), sharpness) * sharpness / 8.0;
-  return share * (air_color(reflect(direction, normal)) * open + frame.direct.rgb * (highlight * sun));
 }
 
 // Scales the glow of a burning voxel: some of its coals smoulder and some flare, each at its own pace.
 fn flicker(at: vec3f, footprint: f32) -> vec3f {
-  let cell = bitcast<vec3u>(vec3i(floor(at))) & vec3u(pattern_period - 1u);
-  let bits = scramble(scramble(dot(cell, vec3u(0xc2b2ae3du, 0x27d4eb2fu, 0x9e3779b1u))));
-  let pulse = abs(2.0 * fract(lively.time * (0.5 + 0.25 * f32(i32(bits & 3u))) + signed_unit(bits << 9u)) - 1.0);
+  let bits = cell_hash(vec3i(floor(at.zxy)) & vec3i(i32(pattern_period) - 1));
+  let pulse = abs(2.0 * fract(frame.time * (0.5 + 0.25 * f32(i32(bits & 3u))) + signed_unit(bits << 9u)) - 1.0);
   let heat = mix(0.6, saturate(0.3 + 0.5 * signed_unit(bits) + 0.4 * pulse), saturate(1.5 - footprint));
-  return vec3f(1.6, 2.2 * heat, 2.2 * heat) * (heat * heat);
+  return vec3f(2.2, 2.6 * heat, 2.6 * heat) * (heat * heat);
 }
 
-// How a surface is to be lit.
-struct Lighting {
-  sun: vec3f,  // The shares of it and of the sky that a fluid above lets through.
-  sky: vec3f,
-  lamps: u32,
-  rough: bool,  // Enough for a reflection.
+// Blades are darker at the root and drier at the tip. Tints from `first_petal_tint` on are petals.
+fn plant_color(ground: vec3f, words: vec2u) -> vec3f {
+  let tint = i32((words.x >> 19u) & 31u);
+  if tint >= i32(first_petal_tint) {
+    var petals = array(vec3f(0.85, 0.82, 0.72), vec3f(0.9, 0.62, 0.04), vec3f(0.7, 0.06, 0.03), vec3f(0.25, 0.22, 0.8));
+    return petals[tint & 3];
+  }
+  let dryness = f32(tint) / f32(first_petal_tint - 1u);
+  let height = ambient_of(words);
+  return ground * mix(vec3f(0.8, 0.86, 0.9), mix(vec3f(1.0, 1.2, 1.1), vec3f(2.0, 1.5, 1.3), dryness * dryness), height);
 }
 
-fn surface_color(pixel: vec2i, position: vec3f, direction: vec3f, range: f32, lighting: Lighting) -> vec3f {
-  let words = textureLoad(surfaces, pixel, 0).xy;
-  let entry = entry_of(words);
+fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> Material {
+  let look = look_of(entry_of(words));
   let grid = &grids[grid_of(words)];
   let rotation = (*grid).rotation;
   let pattern_scale = (*grid).pattern_scale;
-  let local_normal = local_normal_of(words);
-  let normal = rotate(rotation, local_normal);
+  let is_cube = kind_of(words) < smooth_kind;
+  let is_plant = kind_of(words) == plant_kind;
+  let facing = local_normal_of(words);
+  let normal = rotate(rotation, facing);
+  let local = unrotate(rotation, position);
+  let cell = local * pattern_scale + (*grid).pattern_eye - facing * select(0.0, 0.5, is_cube);
+  let footprint = range * frame.pixel_angle * inverseSqrt(abs(dot(direction, normal)) + 0.01);
 
-  let look = look_of(entry, 0u);
-  let cell = unrotate(rotation, position) * pattern_scale + (*grid).pattern_eye - 0.5 * local_normal;
-  let footprint = range * frame.pixel_angle * pattern_scale * inverseSqrt(abs(dot(direction, normal)) + 0.01);
-  let albedo = look.rgb * look.rgb * variation(cell, footprint, look.a);
-
-  let noise = fract(pixel_noise(pixel) + frame.noise_phase);
-  var sun = saturate(dot(normal, frame.light.xyz));
-  if sun > 0.0 {
-    sun *= min(sunlight(position, normal, noise, lighting.rough), baked_sun_of(words));
-  }
-  let corners = f32(i32(words.y & 255u)) / 255.0;
-  var open = 0.3 + 0.7 * corners;
-  if !lighting.rough {
-    open *= openness(pixel, range);
-  }
-
-  let bounce = ground_color * (frame.direct.rgb * saturate(frame.light.y) + frame.ambient.rgb);
-  let ambient = mix(bounce, frame.ambient.rgb, 0.55 + 0.45 * normal.y) *
-                (1.0 + 0.2 * dot(normal.xz, frame.light.xz));
-  var light = frame.direct.rgb * lighting.sun * (sun * (0.6 + 0.4 * open)) + ambient * lighting.sky * open;
-  let glow = look_of(entry, 1u);
-  var emitted = glow.rgb * glow.rgb * max_emission;
-  if is_lively {
-    light += lamplight(lighting.lamps, position, normal) * (0.4 + 0.6 * open);
-    if glow.a > 0.0 {
-      let coals = max(floor(8.0 / pattern_scale), 1.0);  // Along a voxel's edge.
-      emitted *= flicker((cell + 0.01 * local_normal) * coals, footprint * coals);
+  var material = Material(look.color, look.emission, normal, normal, 1.0 - look.roughness, look.metalness,
+                          select(select(0.0, 0.5, look.pattern == foliage), 0.8, is_plant));
+  if look.recipe != 0u {
+    let up = select(facing.y, look.up, is_plant || (is_cube && recipes[look.recipe].kind != surface_recipe));
+    material.albedo = recipe_color(look, Site(local + (*grid).recipe_eye, up, footprint, range));
+    if has_strips(look) && (*grid).role != body_role {
+      material.emission += strip_emission(look.recipe, position, normal.y, footprint);
     }
   }
-  var color = albedo * light + emitted;
-  if reflections && !lighting.rough {
-    color += reflected(entry, albedo, direction, normal, sun, open);
+  let is_laid = surface_detail && look.pattern != 0u && look.pattern < foliage;
+  material.albedo *= variation(cell, footprint * pattern_scale, look.jitter, select(0.0, select(1.0, 0.45, is_laid), is_cube));
+
+  if is_plant {
+    material.albedo = plant_color(material.albedo, words);
+  } else if surface_detail && (look.pattern != 0u || look.wear > 0.0) {
+    let units = exp2(round(log2(10.0 / pattern_scale)));  // In a voxel.
+    let steep = abs(facing);
+    let across = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), steep.x > max(steep.y, steep.z));
+    let upwards = select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), steep.y > max(steep.x, steep.z));
+    let at = vec2f(dot(cell, across), dot(cell, upwards)) * units;
+    let blur = footprint * pattern_scale * units;
+    let relief = relief_of(look.pattern, at, blur, material.albedo);
+    material.albedo *= relief.tint;
+    material.bumped = normalize(normal + rotate(rotation, across * relief.slope.x + upwards * relief.slope.y));
+    if look.wear > 0.0 {
+      material.albedo *= cracked(at, look.wear, blur);
+    }
   }
-  return color;
+  if is_lively && look.is_burning {
+    let coals = max(floor(8.0 / pattern_scale), 1.0);  // Along a voxel's edge.
+    material.emission *= flicker((cell + 0.01 * facing) * coals, footprint * pattern_scale * coals);
+  }
+  return material;
 }
