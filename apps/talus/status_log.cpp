@@ -54,6 +54,7 @@ void StatusLog::update(ClientFrame& frame) {
       .add("tick", world.tick)
       .add("tick_ms", static_cast<float>(world.tick_ms))
       .add("window", frame.size)
+      .add("devices_lost", frame.stats.devices_lost)
       .add("pending", frame.stats.pending_jobs)
       .append(more_());
   if (world.player) line.append(status_of(*world.player));

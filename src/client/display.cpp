@@ -6,45 +6,108 @@
 #include "talus/gpu/surface.hpp"
 
 namespace talus {
+namespace {
 
-struct Display::State {
-  State(std::unique_ptr<gpu::Device> opened, gpu::Surface window, JobSystem& jobs)
-      : device(std::move(opened)), surface(std::move(window)), view(renderer.meshes(), jobs) {}
+// A GPU that is lost so often, each time before so many frames, is given up.
+constexpr int most_quick_losses = 4;
+constexpr int frames_of_a_sound_device = 10;
+
+// All that is lost with the GPU.
+struct Graphics {
+  Graphics(std::unique_ptr<gpu::Device> opened, gpu::Surface window, const std::shared_ptr<OverlaySheets>& sheets,
+           JobSystem& jobs)
+      : device(std::move(opened)),
+        surface(std::move(window)),
+        renderer(*device, Renderer::default_pool_quads, sheets),
+        view(renderer.meshes(), jobs) {}
 
   std::unique_ptr<gpu::Device> device;
   gpu::Surface surface;
-  Renderer renderer{*device};
+  Renderer renderer;
   WorldView view;
+  std::int64_t frames = 0;
+};
+
+}  // namespace
+
+struct Display::State {
+  Result<> open_graphics();
+  Result<> draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
+                std::span<const Events> events, std::span<const OverlayList> overlay);
+
+  NativeWindow window;
+  IVec2 size;
+  JobSystem& jobs;
+  std::shared_ptr<OverlaySheets> sheets = std::make_shared<OverlaySheets>();
+  std::unique_ptr<Graphics> graphics;  // Null after a loss, until another GPU is open.
+  int losses = 0;
+  int quick_losses = 0;
   AmbienceModel ambience;
   Governor governor;
   std::string_view preset;
   IVec2 render_size{0};
 };
 
-Result<std::unique_ptr<Display>> Display::open(const NativeWindow& window, IVec2 size, JobSystem& jobs) {
+Result<> Display::State::open_graphics() {
   Result<std::unique_ptr<gpu::Device>> device = gpu::Device::open(window);
   TALUS_TRY(device);
   Result<gpu::Surface> surface = gpu::Surface::open(**device);
   TALUS_TRY(surface);
-  surface->resize(size);
-  auto state = std::make_unique<State>(std::move(*device), std::move(*surface), jobs);
-  TALUS_TRY(state->device->check());
+  graphics = std::make_unique<Graphics>(std::move(*device), std::move(*surface), sheets, jobs);
+  return graphics->device->check();
+}
+
+Result<> Display::State::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
+                              std::span<const Events> events, std::span<const OverlayList> overlay) {
+  auto& [device, surface, renderer, view, frames] = *graphics;
+  renderer.poll();
+  surface.resize(size);
+  const Result<const gpu::Texture*> target = surface.acquire();
+  TALUS_TRY(target);
+  if (*target == nullptr) return {};
+
+  governor.record(renderer.report().gpu_ms);
+  ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, device->software(), Frame::Kind::live,
+                            (*target)->size(), governor.effort());
+  preset = plan.preset;
+  render_size = plan.frame.render_size;
+  view.update(snapshot, camera, fraction, plan.detail);
+  ambience.follow(*snapshot, fraction, events, plan.ambience);
+  plan.frame.ambience = ambience.describe(*snapshot, camera.position, plan.ambience);
+  plan.frame.camera = camera;
+  show_level(*snapshot, plan.frame);
+  if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
+  plan.frame.overlay = overlay;
+  TALUS_TRY(renderer.draw(plan.frame, **target));
+  ++frames;
+  // A software adapter would block here until the frame is finished, so `ready` presents it then.
+  if (!device->software()) surface.present();
+  return {};
+}
+
+Result<std::unique_ptr<Display>> Display::open(const NativeWindow& window, IVec2 size, JobSystem& jobs) {
+  auto state = std::make_unique<State>(window, size, jobs);
+  TALUS_TRY(state->open_graphics());
   return std::unique_ptr<Display>(new Display(std::move(state)));
 }
 
 Display::Display(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
-Display::~Display() { state_->surface.present(); }
+Display::~Display() {
+  if (state_->graphics) state_->graphics->surface.present();
+}
 
-void Display::resize(IVec2 size) { state_->surface.resize(size); }
+void Display::resize(IVec2 size) { state_->size = size; }
 
 bool Display::ready() {
-  const std::size_t unfinished = state_->renderer.poll();
-  if (!state_->device->software()) return unfinished < 2;
+  if (!state_->graphics || state_->graphics->device->lost()) return true;
+  Graphics& graphics = *state_->graphics;
+  const std::size_t unfinished = graphics.renderer.poll();
+  if (!graphics.device->software()) return unfinished < 2;
   if (unfinished == 0) {
-    state_->surface.present();
+    graphics.surface.present();
   } else {
-    state_->view.keep_streaming();
+    graphics.view.keep_streaming();
   }
   return unfinished == 0;
 }
@@ -52,46 +115,40 @@ bool Display::ready() {
 Result<> Display::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
                        std::span<const Events> events, std::span<const OverlayList> overlay) {
   State& state = *state_;
-  state.renderer.poll();
-  const Result<const gpu::Texture*> target = state.surface.acquire();
-  TALUS_TRY(target);
-  if (*target == nullptr) return {};
-
-  state.governor.record(state.renderer.report().gpu_ms);
-  const bool software = state.device->software();
-  ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, software, Frame::Kind::live, (*target)->size(),
-                            state.governor.effort());
-  state.preset = plan.preset;
-  state.render_size = plan.frame.render_size;
-  state.view.update(snapshot, camera, fraction, plan.detail);
-  state.ambience.follow(*snapshot, fraction, events, plan.ambience);
-  plan.frame.ambience = state.ambience.describe(*snapshot, camera.position, plan.ambience);
-  plan.frame.camera = camera;
-  show_level(*snapshot, plan.frame);
-  if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
-  plan.frame.overlay = overlay;
-  TALUS_TRY(state.renderer.draw(plan.frame, **target));
-  // A software adapter would block here until the frame is finished, so `ready` presents it then.
-  if (!software) state.surface.present();
-  return {};
+  if (!state.graphics) TALUS_TRY(state.open_graphics());
+  Result<> drawn = state.draw(snapshot, camera, fraction, events, overlay);
+  if (drawn || !state.graphics->device->lost()) return drawn;
+  ++state.losses;
+  state.quick_losses = state.graphics->frames < frames_of_a_sound_device ? state.quick_losses + 1 : 0;
+  state.graphics.reset();
+  return state.quick_losses < most_quick_losses ? Result<>() : drawn;
 }
 
-OverlayTextures& Display::textures() { return state_->renderer.textures(); }
+void Display::lose_device() {
+  if (!state_->graphics) return;
+  state_->graphics->surface.present();
+  state_->graphics->device->lose();
+}
+
+OverlayTextures& Display::textures() { return *state_->sheets; }
 
 FrameStats Display::stats() const {
   const State& state = *state_;
-  return {.gpu_ms = state.renderer.report().gpu_ms,
-          .quads_drawn = state.renderer.report().quads_drawn,
-          .quads = state.renderer.quad_count(),
-          .fluid_quads_drawn = state.renderer.report().fluid_quads_drawn,
-          .particles_drawn = state.renderer.report().particles_drawn,
-          .meshes = state.renderer.mesh_count(),
-          .pending_jobs = state.view.pending(),
-          .pool_full = state.view.pool_full(),
+  if (!state.graphics) return {.pending_jobs = 1, .devices_lost = state.losses};
+  const auto& [device, surface, renderer, view, frames] = *state.graphics;
+  return {.gpu_ms = renderer.report().gpu_ms,
+          .quads_drawn = renderer.report().quads_drawn,
+          .quads = renderer.quad_count(),
+          .fluid_quads_drawn = renderer.report().fluid_quads_drawn,
+          .particles_drawn = renderer.report().particles_drawn,
+          .meshes = renderer.mesh_count(),
+          .pending_jobs = view.pending(),
+          .pool_full = view.pool_full(),
           .render_size = state.render_size,
+          .devices_lost = state.losses,
           .preset = std::string(state.preset),
-          .adapter = state.device->name(),
-          .software = state.device->software()};
+          .adapter = device->name(),
+          .software = device->software()};
 }
 
 }  // namespace talus

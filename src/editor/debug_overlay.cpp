@@ -134,6 +134,11 @@ bool DebugOverlay::handle(const InputEvent& event) {
     if (change->down) state_->visible = !state_->visible;
     return true;
   }
+  if (const auto* change = std::get_if<ButtonEvent>(&event);
+      change != nullptr && change->button == Button::f12 && change->down && state_->visible) {
+    state_->client.display().lose_device();
+    return true;
+  }
   return state_->visible && !state_->client.window().mouse_captured() && state_->imgui.handle(event);
 }
 

@@ -59,6 +59,7 @@ void Surface::configure() {
 
 Result<const Texture*> Surface::acquire() {
   present();
+  TALUS_TRY(device_->check());
   if (wanted_size_.x <= 0 || wanted_size_.y <= 0) return nullptr;
   if (size_ != wanted_size_) configure();
   WGPUSurfaceTexture next{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
@@ -87,7 +88,7 @@ Result<const Texture*> Surface::acquire() {
 
 void Surface::present() {
   if (!current_) return;
-  wgpuSurfacePresent(device_->surface_.get());
+  if (!device_->lost()) wgpuSurfacePresent(device_->surface_.get());
   current_ = {};
 }
 

@@ -1,6 +1,5 @@
 #include "render/compositor.hpp"
 
-#include <array>
 #include <bit>
 
 #include "render/shaders.hpp"
@@ -12,37 +11,25 @@ using gpu::Buffer;
 
 static_assert(sizeof(OverlayVertex) == 20);
 
-Compositor::Compositor(gpu::Device& device)
-    : device_(device), linear_(device, gpu::Sampler::Kind::color), target_size_(device, sizeof(Vec2), Buffer::uniform) {
-  create({1, 1}, std::array<std::uint8_t, 4>{255, 255, 255, 255}, Alpha::premultiplied);
-}
+Compositor::Compositor(gpu::Device& device, const OverlaySheets& sheets)
+    : device_(device),
+      sheets_(sheets),
+      linear_(device, gpu::Sampler::Kind::color),
+      target_size_(device, sizeof(Vec2), Buffer::uniform) {}
 
-Compositor::Sheet& Compositor::sheet(OverlayTexture texture) {
-  TALUS_ASSERT(texture < sheets_.all().size() && sheets_[texture].texture);
-  return sheets_[texture];
-}
-
-OverlayTexture Compositor::create(IVec2 size, std::span<const std::uint8_t> rgba, Alpha alpha) {
-  const OverlayTexture texture = sheets_.add({{device_, size, gpu::Format::rgba8, gpu::Texture::copy}, alpha});
-  update(texture, {0, 0}, size, rgba);
-  return texture;
-}
-
-void Compositor::update(OverlayTexture texture, IVec2 origin, IVec2 size, std::span<const std::uint8_t> rgba) {
-  std::vector<std::uint8_t> premultiplied;
-  if (sheet(texture).given_as == Alpha::straight) {
-    premultiplied.assign(rgba.begin(), rgba.end());
-    for (std::size_t i = 0; i < rgba.size(); ++i) {
-      if (i % 4 != 3) premultiplied[i] = (rgba[i] * rgba[i | 3] + 127) / 255;
+void Compositor::copy_sheets() {
+  copies_.resize(sheets_.all().size());
+  for (std::size_t texture = 0; texture < copies_.size(); ++texture) {
+    const OverlaySheets::Sheet& sheet = sheets_.all()[texture];
+    Copy& copy = copies_[texture];
+    if (std::exchange(copy.revision, sheet.revision) == sheet.revision) continue;
+    if (sheet.revision == 0) {
+      copy = {};
+      continue;
     }
-    rgba = premultiplied;
+    if (copy.texture.size() != sheet.size) copy.texture = {device_, sheet.size, gpu::Format::rgba8, gpu::Texture::copy};
+    copy.texture.write({0, 0}, sheet.size, sheet.rgba);
   }
-  sheet(texture).texture.write(origin, size, rgba);
-}
-
-void Compositor::destroy(OverlayTexture texture) {
-  TALUS_ASSERT(texture != 0 && sheet(texture).texture);
-  sheets_.remove(texture);
 }
 
 void Compositor::compile(gpu::Format format) {
@@ -72,6 +59,7 @@ void Compositor::upload(std::span<const OverlayList> overlay) {
 
 void Compositor::draw_overlay(gpu::RasterPass& pass, std::span<const OverlayList> overlay, IVec2 target_size) {
   upload(overlay);
+  copy_sheets();
   target_size_.set(Vec2(target_size));
   pass.vertices(vertices_);
   pass.indices(indices_);
@@ -80,10 +68,11 @@ void Compositor::draw_overlay(gpu::RasterPass& pass, std::span<const OverlayList
   for (const OverlayList& list : overlay) {
     for (const OverlayBatch& batch : list.batches) {
       TALUS_ASSERT(batch.first_index + batch.index_count <= list.indices.size());
+      TALUS_ASSERT(batch.texture < copies_.size() && copies_[batch.texture].texture);
       const IVec2 low = glm::max(batch.clip_min, 0);
       const IVec2 size = glm::min(batch.clip_max, target_size) - low;
       if (size.x <= 0 || size.y <= 0) continue;
-      pass.use(triangles_, {sheet(batch.texture).texture, linear_, target_size_});
+      pass.use(triangles_, {copies_[batch.texture].texture, linear_, target_size_});
       pass.scissor(low, size);
       pass.draw_indexed(first_index + batch.first_index, batch.index_count, first_vertex + batch.first_vertex);
     }

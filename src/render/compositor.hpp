@@ -2,37 +2,33 @@
 
 #include <span>
 
-#include "render/slots.hpp"
 #include "talus/gpu/commands.hpp"
-#include "talus/render/overlay.hpp"
+#include "talus/render/overlay_sheets.hpp"
 
 namespace talus {
 
 /// The last pass: stretches the picture over the target and draws the overlay on it.
-class Compositor final : public OverlayTextures {
+class Compositor {
  public:
-  explicit Compositor(gpu::Device& device);
-
-  OverlayTexture create(IVec2 size, std::span<const std::uint8_t> rgba, Alpha alpha) override;
-  void update(OverlayTexture texture, IVec2 origin, IVec2 size, std::span<const std::uint8_t> rgba) override;
-  void destroy(OverlayTexture texture) override;
+  Compositor(gpu::Device& device, const OverlaySheets& sheets);
 
   void draw(gpu::Commands& commands, const gpu::Texture& picture, std::span<const OverlayList> overlay,
             const gpu::Texture& target);
 
  private:
-  struct Sheet {
-    gpu::Texture texture;  // Premultiplied.
-    Alpha given_as = Alpha::straight;
+  struct Copy {
+    gpu::Texture texture;
+    std::uint64_t revision = 0;
   };
 
-  Sheet& sheet(OverlayTexture texture);
+  void copy_sheets();
   void compile(gpu::Format format);
   void upload(std::span<const OverlayList> overlay);
   void draw_overlay(gpu::RasterPass& pass, std::span<const OverlayList> overlay, IVec2 target_size);
 
   gpu::Device& device_;
-  Slots<Sheet> sheets_;
+  const OverlaySheets& sheets_;
+  std::vector<Copy> copies_;
   gpu::Sampler linear_;
   std::optional<gpu::Format> format_;
   gpu::RasterPipeline stretch_;

@@ -43,7 +43,8 @@ Mat3 camera_axes(const Vec3& look) {
 }
 
 struct Renderer::State {
-  State(gpu::Device& gpu, std::size_t pool_quads) : device(gpu), scene(gpu, pool_quads) {}
+  State(gpu::Device& gpu, std::size_t pool_quads, std::shared_ptr<OverlaySheets> textures)
+      : device(gpu), sheets(std::move(textures)), scene(gpu, pool_quads) {}
 
   void adopt_settings(const Frame& frame);
   layout::Shading describe(const Frame& frame, const Lens& lens, const Daylight& daylight, bool blends) const;
@@ -51,6 +52,7 @@ struct Renderer::State {
   bool has_glass_in_view(const Frame& frame, const Lens& lens) const;
 
   gpu::Device& device;
+  std::shared_ptr<OverlaySheets> sheets;
   Scene scene;
   QuadPasses quads{device, scene};
   Shadows shadows{device, quads};
@@ -60,7 +62,7 @@ struct Renderer::State {
   Occupancy occupancy{device, scene};
   Plants plants{device, scene};
   PixelPasses shading{device, {scene, shadows, fluids, ambience, lamps, occupancy}};
-  Compositor compositor{device};
+  Compositor compositor{device, *sheets};
 
   ShaderWatch shader_watch;
   std::optional<Effects> effects;
@@ -134,14 +136,15 @@ void Renderer::State::light_lamps(const Frame& frame, const Lens& lens, const la
   lamps.update(lit, frame.camera.position, lens);
 }
 
-Renderer::Renderer(gpu::Device& device, std::size_t pool_quads) : state_(std::make_unique<State>(device, pool_quads)) {
+Renderer::Renderer(gpu::Device& device, std::size_t pool_quads, std::shared_ptr<OverlaySheets> sheets)
+    : state_(std::make_unique<State>(device, pool_quads, std::move(sheets))) {
   TALUS_ASSERT(pool_quads >= layout::max_pages && pool_quads <= default_pool_quads);
 }
 
 Renderer::~Renderer() = default;
 
 MeshStore& Renderer::meshes() { return state_->scene; }
-OverlayTextures& Renderer::textures() { return state_->compositor; }
+OverlayTextures& Renderer::textures() { return *state_->sheets; }
 std::size_t Renderer::mesh_count() const { return state_->scene.mesh_count(); }
 std::size_t Renderer::quad_count() const { return state_->scene.quad_count(); }
 const FrameReport& Renderer::report() const { return state_->report; }

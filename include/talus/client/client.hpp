@@ -50,6 +50,7 @@ class Client {
 
   Window& window() { return *window_; }
   HostThread& host() { return host_; }
+  Display& display() { return *display_; }
   OverlayTextures& textures() { return display_->textures(); }
 
   /// Prefer `open`.

@@ -25,7 +25,8 @@ struct FrameStats {
   std::size_t pending_jobs = 0;  ///< Meshes that are wanted and not yet made. 0 when the view is complete.
   bool pool_full = false;        ///< Detail was lowered to fit the quad pool.
   IVec2 render_size{0};          ///< Pixels, before scaling to the window.
-  std::string preset;            ///< "low", "medium" or "high".
+  int devices_lost = 0;
+  std::string preset;  ///< "low", "medium" or "high".
   std::string adapter;
   bool software = false;  ///< The adapter is the processor.
 };
@@ -47,9 +48,12 @@ class Display {
 
   /// Starts a frame and presents it, waiting neither for the GPU nor for meshing. `fraction` places bodies between
   /// their previous poses (0) and their current ones (1). `events` are those since the last frame, and make its
-  /// particles. Fails when the GPU reports an error or is lost.
+  /// particles. Fails when the GPU reports an error. A GPU that is lost is opened again, and the view is meshed anew.
   Result<> draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
                 std::span<const Events> events, std::span<const OverlayList> overlay);
+
+  /// Loses the GPU, as a driver's restart would.
+  void lose_device();
 
   OverlayTextures& textures();
   FrameStats stats() const;

@@ -10,7 +10,7 @@
 #include "talus/render/daylight.hpp"
 #include "talus/render/effects.hpp"
 #include "talus/render/mesh_store.hpp"
-#include "talus/render/overlay.hpp"
+#include "talus/render/overlay_sheets.hpp"
 
 namespace talus {
 
@@ -60,8 +60,10 @@ class Renderer {
  public:
   static constexpr std::size_t default_pool_quads = std::size_t{1} << 24;
 
-  /// The pool grows a page at a time, up to `pool_quads`, which may not exceed the default.
-  explicit Renderer(gpu::Device& device, std::size_t pool_quads = default_pool_quads);
+  /// The pool grows a page at a time, up to `pool_quads`, which may not exceed the default. `sheets` may be those of
+  /// a renderer whose device was lost.
+  explicit Renderer(gpu::Device& device, std::size_t pool_quads = default_pool_quads,
+                    std::shared_ptr<OverlaySheets> sheets = std::make_shared<OverlaySheets>());
   ~Renderer();
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
