@@ -45,6 +45,7 @@ class Pictures : public testing::Test {
     host.open_world({.level = level, .voxel_size = voxel_size}).value();
     set("quality", "low");
     set("view_distance", view_distance);
+    set("eye_adaptation", false);
   }
   void fill(const Shape& shape, std::string_view material = "brick") {
     run(Message::command("fill").add(shape).add("material", material));
@@ -144,8 +145,8 @@ TEST_F(Pictures, EditsShowInTheCoarseRings) {
 TEST_F(Pictures, AreTheSame900KilometresOut) {
   const auto scene_at = [&](const DVec3& origin) {
     open("flat", 100);
-    // The edges of shadows depend on where their texels fall.
-    set("shadows", false);
+    // The edges of shadows depend on where their texels fall, and each place has clouds and dust of its own.
+    for (const char* effect : {"shadows", "clouds", "motes"}) set(effect, false);
     fill(DBox{{-2, 0, -6}, {0, 3, -5}}.moved(origin));
     run(Message::command("body")
             .add("boxes", std::vector{DBox{{0, 0, 0}, {1, 1, 2}}})
