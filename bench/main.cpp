@@ -13,6 +13,7 @@ std::vector<Benchmark> all_benchmarks() {
   add_mesh_benchmarks(benchmarks);
 
   add_noise_benchmarks(benchmarks);
+  add_level_benchmarks(benchmarks);
 
   add_physics_benchmarks(benchmarks);
   add_scaling_benchmarks(benchmarks);

@@ -1,4 +1,4 @@
-#include "gen/noise.hpp"
+#include "gen/point/noise.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,6 @@
 
 #include "peers/stb_perlin.hpp"
 #include "suites.hpp"
-#include "talus/gen/level.hpp"
 
 namespace talus::bench {
 namespace {
@@ -33,8 +32,9 @@ Result<Measurement> noise_3d() {
   const auto run_ours = [&] {
     float* out = ours.data();
     for (const Grid& grid : grids) {
+      const gen::PlacedNoise noise({}, 3, 0, grid.origin);
       for (int y = 0; y < chunk_edge; ++y, out += chunk_rows) {
-        gen::fbm_3d_layer({}, 1, DVec3(grid.origin) + DVec3(0, y * grid.step, 0), grid.step,
+        gen::fbm_3d_layer(noise, static_cast<float>(y) * grid.step, grid.step,
                           std::span<float, chunk_rows>(out, chunk_rows));
       }
     }
@@ -57,44 +57,10 @@ Result<Measurement> noise_3d() {
   return result;
 }
 
-// Milliseconds for each chunk that a renderer asks for around the start, with the work on its column included.
-Result<double> valley_chunk_ms(int lod) {
-  constexpr int radius = 12;  // Chunks.
-  std::vector<double> times;
-  for (int seed = 0; seed < 5; ++seed) {
-    Palette palette(MaterialTable::built_in());
-    const auto valley = open_level("valley", palette, 0.1, seed);
-    TALUS_TRY(valley);
-    int chunks = 0;
-    const double total = time_ms([&] {
-      for_each_cell({{-radius, 0, -radius}, {radius, 1, radius}}, [&](const IVec3& column) {
-        const HeightBounds bounds = (*valley)->column({column.x, column.z}, lod);
-        for (int y = (bounds.solid_below - 1) >> chunk_shift; y * chunk_edge < bounds.air_from; ++y, ++chunks) {
-          (*valley)->generate({column.x, y, column.z}, lod);
-        }
-      });
-    });
-    times.push_back(total / chunks);
-  }
-  return median(times);
-}
-
-Result<Measurement> valley() {
-  Measurement result{.detail = "a surface chunk of 0.1 m voxels; at detail levels 1 to 5:"};
-  for (int lod = 0; lod <= 5; ++lod) {
-    const auto time = valley_chunk_ms(lod);
-    TALUS_TRY(time);
-    if (lod == 0) result.ours_ms = *time;
-    if (lod > 0) result.detail += format_text(" {:.3f}", *time);
-  }
-  return result;
-}
-
 }  // namespace
 
 void add_noise_benchmarks(std::vector<Benchmark>& benchmarks) {
   benchmarks.push_back({"noise/3d", "stb_perlin", noise_3d});
-  benchmarks.push_back({"gen/valley", "", valley});
 }
 
 }  // namespace talus::bench

@@ -7,6 +7,7 @@
 namespace talus::bench {
 
 void add_label_benchmarks(std::vector<Benchmark>& benchmarks);
+void add_level_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_mesh_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_noise_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_physics_benchmarks(std::vector<Benchmark>& benchmarks);

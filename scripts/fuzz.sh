@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Fuzzes one model parser under the address and undefined-behaviour sanitizers. Needs `./dev lint` once, for Clang.
-# Usage: fuzz.sh any|vox|tdcz|qb|mts|schem|schematic|litematic|nbt|rules SECONDS [SAMPLE_FOLDER...]
+# Fuzzes one parser under the address and undefined-behaviour sanitizers. Needs `./dev lint` once, for Clang.
+# Usage: fuzz.sh level|any|vox|tdcz|qb|mts|schem|schematic|litematic|nbt|rules SECONDS [SAMPLE_FOLDER...]
 # Samples of the NBT formats must be gunzipped. What the fuzzer learns and finds stays in build/fuzz/TARGET/.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd -P)
@@ -17,7 +17,9 @@ cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$
   -DCMAKE_CXX_COMPILER="$root/.env/lint/bin/clang++" -DCMAKE_CXX_FLAGS="$flags" \
   -DCMAKE_EXE_LINKER_FLAGS="-L$tools/lib -Wl,-rpath,$tools/lib" \
   -DTALUS_FUZZ=ON -DTALUS_CLIENT=OFF -DTALUS_TESTS=OFF -DTALUS_BENCHMARKS=OFF -DTALUS_WARNINGS_AS_ERRORS=OFF
-cmake --build "$build" --target fuzz_read_model
+program=fuzz_read_model
+if [[ $TALUS_FUZZ == level ]]; then program=fuzz_read_level; fi
+cmake --build "$build" --target "$program"
 mkdir -p "$build/$TALUS_FUZZ/corpus"
-exec "$build/bin/fuzz_read_model" -max_total_time="$seconds" -max_len=32768 -timeout=60 -malloc_limit_mb=1024 \
+exec "$build/bin/$program" -max_total_time="$seconds" -max_len=32768 -timeout=60 -malloc_limit_mb=1024 \
   -artifact_prefix="$build/$TALUS_FUZZ/" "$build/$TALUS_FUZZ/corpus" "$@"

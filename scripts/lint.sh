@@ -5,7 +5,7 @@ build=$1
 jobs=$2
 cd "$(dirname "$0")/.."
 
-mapfile -t code < <(find include src apps tests bench fuzz -name '*.cpp' -o -name '*.hpp' | sort)
+mapfile -t code < <(find include src apps tests bench fuzz examples -name '*.cpp' -o -name '*.hpp' | sort)
 mapfile -t scripts < <(echo dev && echo .ci/run && find scripts tests bench -name '*.sh' | sort)
 
 echo "clang-format: ${#code[@]} files"

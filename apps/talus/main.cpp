@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "level_tools.hpp"
 #include "model_tools.hpp"
 #include "play.hpp"
 #include "run.hpp"
@@ -180,6 +181,19 @@ CLI::App* add_wreck(CLI::App& app, ModelJob& job) {
   return wreck;
 }
 
+struct CheckOptions {
+  std::string file;
+  std::string materials;
+};
+
+CLI::App* add_check(CLI::App& app, CheckOptions& options) {
+  CLI::App* check = app.add_subcommand("check", "Validate a level, a prefab, a material file or a folder of those");
+  check->add_option("FILE", options.file)->required();
+  check->add_option("--materials", options.materials, "The materials that it may name, beside the built-in ones")
+      ->option_text("FOLDER");
+  return check;
+}
+
 int run_program(int argc, char** argv) {
   CLI::App app("Talus: endless voxel worlds that break.", "talus");
   app.set_version_flag("--version", "talus " TALUS_VERSION);
@@ -197,6 +211,10 @@ int run_program(int argc, char** argv) {
   ModelJob model_job;
   const CLI::App* convert_command = add_convert(app, model_job);
   const CLI::App* wreck_command = add_wreck(app, model_job);
+  CheckOptions check_options;
+  const CLI::App* check_command = add_check(app, check_options);
+  CLI::App* schema_command = app.add_subcommand("schema", "Print the JSON Schema of level files, for a text editor");
+  const CLI::Option* as_markdown = schema_command->add_flag("--markdown", "Prints the reference page instead");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -214,6 +232,8 @@ int run_program(int argc, char** argv) {
     if (render_command->parsed()) return render_scene(render_options);
     if (convert_command->parsed()) return convert_model(model_job);
     if (wreck_command->parsed()) return write_wreck_script(model_job);
+    if (check_command->parsed()) return check_file(check_options.file, check_options.materials);
+    if (schema_command->parsed()) return print_schema(as_markdown->count() > 0);
     if (!replay_command->parsed()) return print_info(info_options.file, info_options.json);
     return replay_options.verify ? verify_replay(replay_options.window.replay, replay_options.threads)
                                  : play(replay_options.window);

@@ -2,176 +2,131 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
-#include "gen/groves.hpp"
-#include "gen/raster.hpp"
+#include "gen/column_plan.hpp"
+#include "gen/safe_start.hpp"
+#include "gen/slot_cache.hpp"
 
 namespace talus::gen {
 namespace {
 
 constexpr std::size_t cached_columns = 512;
-constexpr double max_op_chunk_edge = 1000;  // Metres. The format gives larger chunks only point nodes.
 
-// All that the chunks of one column share.
-struct ColumnPlan {
-  TerrainColumn terrain;
-  std::vector<VoxelOp> ops;
-  std::vector<Op> stamps;
-  HeightBounds bounds;
-};
-
-// The ops of each model that exist at one voxel size. Far from the camera, that is few of them.
-using OpSelection = std::unordered_map<const Model*, std::vector<const Op*>>;
-
-OpSelection select_ops(const Level& level, double voxel_size) {
-  OpSelection selection;
-  for (const Prefab& prefab : level.prefabs) {
-    for (const Model& model : prefab.variants) {
-      std::vector<const Op*>& ops = selection[&model];
-      for (const Op& op : model.ops) {
-        if (op.sizes.contains(voxel_size)) ops.push_back(&op);
-      }
-    }
-  }
-  return selection;
-}
-
-class LevelGenerator final : public Generator {
+class OpenLevel final : public Level {
  public:
-  LevelGenerator(std::unique_ptr<const Level> level, double voxel_size)
-      : level_(std::move(level)), voxel_size_(voxel_size), groves_(*level_), plans_(cached_columns) {
-    for (int id = 0; id < material_ids; ++id) {
-      if (level_->program.materials[id] && !is_solid(level_->voxels[id + 1])) solid_terrain_ = false;
-    }
-    everywhere_ = bound_everything();
-    for (int lod = 0; std::ldexp(voxel_size, lod) * chunk_edge <= max_op_chunk_edge; ++lod) {
-      ops_by_lod_.push_back(select_ops(*level_, std::ldexp(voxel_size, lod)));
+  OpenLevel(std::unique_ptr<const LevelData> data, double voxel_size)
+      : data_(std::move(data)), voxel_size_(voxel_size), solids_(*data_, voxel_size), plans_(cached_columns) {
+    everywhere_ = solids_.loosen(bounds_everywhere(data_->distance, 0, voxel_size));
+    for (const Water& water : data_->waters)
+      everywhere_.air_from = std::max(everywhere_.air_from, fluid_top(water.level, voxel_size));
+    if (!is_all_solid(*data_)) everywhere_.solid_below = -HeightBounds::endless;
+    for (const Population& population : data_->populations) {
+      const std::vector<const Model*>& models = population.looks.front().models;
+      classes_.push_back({population.spec.name, population.spec.grid.cell, population.radius, population.bulk,
+                          static_cast<int>(models.size()), std::ranges::max(models, {}, &Model::top)->top,
+                          solids_.solid_up_to(population)});
     }
   }
 
   ChunkRef generate(const IVec3& chunk, int lod) const override {
-    const auto plan = plan_for({chunk.x, chunk.z}, lod);
-    if (chunk.y * chunk_edge >= plan->bounds.air_from) return Chunk::uniform(air);
-    alignas(64) Indices indices;  // The terrain fills it.
-    plan->terrain.fill(chunk.y, indices);
-    for (const VoxelOp& op : plan->ops) op.draw(chunk, indices);
-    plan->terrain.waters().flood(chunk.y, first_water_index, indices);
-    ChunkRef made = Chunk::from_indices(indices, voxels_at(lod));
-    for (const Op& op : plan->stamps) made = op.stamp->draw(op, made, chunk, std::ldexp(voxel_size_, lod));
-    return made;
+    return plan_for({chunk.x, chunk.z}, lod)->generate(chunk.y);
   }
-
-  HeightBounds column(const IVec2& chunk_xz, int lod) const override { return plan_for(chunk_xz, lod)->bounds; }
+  HeightBounds column(const IVec2& chunk_xz, int lod) const override { return plan_for(chunk_xz, lod)->bounds(); }
   HeightBounds everywhere() const override { return everywhere_; }
   bool has_fluid() const override {
-    return !level_->fluids.empty() ||
-           std::ranges::any_of(level_->voxels, [](Voxel voxel) { return voxel != air && !is_solid(voxel); });
+    return !data_->waters.empty() || data_->emitters.has_rivers() || !is_all_solid(*data_);
   }
   std::optional<int> sea_level() const override {
-    return level_->has_sea ? std::optional(level_->program.waters.front().top(voxel_size_)) : std::nullopt;
+    return data_->has_sea ? std::optional(fluid_top(data_->waters.front().level, voxel_size_)) : std::nullopt;
   }
-  Viewpoint start() const override { return level_->start; }
-  std::uint64_t digest() const override { return level_->digest; }
+  Viewpoint start() const override {
+    std::call_once(start_found_, [&] { start_ = find_start(*this, *data_, voxel_size_); });
+    return start_;
+  }
+  std::uint64_t digest() const override { return data_->digest; }
+
+  const Appearance& appearance() const override { return data_->appearance; }
+  Voxel voxel(int material, float up) const override {
+    TALUS_ASSERT(material >= 0 && material < material_ids);
+    int shift = 0;
+    for (int grade = 0; grade < std::ssize(slope_grades) && material < level_material_ids; ++grade)
+      shift = up < slope_grades[grade].below ? grade_shift(grade) : shift;
+    return data_->entries[1 + material + shift];
+  }
+  Voxel fluid(int water) const override {
+    return water < 0 ? data_->river[0] : water < std::ssize(data_->waters) ? data_->waters[water].entries[0] : air;
+  }
+  std::vector<double> water_levels() const override {
+    std::vector<double> levels(data_->waters.size());
+    std::ranges::transform(data_->waters, levels.begin(), &Water::level);
+    return levels;
+  }
+
+  std::vector<LevelSample> sample(std::span<const DVec3> points, double voxel_size) const override {
+    const std::vector<float> values = data_->solid(points, voxel_size);
+    std::vector<LevelSample> samples(points.size());
+    for (std::size_t i = 0; i < samples.size(); ++i)
+      samples[i] = {values[i], static_cast<int>(values[samples.size() + i])};
+    return samples;
+  }
+  double ground(const DVec2& column) const override { return data_->ground.height({column.x, 0, column.y}); }
+  std::vector<float> grounds(std::span<const DVec3> points) const override { return data_->ground.heights(points); }
+  Fill prove(const DBox& box, double voxel_size) const override {
+    const Range distance = range_in(data_->distance, 0, box, voxel_size);
+    return distance.low >= 0 ? Fill::empty : distance.high < 0 ? Fill::solid : Fill::unknown;
+  }
+  const DensityShader& shader() const override { return *data_->shader; }
+
+  std::vector<Op> ops(const DBox& box, double voxel_size, bool with_props) const override {
+    return solids_.in(box, voxel_size, with_props);
+  }
+  std::vector<Ribbon> ribbons(const DBox& box, double voxel_size) const override {
+    return data_->emitters.ribbons(box, voxel_size);
+  }
+  std::vector<Marker> markers(const DVec3& centre, double radius) const override {
+    return data_->emitters.markers(centre, radius);
+  }
+  bool is_clear(const DVec2& column) const override {
+    const DVec3 point(column.x, 0, column.y);
+    return is_clear_of(data_->emitters.clearances(DBox{point, point}.grown(1)), column);
+  }
+  std::vector<std::pair<std::string, float>> biomes(const DVec2& column) const override {
+    const std::vector<float> weights = data_->biome_weights(std::array{DVec3(column.x, 0, column.y)});
+    std::vector<std::pair<std::string, float>> named;
+    for (std::size_t i = 0; i < weights.size(); ++i) named.emplace_back(data_->biome_names[i], weights[i]);
+    return named;
+  }
+
+  std::span<const PropClass> prop_classes() const override { return classes_; }
+  std::shared_ptr<const PropTile> props(int prop_class, const IVec2& tile) const override {
+    return data_->populations.at(prop_class).layer.at({tile.x, 0, tile.y});
+  }
+  ChunkMap prop_model(int prop_class, int model, double cell) const override {
+    return voxelise(*data_->populations.at(prop_class).looks.front().models.at(model), cell, data_->entries);
+  }
+
+  Planner& planner() const override { return data_->planner; }
 
  private:
-  // What each of `Indices` stands for.
-  std::vector<Voxel> voxels_at(int lod) const {
-    std::vector<Voxel> voxels(level_->voxels.begin(), level_->voxels.end());
-    for (std::size_t water = 0; water < level_->fluids.size(); ++water) {
-      voxels.push_back(level_->fluids[water][0]);
-      voxels.push_back(level_->fluids[water][level_->program.waters[water].lack(voxel_size_, lod)]);
-    }
-    return voxels;
-  }
-
-  HeightBounds with_materials(HeightBounds terrain) const {
-    if (!solid_terrain_) terrain.solid_below = -HeightBounds::endless;
-    return terrain;
-  }
-
-  // Allows for an op that changes voxels from `bottom` up to `top`.
-  void loosen(HeightBounds& bounds, OpMode mode, int material, int bottom, int top) const {
-    if (mode == OpMode::add) bounds.air_from = std::max(bounds.air_from, top);
-    if (mode == OpMode::cut || !is_solid(level_->voxels[material + 1])) {
-      bounds.solid_below = std::min(bounds.solid_below, bottom);
-    }
-  }
-
-  HeightBounds bound_everything() const {
-    HeightBounds bounds = with_materials(terrain_bounds(level_->program, voxel_size_));
-    for (const Water& water : level_->program.waters) {
-      bounds.air_from = std::max(bounds.air_from, water.top(voxel_size_));
-    }
-    const auto allow = [&](const Model& model, double height, double scale) {
-      for (const Op& op : model.ops) {
-        const DBox box = op.bounds();
-        const double margin = spill(voxel_size_);
-        loosen(bounds, op.mode, op.material,
-               static_cast<int>(std::floor((height + box.min.y * scale - margin) / voxel_size_)),
-               static_cast<int>(std::ceil((height + box.max.y * scale + margin) / voxel_size_)));
-      }
-    };
-    for (const auto& [model, transform] : level_->placements) allow(*model, transform.position.y, transform.scale);
-    for (const Grove& grove : level_->program.groves) {
-      for (const int prefab : grove.prefabs) {
-        for (const Model& model : level_->prefabs[prefab].variants) {
-          for (const float scale : {grove.scale.low, grove.scale.high}) {
-            allow(model, level_->program.height.low, scale);
-            allow(model, level_->program.height.high, scale);
-          }
-        }
-      }
-    }
-    return bounds;
-  }
-
   std::shared_ptr<const ColumnPlan> plan_for(const IVec2& chunk_xz, int lod) const {
-    return plans_.get({chunk_xz.x, lod, chunk_xz.y}, [&] { return make_plan(chunk_xz, lod); });
+    return plans_.get({chunk_xz.x, lod, chunk_xz.y},
+                      [&] { return ColumnPlan(*data_, solids_, chunk_xz, voxel_size_, lod); });
   }
 
-  ColumnPlan make_plan(const IVec2& chunk_xz, int lod) const {
-    const double size = std::ldexp(voxel_size_, lod);
-    ColumnPlan plan{TerrainColumn(level_->program, chunk_xz, voxel_size_, lod)};
-    plan.bounds = with_materials(plan.terrain.bounds());
-    if (const auto top = plan.terrain.waters().top()) plan.bounds.air_from = std::max(plan.bounds.air_from, *top);
-    if (lod >= std::ssize(ops_by_lod_)) return plan;
-
-    const double edge = size * chunk_edge;
-    const DVec2 low = DVec2(chunk_xz) * edge;
-    const DVec2 high = low + edge;
-    std::vector<Instance> instances = groves_.near(low, high, size);
-    for (const Instance& placement : level_->placements) {
-      if (reaches(placement, low, high, spill(size))) instances.push_back(placement);
-    }
-    IBox column = voxels_of({chunk_xz.x, 0, chunk_xz.y});
-    column.min.y = -HeightBounds::endless;
-    column.max.y = HeightBounds::endless;
-    for (const auto& [model, transform] : instances) {
-      for (const Op* op : ops_by_lod_[lod].at(model)) {
-        const VoxelOp placed(op->transformed(transform), size);
-        if (!placed.bounds().overlaps(column)) continue;
-        loosen(plan.bounds, op->mode, op->material, placed.bounds().min.y, placed.bounds().max.y);
-        op->stamp != nullptr ? plan.stamps.push_back(op->transformed(transform)) : plan.ops.push_back(placed);
-      }
-    }
-    plan.ops.shrink_to_fit();
-    return plan;
-  }
-
-  std::unique_ptr<const Level> level_;
+  std::unique_ptr<const LevelData> data_;
   double voxel_size_;
-  bool solid_terrain_ = true;
+  Solids solids_;
   HeightBounds everywhere_;
-  std::vector<OpSelection> ops_by_lod_;
-  Groves groves_;
+  std::vector<PropClass> classes_;
   SlotCache<ColumnPlan> plans_;
+  mutable std::once_flag start_found_;
+  mutable Viewpoint start_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Generator> make_generator(std::unique_ptr<const Level> level, double voxel_size) {
-  return std::make_shared<const LevelGenerator>(std::move(level), voxel_size);
+std::shared_ptr<const Level> make_level(std::unique_ptr<const LevelData> data, double voxel_size) {
+  return std::make_shared<const OpenLevel>(std::move(data), voxel_size);
 }
 
 }  // namespace talus::gen

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "gen/level_file.hpp"
+#include "gen/level_data.hpp"
 
 namespace talus::gen {
 
-/// Makes the voxels of a level: its point nodes, then its groves, then its placements.
-std::shared_ptr<const Generator> make_generator(std::unique_ptr<const Level> level, double voxel_size);
+std::shared_ptr<const Level> make_level(std::unique_ptr<const LevelData> data, double voxel_size);
 
 }  // namespace talus::gen

@@ -1,4 +1,4 @@
-#include "gen/ops.hpp"
+#include "gen/model.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +20,11 @@ Yaw Yaw::from_degrees(double degrees) {
   return yaw;
 }
 
+Yaw Yaw::towards(const DVec2& direction) {
+  const double length = glm::length(direction);
+  return length > 0 ? Yaw{direction.x / length, direction.y / length} : Yaw();
+}
+
 Op Op::transformed(const Transform& transform) const {
   Op op = *this;
   op.center = transform.apply(center);
@@ -28,6 +33,7 @@ Op Op::transformed(const Transform& transform) const {
   op.radius *= transform.scale;
   op.end_radius *= transform.scale;
   op.thickness *= transform.scale;
+  op.blend *= transform.scale;
   op.yaw = yaw.then(transform.yaw);
   return op;
 }
@@ -45,11 +51,62 @@ DBox Op::bounds() const {
   return {center - extent, center + extent};
 }
 
+double Op::distance(const DVec3& point) const {
+  if (shape == OpShape::capsule) {
+    const DVec3 along = end - center;
+    const double share =
+        std::clamp(glm::dot(point - center, along) / std::max(glm::dot(along, along), 1e-18), 0.0, 1.0);
+    return glm::distance(point, center + along * share) - (radius + (end_radius - radius) * share);
+  }
+  const DVec3 local = yaw.inverse().turn(point - center);
+  const double height = std::max(half.y, 1e-9);
+  if (shape == OpShape::sphere) {
+    const double width = std::max(radius, 1e-9);
+    return (glm::length(local / DVec3(width, height, width)) - 1) * std::min(width, height);
+  }
+  const auto outside = [](const DVec3& beyond) {
+    return glm::length(glm::max(beyond, 0.0)) + std::min(max_component(beyond), 0.0);
+  };
+  if (shape == OpShape::cylinder) {
+    const double width = radius + (end_radius - radius) * std::clamp(0.5 + local.y / (2 * height), 0.0, 1.0);
+    const double beyond_side = glm::length(DVec2(local.x, local.z)) - width;
+    return outside({beyond_side, std::abs(local.y) - half.y, std::min(beyond_side, 0.0)});
+  }
+  const DVec3 beyond = glm::abs(local) - half;
+  if (shape == OpShape::box)
+    return thickness > 0 ? std::max(outside(beyond), -std::max(beyond.x, beyond.z) - thickness) : outside(beyond);
+  const DVec2 slope = glm::normalize(DVec2(2 * height, half.z));
+  const double above_slope = glm::dot(DVec2(std::abs(local.z), local.y - half.y), slope);
+  const double solid = std::max(outside(beyond), above_slope);
+  return thickness > 0 ? std::max(solid, -above_slope - thickness * slope.y) : solid;
+}
+
+double blended_union(double a, double b, double blend) {
+  if (blend <= 0) return std::min(a, b);
+  const double share = std::clamp(0.5 + 0.5 * (b - a) / blend, 0.0, 1.0);
+  return b + (a - b) * share - blend * share * (1 - share);
+}
+
 Model::Model(std::vector<Op> all_ops) : ops(std::move(all_ops)) {
   for (const Op& op : ops) {
-    const DBox box = op.bounds();
+    const DBox box = influence(op);
     const DVec3 furthest = glm::max(-box.min, box.max);
     reach = std::max(reach, std::sqrt(furthest.x * furthest.x + furthest.z * furthest.z));
+    bottom = std::min(bottom, box.min.y);
+    top = std::max(top, box.max.y);
+  }
+}
+
+DBox Model::bounds(const Transform& transform) const {
+  const DVec2 side = reach + glm::abs(transform.lean) * std::max(top, -bottom);
+  return {transform.position + DVec3(-side.x, bottom, -side.y) * transform.scale,
+          transform.position + DVec3(side.x, top, side.y) * transform.scale};
+}
+
+void Model::place(const Transform& transform, const DBox& box, double voxel_size, std::vector<Op>& out) const {
+  for (const Op& op : ops) {
+    if (!op.sizes.contains(voxel_size)) continue;
+    if (const Op placed = op.transformed(transform); influence(placed).overlaps(box)) out.push_back(placed);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "gen/stamp.hpp"
+
 namespace talus::gen {
 namespace {
 
@@ -257,6 +259,29 @@ void VoxelOp::draw(const IVec3& chunk, Indices& indices) const {
     case OpShape::gable:
       return draw_gable(brush, op_);
   }
+}
+
+ChunkMap voxelise(const Model& model, double cell, std::span<const Voxel> entries) {
+  std::vector<VoxelOp> ops;
+  IBox bounds;
+  for (const Op& op : model.ops) {
+    if (!op.sizes.contains(cell)) continue;
+    const VoxelOp placed(op, cell);
+    if (op.mode == OpMode::add) bounds = bounds.merged(placed.bounds());
+    if (op.stamp == nullptr) ops.push_back(placed);
+  }
+  ChunkMap chunks;
+  if (bounds.empty()) return chunks;
+  for_each_cell({chunk_of(bounds.min), chunk_of(bounds.max - 1) + 1}, [&](const IVec3& position) {
+    Indices indices{};
+    for (const VoxelOp& op : ops) op.draw(position, indices);
+    ChunkRef chunk = Chunk::from_indices(indices, entries);
+    for (const Op& op : model.ops) {
+      if (op.stamp != nullptr && op.sizes.contains(cell)) chunk = op.stamp->draw(op, chunk, position, cell);
+    }
+    if (!chunk->empty()) chunks.set(position, std::move(chunk));
+  });
+  return chunks;
 }
 
 }  // namespace talus::gen

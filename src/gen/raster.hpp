@@ -1,7 +1,8 @@
 #pragma once
 
-#include "gen/ops.hpp"
-#include "gen/terrain.hpp"
+#include "gen/indices.hpp"
+#include "gen/model.hpp"
+#include "talus/world/chunk_map.hpp"
 
 namespace talus::gen {
 
@@ -14,11 +15,16 @@ class VoxelOp {
   /// It changes no voxel outside these.
   const IBox& bounds() const { return bounds_; }
 
+  OpMode mode() const { return op_.mode; }
+
   void draw(const IVec3& chunk, Indices& indices) const;
 
  private:
   Op op_;
   IBox bounds_;
 };
+
+/// A model alone, in voxels of `cell` metres. `entries` are what `Indices` stand for.
+ChunkMap voxelise(const Model& model, double cell, std::span<const Voxel> entries);
 
 }  // namespace talus::gen

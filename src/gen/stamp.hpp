@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gen/ops.hpp"
+#include "gen/model.hpp"
 #include "talus/core/hash.hpp"
 #include "talus/world/model.hpp"
 

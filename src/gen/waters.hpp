@@ -1,32 +1,45 @@
 #pragma once
 
-#include <optional>
-
-#include "gen/program.hpp"
+#include "gen/level_data.hpp"
 
 namespace talus::gen {
 
-/// Which of a level's waters stands in each of a chunk's 32 × 32 columns.
+/// The y above the highest voxel of a fluid whose surface is at `level`. The finest voxels are those whose centres are
+/// in it, as with the ground. At the other levels of detail the highest are partly filled, so that all have one
+/// surface.
+int fluid_top(double level, double voxel_size, int lod = 0);
+
+/// The fluid that stands in each of a chunk's 32 × 32 columns.
 class WaterColumn {
  public:
-  /// Gives a water the columns whose weight is at least a half. Those whose ground reaches its level stay dry.
-  /// `ground` is as `Layer::levels`, or null in a level with no ground.
-  void claim(int water, int top, const float* weights, const float* ground);
+  /// `voxel_size` is that of level 0.
+  WaterColumn(double voxel_size, int lod) : voxel_size_(voxel_size), lod_(lod) {}
 
-  /// The y above the highest voxel of any of them, if a column is wet.
-  std::optional<int> top() const;
-  /// Turns the air below each wet column's level into `first_index` plus twice the number of its water, and one more
-  /// in the water's highest layer.
-  void flood(int chunk_y, int first_index, std::span<std::uint8_t, chunk_volume> indices) const;
+  /// Fills a column from the voxel `bottom` up to a height, unless it is already filled that high.
+  void pour(int column, const FluidEntries& fluid, double level, int bottom);
+
+  /// The y above the highest voxel of any column.
+  int top() const { return highest_; }
+  /// What the indices from `first_fluid_index` stand for.
+  std::span<const Voxel> entries() const { return entries_; }
+  /// Fills the air.
+  void flood(int chunk_y, Indices& indices) const;
 
  private:
-  struct Patch {
-    int water;
-    int top;
-    LayerBytes wet;  // 0 or 0xff.
+  struct Fill {
+    int bottom = 0;
+    int top = -HeightBounds::endless;
+    std::uint8_t full = 0;
+    std::uint8_t surface = 0;
   };
 
-  std::vector<Patch> patches_;
+  std::uint8_t index_of(Voxel voxel);
+
+  double voxel_size_;
+  int lod_;
+  int highest_ = -HeightBounds::endless;
+  std::vector<Fill> columns_;  // Empty while all are dry.
+  std::vector<Voxel> entries_;
 };
 
 }  // namespace talus::gen

@@ -1,1 +1,1 @@
-talus_module(host PUBLIC Talus::store Talus::formats nlohmann_json::nlohmann_json PRIVATE Talus::gen Threads::Threads)
+talus_module(host PUBLIC Talus::store Talus::formats Talus::gen nlohmann_json::nlohmann_json PRIVATE Threads::Threads)

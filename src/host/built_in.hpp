@@ -34,6 +34,8 @@ void add_body_commands(Host& host);
 void add_joint_commands(Host& host);
 /// Those that read and write model files.
 void add_model_commands(Host& host);
+/// Those that ask the level.
+void add_level_commands(Host& host);
 /// Those that only look.
 void add_query_commands(Host& host);
 

@@ -155,6 +155,21 @@ DVec3 Fields::position(std::string_view key, std::optional<DVec3> fallback) {
   return position;
 }
 
+std::vector<DVec3> Fields::positions(std::string_view key) {
+  return read<std::vector<DVec3>>(key, {}, [](const Json& value) -> Result<std::vector<DVec3>> {
+    constexpr std::size_t most = 1'000'000;
+    if (!value.is_array()) return must_be("a list of points", value);
+    if (value.size() > most) return fail("has {} points, more than the limit of {}", value.size(), most);
+    std::vector<DVec3> points;
+    for (const Json& point : value) {
+      const Result<> valid =
+          read_vector(point).and_then([&](const DVec3& at) { return check_position(points.emplace_back(at)); });
+      if (!valid) return fail("at index {}: {}", &point - &value.front(), valid.error().message);
+    }
+    return points;
+  });
+}
+
 DVec3 Fields::direction(std::string_view key, std::optional<DVec3> fallback) {
   return read(key, fallback, [](const Json& value) {
     return read_unit(value, 3, "three numbers").transform([](const std::vector<double>& v) {

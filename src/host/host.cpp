@@ -86,6 +86,7 @@ Host::Host(int threads) : state_(std::make_unique<State>(*this, threads)) {
   add_joint_commands(*this);
   add_model_commands(*this);
   add_query_commands(*this);
+  add_level_commands(*this);
 }
 
 // Whoever wants to hear of a failure ends the recording first.
@@ -135,6 +136,10 @@ void Host::watch(std::function<void(const Events&)> watcher) { state_->watchers.
 
 Simulation& Host::simulation() { return state_->open().simulation; }
 
+std::shared_ptr<const Level> Host::level() { return state_->open().level; }
+
+gen::NodeRegistry& Host::node_kinds() { return state_->session.node_kinds(); }
+
 CommandRegistry& Host::commands() { return state_->commands; }
 
 JobSystem& Host::jobs() { return state_->jobs; }
@@ -176,17 +181,20 @@ SessionStatus Host::session() const { return state_->session.status(); }
 std::shared_ptr<const Snapshot> Host::snapshot() {
   Simulation& source = simulation();
   const World& world = source.world();
-  auto snapshot = std::make_shared<Snapshot>(Snapshot{.tick = source.tick(),
-                                                      .voxel_size = world.voxel_size(),
-                                                      .palette = world.shared_palette(),
-                                                      .generated = world.generated(),
-                                                      .edited = world.share_edited_chunks(),
-                                                      .player = source.player().state(),
-                                                      .activity = source.activity(),
-                                                      .camera = state_->open().camera,
-                                                      .settings = state_->settings,
-                                                      .tick_ms = state_->tick_ms,
-                                                      .session = session()});
+  auto snapshot = std::make_shared<Snapshot>(
+      Snapshot{.tick = source.tick(),
+               .voxel_size = world.voxel_size(),
+               .palette = world.shared_palette(),
+               .generated = world.generated(),
+               .level = state_->open().level,
+               .limits = state_->open().description.extent ? std::optional(world.limits()) : std::nullopt,
+               .edited = world.share_edited_chunks(),
+               .player = source.player().state(),
+               .activity = source.activity(),
+               .camera = state_->open().camera,
+               .settings = state_->settings,
+               .tick_ms = state_->tick_ms,
+               .session = session()});
   snapshot->bodies.reserve(source.physics().body_count());
   for (const BodyState& body : source.physics().bodies()) {
     snapshot->bodies.push_back({world.volumes().at(body.id), body.previous, body.local_centre, body.asleep});

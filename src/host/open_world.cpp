@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "talus/formats/model_files.hpp"
-#include "talus/gen/level.hpp"
+#include "talus/gen/registry.hpp"
+#include "talus/host/level_models.hpp"
 
 namespace talus {
 namespace {
 
 Result<WorldDescription> describe_world(WorldOrigin& origin, bool files_complete, Palette palette,
-                                        std::vector<std::string>* warnings) {
+                                        std::vector<std::string>* warnings, const gen::NodeRegistry* kinds) {
   if (!(origin.voxel_size >= min_voxel_size && origin.voxel_size <= max_voxel_size)) {
     return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, origin.voxel_size);
   }
@@ -21,14 +21,8 @@ Result<WorldDescription> describe_world(WorldOrigin& origin, bool files_complete
     }
   }
   SourceFiles files{std::move(origin.files), files_complete};
-  const auto load_model = [&](const std::string& path, SourceFiles& sources) {
-    return read_model(path, {}, &sources).transform([&](ModelFile file) {
-      for (std::size_t i = 0; warnings != nullptr && i < file.warnings.size(); ++i)
-        warnings->push_back(path + ": " + file.warnings[i]);
-      return std::move(file.model);
-    });
-  };
-  auto generator = open_level(origin.level, palette, origin.voxel_size, origin.seed, warnings, &files, load_model);
+  auto generator = open_level(origin.level, palette, origin.voxel_size, origin.seed,
+                              {warnings, &files, level_model_loader(warnings), kinds});
   TALUS_TRY(generator);
   origin.files = std::move(files.contents);
   return WorldDescription{std::make_shared<const Palette>(std::move(palette)), std::move(*generator), origin.voxel_size,
@@ -69,6 +63,7 @@ nlohmann::json json_object(const std::string& text) {
 OpenWorld::OpenWorld(std::shared_ptr<const WorldOrigin> from, WorldDescription described, JobSystem& jobs)
     : origin(std::move(from)),
       description(std::move(described)),
+      level(std::static_pointer_cast<const Level>(description.generator)),
       simulation(description, jobs),
       streamer(simulation.world().generated(), jobs),
       camera(simulation.world().generated()->generator().start()) {
@@ -82,12 +77,17 @@ std::unique_ptr<OpenWorld> WorldMaker::make(std::shared_ptr<const WorldOrigin> o
   return world;
 }
 
+gen::NodeRegistry& WorldMaker::node_kinds() {
+  if (!kinds_) kinds_ = std::make_shared<gen::NodeRegistry>(gen::NodeRegistry::built_in());
+  return *kinds_;
+}
+
 WorldMaker::Made WorldMaker::open(const WorldOptions& options, std::vector<std::string>& warnings) const {
   auto materials =
       options.materials.empty() ? MaterialTable::built_in() : MaterialTable::from_folder(options.materials);
   TALUS_TRY(materials);
   WorldOrigin origin{options.level, options.voxel_size, options.seed, options.extent, generator_version};
-  const auto description = describe_world(origin, false, Palette(std::move(*materials)), &warnings);
+  const auto description = describe_world(origin, false, Palette(std::move(*materials)), &warnings, kinds_.get());
   TALUS_TRY(description);
   return make(std::make_shared<const WorldOrigin>(std::move(origin)), *description);
 }
@@ -109,7 +109,7 @@ WorldMaker::Made WorldMaker::resume(const SavedGame& game, const OpenWorld* pres
     description = present->description;
   } else {
     WorldOrigin origin = *game.origin;
-    description = describe_world(origin, true, *state.world.palette, nullptr);
+    description = describe_world(origin, true, *state.world.palette, nullptr, kinds_.get());
     TALUS_TRY(description);
     state.world.palette = description->palette;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "talus/gen/level.hpp"
 #include "talus/host/host.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/store/saved_game.hpp"
@@ -13,6 +14,7 @@ struct OpenWorld {
 
   std::shared_ptr<const WorldOrigin> origin;
   WorldDescription description;
+  std::shared_ptr<const Level> level;  ///< The generator of `description`.
   Simulation simulation;
   Streamer streamer;
   Viewpoint camera;
@@ -35,6 +37,7 @@ class WorldMaker {
   explicit WorldMaker(JobSystem& jobs) : jobs_(jobs) {}
 
   void add_system(Host::SystemMaker make) { systems_.push_back(std::move(make)); }
+  gen::NodeRegistry& node_kinds();
 
   Made open(const WorldOptions& options, std::vector<std::string>& warnings) const;
   /// It shares what `present`, which may be null, has generated, if that is the same ground. With `lost`, a system
@@ -47,6 +50,7 @@ class WorldMaker {
 
   JobSystem& jobs_;
   std::vector<Host::SystemMaker> systems_;
+  std::shared_ptr<gen::NodeRegistry> kinds_;  // Null for the built-in ones.
 };
 
 SavedGame capture_world(OpenWorld& world, const Settings& settings);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "talus/gen/planning.hpp"
+
 namespace talus {
 
 OpenWorld& Session::world() {
@@ -26,6 +28,8 @@ Result<std::vector<std::string>> Session::open(const WorldOptions& options) {
   TALUS_TRY(opened);
   Settings defaults = host_.settings();
   defaults.reset();
+  if (const auto hour = (*opened)->level->appearance().atmosphere.time_of_day)
+    TALUS_ASSERT(defaults.set("time_of_day", *hour));
   install(std::move(*opened), defaults);
   saves_.close();
   return warnings;
@@ -65,7 +69,9 @@ void Session::stream() {
   const DVec3 eye = free_camera_.value_or(world_->camera).position;
   world_->streamer.update(chunk_of(voxel_at(eye, simulation.world().voxel_size())));
   const std::optional<PlayerState>& player = simulation.player().state();
-  pager_.update(simulation.world(), std::array{eye, player ? player->position : eye});
+  const std::array centres{eye, player ? player->position : eye};
+  pager_.update(simulation.world(), centres);
+  world_->level->planner().set_focus(centres, host_.jobs());
 }
 
 Recorder* Session::prepared_recorder() {

@@ -18,6 +18,7 @@ class Session {
   /// The default world costs nothing to a script that starts with its own.
   OpenWorld& world();
   void add_system(Host::SystemMaker make);
+  gen::NodeRegistry& node_kinds() { return maker_.node_kinds(); }
   Result<std::vector<std::string>> open(const WorldOptions& options);
   /// `lost` is as for WorldMaker.
   Result<std::vector<std::string>> resume(const SavedGame& game, std::vector<std::string>* lost = nullptr);

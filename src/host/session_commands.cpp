@@ -5,6 +5,7 @@
 #include "host/built_in.hpp"
 #include "host/event_log.hpp"
 #include "host/session.hpp"
+#include "talus/gen/planning.hpp"
 
 namespace talus {
 namespace {
@@ -81,7 +82,7 @@ double memory_megabytes(const World& world) {
   return static_cast<double>(world.generated()->memory_bytes()) / (1024 * 1024);
 }
 
-Message status(const Simulation& simulation) {
+Message status(const Simulation& simulation, const Level& level) {
   const World& world = simulation.world();
   const Activity activity = simulation.activity();
   return Message()
@@ -91,8 +92,7 @@ Message status(const Simulation& simulation) {
       .add("awake", simulation.physics().awake_count())
       .add("active_cells", activity.active_cells)
       .add("burning", activity.burning)
-      // No system plans ahead.
-      .add("reads_missed", 0)
+      .add("reads_missed", level.planner().reads_missed())
       .add("memory_mb", static_cast<float>(memory_megabytes(world)));
 }
 
@@ -143,10 +143,11 @@ void add_session_commands(Host& host, Session& session) {
   commands.add({.name = "set", .run = std::bind_front(set, std::ref(host)), .kind = control, .any_fields = true});
   commands.add({"step", {"ticks", "events"}, std::bind_front(step, std::ref(host)), query});
   commands.add({"camera", {"at", "look"}, std::bind_front(camera, std::ref(host)), control});
-  commands.add({"status",
-                {},
-                [&host](Fields&) { return status(host.simulation()).append(save_status(host.session().saves)); },
-                query});
+  commands.add(
+      {"status",
+       {},
+       [&host](Fields&) { return status(host.simulation(), *host.level()).append(save_status(host.session().saves)); },
+       query});
   commands.add(
       {"hash", {}, [&host](Fields&) { return Message().add("hash", format_text("{:016x}", host.hash())); }, query});
 }

@@ -1,4 +1,3 @@
-#include "gen/node_table.hpp"
 #include "support.hpp"
 #include "talus/world/components.hpp"
 
@@ -24,15 +23,9 @@ std::string manual_example() {
   return page.substr(begin, page.find("```", begin) - begin);
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
 TEST(BuiltInLevels, OpenWithoutWarnings) {
-  EXPECT_EQ(built_in_levels(), (std::vector<std::string>{"coast", "flat", "lawn", "valley", "void"}));
+  EXPECT_EQ(built_in_levels(),
+            (std::vector<std::string>{"arcology", "citadel", "coast", "continent", "flat", "lawn", "valley", "void"}));
   for (const std::string& name : built_in_levels())
     EXPECT_EQ(OpenLevel(name, 0.1).warnings, std::vector<std::string>());
 }
@@ -64,84 +57,126 @@ TEST(BuiltInLevels, AMistakenNameOrSizeIsExplained) {
   EXPECT_EQ(open_level("flat", palette, 0, 0).error().message, "the voxel size must be from 0.05 to 2 m, not 0");
 }
 
-void expect_refusal(const std::string& text, std::string_view message) {
-  const ScratchFolder folder;
-  const std::string path = folder.write("bad.json", text);
+void expect_refusal(const std::string& text, std::string_view message, int line = 0) {
+  SourceFiles files{{{"bad.json", text}}, true};
   Palette palette(MaterialTable::built_in());
-  const auto opened = open_level(path, palette, 0.1, 0);
+  const auto opened = open_level("bad.json", palette, 0.1, 0, {.files = &files});
   ASSERT_FALSE(opened) << message;
-  EXPECT_TRUE(opened.error().message.starts_with(path + ": " + std::string(message))) << opened.error().message;
+  const std::string& error = opened.error().message;
+  EXPECT_TRUE(error.starts_with(line > 0 ? format_text("bad.json:{}: ", line) : "bad.json:")) << error;
+  EXPECT_TRUE(error.substr(error.find(' ') + 1).starts_with(message)) << error << "\nis not\n" << message;
   EXPECT_EQ(palette.entries().size(), palette.materials().all().size());
 }
 
-TEST(LevelFile, WiringErrorsNameTheNodeAndTheCause) {
-  const auto offset = [](std::string_view name, std::string_view wires) {
-    return format_text(R"({{"kind": "height_offset", "name": "{}", "value": 1, "in": {{{}}}}})", name, wires);
-  };
-  expect_refusal(with_nodes(offset("h", "")), R"(node 4 "h": duplicate name: node 1 has it too)");
-  expect_refusal(with_nodes(offset("a", "")), R"(node 4 "a": missing port "height")");
-  expect_refusal(with_nodes(offset("a", R"("hieght": "h")")),
-                 R"(node 4 "a": unknown port "hieght" (did you mean "height"?))");
-  expect_refusal(with_nodes(offset("a", R"("height": "x")")),
+std::string offset_node(std::string_view name, std::string_view wires) {
+  return format_text(R"({{"kind": "height_offset", "name": "{}", "value": 1, "in": {{{}}}}})", name, wires);
+}
+
+TEST(LevelFile, WiringErrorsNameTheLineTheNodeAndTheCause) {
+  const std::string from_start = R"("height": "h")";
+  expect_refusal(with_nodes("\n\n" + offset_node("h", "")), R"(node 4 "h": duplicate name: node 1 "h" has it too)", 3);
+  expect_refusal(with_nodes(offset_node("a", "")), R"(node 4 "a": missing port "height")");
+  expect_refusal(with_nodes(offset_node("a", "\r\n\"hieght\": \"h\"")),
+                 R"(node 4 "a": unknown port "hieght" (did you mean "height"?))", 2);
+  expect_refusal(with_nodes(offset_node("a", R"("height": "x")")),
                  R"(node 4 "a": unknown node: port "height" names "x" (known: h))");
-  expect_refusal(with_nodes(offset("a", R"("height": "a")")), R"(node 4 "a": forward reference)");
-  expect_refusal(with_nodes(offset("a", R"("height": "w")")),
+  expect_refusal(with_nodes(offset_node("a", R"("height": "a")")), R"(node 4 "a": forward reference)");
+  expect_refusal(with_nodes(offset_node("a", R"("height": "w")")),
                  R"(node 4 "a": wrong type: port "height" names "w", which gives warp)");
-  expect_refusal(with_nodes(offset("a", R"("height": "h")") + "," + offset("b", R"("height": ["h"])")),
-                 R"(node 5 "b": stale read: port "height" names "h", but "a" has written height since)");
+  expect_refusal(with_nodes(offset_node("a", from_start) + "," + offset_node("b", R"("height": ["h"])")),
+                 R"(node 5 "b": stale read: port "height" names "h", but here the height was last written by "a")");
   expect_refusal(
-      with_nodes(R"({"kind": "height_surface", "in": {"height": "h", "sdf": "s"}},)" + offset("a", R"("height": "h")")),
-      R"(node 5 "a": write after hoisted read: it changes the height that node 4 has already used)");
+      with_nodes(R"({"kind": "height_surface", "in": {"height": "h", "sdf": "s"}},)" + offset_node("a", from_start)),
+      R"(node 5 "a": write after hoisted read: it changes the height that node 4 (height_surface) has already used)");
+  const auto field = [](std::string_view name) {
+    return format_text(
+        R"({{"kind": "field", "name": "{}", "in": {{"warp": "w"}}, "scale": 1, "amp": 1, "octaves": 1}})", name);
+  };
+  expect_refusal(with_nodes(field("")), "node 4 (field): unnamed field");
+  expect_refusal(
+      with_nodes(format_text("{}, {}, {}, {}, {}", field("1"), field("2"), field("3"), field("4"), field("5"))),
+      R"(node 8 "5": too many fields)");
+}
+
+TEST(LevelFile, ScopesDecideWhichWritersAWireMustList) {
+  const auto scope = [](std::string_view axes, std::string_view name, std::string_view source) {
+    return format_text(R"({{"kind": "region", "name": "scope", "axes": [{}], "nodes": [{}]}})", axes,
+                       offset_node(name, format_text(R"("height": {})", source)));
+  };
+  const std::string axes = R"({"kind": "region_xz", "origin": [0, 0], "span": [9, 9]},)";
+  // Scopes that only touch do not overlap.
+  const std::string halves =
+      axes + scope("0, 0.5, 0, 1", "west", R"("h")") + ',' + scope("0.5, 1, 0, 1", "east", R"("h")") + ',';
+  EXPECT_NO_THROW(open_text(with_nodes(halves + offset_node("all", R"("height": ["east", "h", "west"])"))));
+  EXPECT_NO_THROW(open_text(with_nodes(halves + scope("0.1, 0.2, 0, 1", "strip", R"("west")"))));
+  expect_refusal(with_nodes(halves + offset_node("all", R"("height": ["east", "west"])")),
+                 R"(node 7 "all": stale read)");
+  expect_refusal(with_nodes(halves + offset_node("all", R"("height": "scope")")), R"(node 7 "all": unknown node)");
+  expect_refusal(with_nodes(scope("0, 1, 0, 1", "a", R"("h")")), R"(node 4 "scope": node 1 "a": no axes)");
 }
 
 TEST(LevelFile, BadValuesNameThePlaceAndTheCause) {
   const auto warp = [](std::string_view fields) {
     return with_nodes(format_text(R"({{"kind": "warp_xz", "in": {{"warp": "w"}}, "scale": 1, "amp": 1, {}}})", fields));
   };
-  expect_refusal("", "parse error at line 1");
-  expect_refusal("{\n\"lod\": {,}}", "parse error at line 2");
+  expect_refusal("", "it is empty", 1);
+  expect_refusal("{\n\"lod\": {,}}", "syntax error", 2);
   expect_refusal("[]", "expected an object, not a list of 0");
   expect_refusal(R"({"nodes": []})", R"("lod" is missing)");
-  expect_refusal(level_with(R"("nodes": )" + std::string(100'000, '[') + std::string(100'000, ']')),
-                 "node 1: expected an object");
   expect_refusal(with_nodes(R"({"kind": "height_fmb"})"),
-                 R"(node 4: unknown kind "height_fmb" (did you mean "height_fbm"?))");
-  expect_refusal(with_nodes(R"({"kind": "walls"})"), R"(node 4: the kind "walls" belongs to the level format, but)");
-  expect_refusal(warp(R"("octave": 2)"), R"(node 4: "octaves" is missing (found "octave"))");
-  expect_refusal(warp(R"("octaves": 1000)"), R"(node 4: "octaves" must be from 0 to 16, not 1000)");
-  expect_refusal(warp(R"("octaves": 2.5)"), R"(node 4: "octaves" must be a whole number, not 2.5)");
-  expect_refusal(warp(R"("octaves": "2")"), R"(node 4: "octaves" takes numbers, not the text "2")");
-  expect_refusal(warp(R"("octaves": 2, "offset": [1])"), R"(node 4: "offset" must be a list of 2 numbers)");
-  expect_refusal(with_nodes(R"({"kind": "grove", "prefabs": "oak", "cell": 5})"), R"(node 4: unknown prefab "oak")");
+                 R"(node 4 (height_fmb): unknown kind "height_fmb" (did you mean "height_fbm"?))");
+  expect_refusal(warp(R"("octave": 2)"),
+                 R"(node 4 (warp_xz): "octaves" is missing (did you mean "octaves" for "octave"?))");
+  expect_refusal(warp(R"("octaves": 2.5)"), R"(node 4 (warp_xz): "octaves" must be a whole number, not 2.5)");
+  expect_refusal(warp(R"("octaves": "2")"), R"(node 4 (warp_xz): "octaves" takes a number, not the text "2")");
+  expect_refusal(warp(R"("octaves": 2, "offset": [1])"), R"(node 4 (warp_xz): "offset" must be a list of 2)");
+  expect_refusal(with_nodes(R"({"kind": "biomes", "name": "b", "table": [["forest", 1]]},
+                               {"kind": "scatter", "chance": 1, "in": {"biome": "b"}, "biome": "forst"})"),
+                 R"(node 5 (scatter): unknown biome "forst" (did you mean "forest"?))", 2);
   expect_refusal(level_with(R"("nodes": [], "materials": [{"id": 0, "type": "surface", "base": [1, 0, 0]},
                                {"id": 1, "type": "plain", "physical": "stoen"}])"),
-                 R"(material 2: unknown material "stoen" (did you mean "stone"?))");
+                 R"(material 2: unknown material "stoen" (did you mean "stone"?))", 2);
   expect_refusal(with_ops(R"({"shape": "box", "min": [1, 0, 0], "max": [0, 1, 1]})"),
                  R"(placement 1: op 1: "min" is above "max")");
   expect_refusal(level_with(R"("nodes": [], "prefabs": [{"name": "a", "ops": [{"shape": "prefab", "prefab": "a"}]}])"),
                  R"(prefab 1 "a": op 1: no earlier prefab is called "a")");
+}
+
+TEST(LevelFile, WhatPassesALimitIsRefused) {
+  expect_refusal(level_with(R"("nodes": )" + std::string(100'000, '[') + std::string(100'000, ']')),
+                 "it is nested deeper than the limit of 64");
+  std::string many = R"({"kind": "sdf_void"})";
+  for (int doubling = 0; doubling < 11; ++doubling) many += ',' + many;
+  expect_refusal(with_nodes(many), "node 1025 (sdf_void): the level has more than the limit of 1024 nodes");
+  expect_refusal(with_nodes(R"({"kind": "warp_xz", "in": {"warp": "w"}, "scale": 1, "amp": 1, "octaves": 1000})"),
+                 R"(node 4 (warp_xz): "octaves" must be from 0 to 16, not 1000)");
   expect_refusal(level_with(R"("nodes": [], "prefabs": [
                    {"name": "a", "ops": [{"shape": "box", "repeat": 10000, "step": [0, 0, 0]}]},
                    {"name": "b", "ops": [{"shape": "prefab", "prefab": "a", "repeat": 10000, "step": [0, 0, 0]}]}])"),
                  R"(prefab 2 "b": op 1: the level expands to more than the limit of 500000 ops)");
-}
-
-TEST(LevelFile, GrovesThatWouldSwampAChunkAreRefused) {
-  const auto grove = [](double step) {
-    return level_with(format_text(R"("nodes": [{{"kind": "grove", "prefabs": "a", "cell": 1}}],
+  expect_refusal(with_nodes(R"({"kind": "structure", "size": [9, 90], "variants": [{"parts": [
+                   {"arrange": {"type": "ring", "count": [4, 4]}, "shape": {"type": "sphere", "radius": [1, 1]}}]}]})"),
+                 "node 4 (structure): variant 1: part 1: it could reach 91 m from its site");
+  expect_refusal(
+      with_nodes(
+          R"({"kind": "scatter3", "name": "a", "chance": 1, "cell_m": 8}, {"kind": "connect3", "in": {"source": "a"}, "reach_m": 9000})"),
+      "node 5 (connect3): a cell would reach");
+  const auto props = [](double step, int per_tile) {
+    return level_with(format_text(
+        R"("nodes": [{{"kind": "population", "name": "p", "tile_m": 4, "per_tile": {}, "altitude": [0, 1], "variants": [{{"prefab": "a"}}]}}],
       "prefabs": [{{"name": "a", "ops": [{{"shape": "box", "repeat": 100, "step": [{}, 0, 0]}}]}}])",
-                                  step));
+        per_tile, step));
   };
-  expect_refusal(grove(1), "grove 1: its prefabs reach 99 m");
-  expect_refusal(grove(0), "grove 1: the groves could put 108900 ops in a column of chunks");
+  expect_refusal(props(1, 1), R"(node 1 "p": the props of "p" could reach 99 m)");
+  expect_refusal(props(0, 32), R"(node 1 "p": the props of "p" could take 200 ops a square metre)");
 }
 
 TEST(LevelFile, WhatHasNoEffectIsAWarning) {
   const OpenLevel level = open_text(level_with(R"("nodes": [], "note": "silent", "placements": [
     {"position": [0, 0, 0], "prefab": "hut"}, {"position": [0, 0, 0], "ops": [{"shape": "box", "centre": [0, 0, 0]}]}])"));
   ASSERT_EQ(level.warnings.size(), 2);
-  EXPECT_TRUE(level.warnings[0].ends_with(R"(placement 1: skipped: unknown prefab "hut")"));
-  EXPECT_TRUE(level.warnings[1].ends_with(R"(op 1: the key "centre" is ignored (did you mean "center"?))"));
+  EXPECT_TRUE(level.warnings[1].ends_with(R"(placement 1: skipped: unknown prefab "hut")"));
+  EXPECT_TRUE(level.warnings[0].ends_with(R"(op 1: the key "centre" is ignored (did you mean "center"?))"));
 }
 
 TEST(LevelFile, SpellingDoesNotChangeTheLevelButContentsAndSeedDo) {
@@ -151,6 +186,11 @@ TEST(LevelFile, SpellingDoesNotChangeTheLevelButContentsAndSeedDo) {
   };
   EXPECT_EQ(digest("\xEF\xBB\xBF// saved on Windows\r\n" + replaced(clean, "\n", "\r\n")), digest(clean));
   EXPECT_EQ(digest(replaced(clean, R"("octaves": 4)", R"("octaves": 4.0)")), digest(clean));
+  const auto voxels = [](const std::string& text) {
+    OpenLevel level = open_text(text, 1);
+    return digest_of(level.chunk({1, 0, -1}), level.palette);
+  };
+  EXPECT_EQ(voxels(replaced(replaced(clean, "hills", "côteaux 丘"), "beech", "hêtre")), voxels(clean));
   EXPECT_NE(digest(replaced(clean, R"("octaves": 4)", R"("octaves": 3)")), digest(clean));
   EXPECT_NE(digest(clean, 1), digest(clean));
 }
@@ -179,21 +219,13 @@ TEST(LevelFile, DamagedFilesAreRefusedOrGenerate) {
   EXPECT_GT(opened_count, 50);
 }
 
-TEST(Manual, ItsExampleLoadsAndItNamesEveryKindAndField) {
+TEST(Manual, ItsExampleLoads) {
   OpenLevel level = open_text(manual_example());
   EXPECT_TRUE(level.warnings.empty());
   EXPECT_EQ(level.material_at({0, -0.05, 0}), "grass");
   EXPECT_EQ(level.material_at({0, -5, 0}), "stone");
   EXPECT_EQ(level.material_at({1.5, 1, -6.1}), "brick");
   EXPECT_EQ(level.material_at({0, 1, -6.1}), "air");
-  const std::string page = manual();
-  for (const gen::NodeKind& kind : gen::node_kinds()) {
-    const std::size_t row = page.find("`" + kind.name + "`", page.find("| kind |"));
-    ASSERT_NE(row, std::string::npos) << kind.name;
-    const std::string line = page.substr(row, page.find('\n', row) - row);
-    for (const gen::FieldSpec& field : kind.fields)
-      EXPECT_TRUE(line.contains(field.name)) << kind.name << ' ' << field.name;
-  }
 }
 
 TEST(Ops, ShapesHoldTheVoxelsWhoseCentresAreInside) {
@@ -254,6 +286,46 @@ TEST(Placements, AreScaledTurnedSnappedAndOrderedByPriority) {
   EXPECT_EQ(level.count({{4, 10, 1}, {6, 12, 4}}), 12);
   EXPECT_EQ(level.count({IVec3(-20), IVec3(20)}), 12);
   EXPECT_EQ(level.palette[level.voxel({5, 10, 2})].look.color, Vec3(0.5F)) << "an id without a recipe is grey";
+}
+
+TEST(Placements, MayBeNodesAndMayLeaveAMarker) {
+  OpenLevel level =
+      open_text(with_nodes(R"({"kind": "prefab", "name": "cube", "ops": [{"shape": "box", "half": [1, 1, 1]}]},
+    {"kind": "place", "in": {"prefab": "cube"}, "position": [5, 0, 0], "marker": "goal"},
+    {"kind": "place", "position": [5, 1, 0], "ops": [{"shape": "box", "op": "cut", "half": [1, 1, 1]}]})"),
+                1);
+  EXPECT_EQ(level.count({IVec3(-9), IVec3(9)}), 4);
+  EXPECT_TRUE(level.generator->markers(DVec3(0), 4).empty());
+  EXPECT_EQ(level.generator->markers(DVec3(0), 6).at(0).kind, "goal");
+}
+
+TEST(Ops, ABlendFillsTheCornerBetweenAnOpAndWhatIsThere) {
+  const auto filled = [](double blend, const DVec3& at) {
+    return open_text(with_ops(format_text(R"({{"shape": "box", "min": [-9, -2, -9], "max": [9, 0, 9]}},
+      {{"shape": "box", "half": [1, 4, 1], "blend": {}}})",
+                                          blend)))
+               .material_at(at) != "air";
+  };
+  EXPECT_FALSE(filled(0, {1.25, 0.25, 0}));
+  EXPECT_TRUE(filled(2, {1.25, 0.25, 0}));
+  EXPECT_TRUE(filled(2, {-0.5, 0.45, -1.45})) << "a quarter of the blend from both";
+  EXPECT_FALSE(filled(2, {1.65, 0.65, 0}));
+}
+
+TEST(Recipes, ColourFollowsHeightAndSlope) {
+  OpenLevel level = open_text(level_with(R"("nodes": [], "materials": [
+    {"id": 1, "type": "zoned", "physical": "dirt", "low": [1, 0, 0], "mid": [[0, 1, 0], [1, 1, 1]], "high": [[0, 0, 1], [1, 1, 1]],
+     "peak": [1, 1, 0], "zones": {"mid": [10, 10], "high": [50, 10], "peak": [90, 10]}},
+    {"id": 2, "type": "canopy", "low": [1, 0, 0], "canopy": [[0, 1, 0], [0, 0, 0]], "rock": [0, 0, 1], "patch": [1, 1, 1],
+     "zones": {"canopy": [0, 2], "rock": [100, 10]}}])"));
+  const std::vector<gen::Recipe>& recipes = level.generator->appearance().recipes;
+  EXPECT_EQ(recipes[1].color(15, 1), Vec3(0.5, 0.5, 0));
+  EXPECT_EQ(recipes[1].color(200, 1), Vec3(1, 1, 0));
+  EXPECT_EQ(recipes[1].color(200, 0.4F), Vec3(0, 0, 1));
+  EXPECT_EQ(recipes[2].color(50, 1), Vec3(0, 0.5, 0));
+  EXPECT_EQ(level.palette[level.generator->voxel(2, 0.2F)].look.color, Vec3(0, 0, 1));
+  EXPECT_EQ(level.palette.material(level.generator->voxel(1, 1)).name, "dirt");
+  EXPECT_EQ(level.palette.material(level.generator->voxel(2, 1)).name, "stone");
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <cmath>
 
-#include "gen/noise.hpp"
+#include "gen/file/level_reader.hpp"
+#include "gen/point/scalar_column.hpp"
+#include "gen/point/tape_column.hpp"
 #include "support.hpp"
 #include "talus/core/simd.hpp"
 
@@ -8,42 +10,42 @@ namespace talus::gen {
 namespace {
 
 // The format's definitions, one sample at a time: in float for its exact bits, in double for the truth far away.
-template <class Real>
+template <class Number>
 struct Reference {
-  using Point = glm::vec<3, Real>;
+  using Place = glm::vec<3, Number>;
   std::uint32_t seed;
 
-  Real hash(const IVec3& cell) const {
+  Number hash(const IVec3& cell) const {
     const glm::uvec3 word(cell);
     std::uint32_t n = 374761393U * word.x + 668265263U * word.y + 2246822519U * word.z + 2654435769U * seed;
     n = 1274126177U * (n ^ (n >> 13));
-    return static_cast<Real>((n ^ (n >> 16)) % (1U << 24)) / (1 << 24);
+    return static_cast<Number>((n ^ (n >> 16)) % (1U << 24)) / (1 << 24);
   }
 
-  Real noise(const Point& p) const {
-    const Point f = p - glm::floor(p);
-    const Point t = f * f * f * (f * (f * Real(6) - Real(15)) + Real(10));
-    const auto mix = [](Real a, Real b, Real share) { return a + (b - a) * share; };
+  Number noise(const Place& p) const {
+    const Place f = p - glm::floor(p);
+    const Place t = f * f * f * (f * (f * Number(6) - Number(15)) + Number(10));
+    const auto mix = [](Number a, Number b, Number share) { return a + (b - a) * share; };
     const IVec3 cell(glm::floor(p));
     const auto edge = [&](int j, int k) { return mix(hash(cell + IVec3(0, j, k)), hash(cell + IVec3(1, j, k)), t.x); };
     return mix(mix(edge(0, 0), edge(1, 0), t.y), mix(edge(0, 1), edge(1, 1), t.y), t.z);
   }
 
-  Real fbm(Point p, Point scale, int octaves, NoiseMode mode = NoiseMode::fbm) const {
-    Real sum = 0;
+  Number fbm(Place p, Place scale, int octaves, NoiseMode mode = NoiseMode::fbm) const {
+    Number sum = 0;
     for (int octave = 0; octave < octaves; ++octave) {
-      const Real n = noise(p * (scale * Real(1 << octave)));
-      const Real folded = std::abs(2 * n - 1) - Real(0.5);
-      sum += (mode == NoiseMode::fbm      ? n - Real(0.5)
+      const Number n = noise(p * (scale * Number(1 << octave)));
+      const Number folded = std::abs(2 * n - 1) - Number(0.5);
+      sum += (mode == NoiseMode::fbm      ? n - Number(0.5)
               : mode == NoiseMode::billow ? folded
                                           : -folded) /
-             Real(2 << octave);
+             Number(2 << octave);
     }
     return sum;
   }
 
-  Real flat_fbm(Real x, Real z, float scale, int octaves, NoiseMode mode = NoiseMode::fbm) const {
-    return fbm({x, z, 0}, Point(scale), octaves, mode);
+  Number flat_fbm(Number x, Number z, float scale, int octaves, NoiseMode mode = NoiseMode::fbm) const {
+    return fbm({x, z, 0}, Place(scale), octaves, mode);
   }
 };
 
@@ -62,7 +64,7 @@ TEST(Noise, HashHasThePublishedCheckValues) {
   const auto flat = [&](DVec2 at, std::uint32_t seed) {
     const std::array<float, lane_block> zeros{};
     std::array<float, lane_block> out{};
-    fbm_2d({.seed = seed}, at, zeros.data(), zeros.data(), out);
+    fbm_2d({{}, 2, seed, {at.x, 0, at.y}}, zeros.data(), zeros.data(), out);
     return as_integer(out[0]);
   };
   on_every_target([&] {
@@ -71,7 +73,7 @@ TEST(Noise, HashHasThePublishedCheckValues) {
     EXPECT_EQ(flat({-3, 7}, 0), 15740959);
     EXPECT_EQ(flat({0, 0}, 1), 14767139);
     std::array<float, chunk_rows> layer{};
-    fbm_3d_layer({}, 1, {5, -2, 9}, 1, layer);
+    fbm_3d_layer({{}, 3, 0, {5, -2, 9}}, 0, 1, layer);
     EXPECT_EQ(as_integer(layer[0]), 8846530);
   });
 }
@@ -88,14 +90,14 @@ TEST(Noise, HasTheBitsOfTheScalarDefinition) {
   const Reference<float> reference{77};
   on_every_target([&] {
     for (const NoiseMode mode : {NoiseMode::fbm, NoiseMode::ridged, NoiseMode::billow}) {
-      fbm_2d({0.037F, 5, mode, 77}, {0, 0}, x.data(), z.data(), out);
+      fbm_2d({{0.037F, 5, mode}, 2, 77, DVec3(0)}, x.data(), z.data(), out);
       for (int i = 0; i < chunk_rows; ++i) ASSERT_EQ(out[i], reference.flat_fbm(x[i], z[i], 0.037F, 5, mode));
     }
     // Its octaves range from many samples a cell to many cells a sample.
-    fbm_3d_layer({0.21F, 6, NoiseMode::fbm, 77}, 0.5F, {0, -3.25, 0}, 0.7F, out);
+    fbm_3d_layer({{.scale = 0.21F, .octaves = 6, .y_ratio = 2}, 3, 77, DVec3(0)}, -3.25F, 0.7F, out);
     for (int i = 0; i < chunk_rows; ++i) {
       const Vec3 cell(i % chunk_edge, 0, i >> chunk_shift);
-      ASSERT_EQ(out[i], reference.fbm({cell.x * 0.7F, -3.25F, cell.z * 0.7F}, {0.21F, 0.5F, 0.21F}, 6));
+      ASSERT_EQ(out[i], reference.fbm({cell.x * 0.7F, -3.25F, cell.z * 0.7F}, {0.21F, 0.42F, 0.21F}, 6));
     }
   });
 }
@@ -161,6 +163,58 @@ TEST(PointNodes, MasksDecideWhereHeightsAndCoversApply) {
   EXPECT_EQ(level.material_at({5, 4.45, 0}), "stone");
   EXPECT_EQ(level.material_at({10, 4.95, 0}), "stone") << "in the excepted spot";
   EXPECT_EQ(level.palette.material(level.voxel({50, level.top(50, 30) - 1, 30})).name, "stone") << "too steep";
+}
+
+TEST(PointNodes, TheSimdEvaluatorHasTheBitsOfTheScalarOneAndItsProofsHold) {
+  std::vector<std::string> names{"valley", "continent", "arcology", "citadel"};
+  if (const char* data = std::getenv("TALUS_TEST_DATA")) {
+    for (const char* name : {"planet", "purgatory", "megastructure", "brutalist"})
+      names.push_back(format_text("{}/levels/{}.json", data, name));
+  }
+  Random random(4);
+  std::vector<float> scalar(chunk_volume);
+  for (const std::string& name : names) {
+    Palette palette(MaterialTable::built_in());
+    SourceFiles files;
+    const auto level = read_level(name, 3, palette, {.files = &files}).value();
+    for (const auto& [size, range] : {std::pair(0.1, 60.0F), {0.8, 150.0F}, {6.4, 9e5F}}) {
+      DVec3 place{random.between(-range, range), 0, random.between(-range, range)};
+      place.y = level->ground.height(place);
+      const IVec3 chunk = chunk_of(voxel_at(place, size));
+      ScalarColumn reference(level->voxels, {chunk.x, chunk.z}, size);
+      for (const VoxelOutput output : {index_output, distance_output}) {
+        reference.fill(output, chunk.y, std::span(scalar).first<chunk_volume>());
+        on_every_target([&] {
+          int different = 0;
+          TapeColumn(level->voxels, {chunk.x, chunk.z}, size)
+              .for_each_layer(output, chunk.y, [&](int y, const Operand& layer) {
+                for (int i = 0; i < chunk_rows; ++i) different += layer.at(i) != scalar[y * chunk_rows + i] ? 1 : 0;
+              });
+          EXPECT_EQ(different, 0) << name << " at " << size << " m";
+        });
+      }
+      const Range proved = range_in(level->distance, 0,
+                                    {DVec3(chunk) * (size * chunk_edge), DVec3(chunk + 1) * (size * chunk_edge)}, size);
+      EXPECT_LE(proved.low, std::ranges::min(scalar)) << name;
+      EXPECT_GE(proved.high, std::ranges::max(scalar)) << name;
+    }
+  }
+}
+
+TEST(PointNodes, AScopeHasQuantisedEdgesAndACoverCanLieUnderTheTop) {
+  // 0.3 is 76.5 255ths, which rounds up. The inner scope's own low edge is further out, and so does not count.
+  OpenLevel level = open_text(level_with(R"("nodes": [
+    {"kind": "height_zero", "name": "h"}, {"kind": "sdf_void", "name": "s0"},
+    {"kind": "region_xz", "origin": [0, 0], "span": [255, 255]},
+    {"kind": "region", "axes": [0.3, 1, 0, 1], "nodes": [{"kind": "region", "axes": [0.1, 0.4, 0, 1], "nodes": [
+      {"kind": "height_offset", "name": "step", "in": {"height": "h"}, "value": 2}]}]},
+    {"kind": "height_surface", "name": "s1", "in": {"height": ["step", "h"], "sdf": "s0"}},
+    {"kind": "cover", "in": {"height": ["h", "step"], "sdf": "s1"}, "material": 2, "depth": 0.5, "under": true}],
+    "materials": [{"id": 1, "type": "plain"}, {"id": 2, "type": "plain", "physical": "dirt"}])"));
+  for (const auto& [x, ground] : {std::pair(76.9, 0), {77.1, 2}, {101.9, 2}, {102.1, 0}})
+    EXPECT_EQ(level.generator->ground({x, 9}), ground) << x;
+  EXPECT_EQ(level.material_at({90, 1.55, 9}), "stone");
+  EXPECT_EQ(level.material_at({90, 1.45, 9}), "dirt");
 }
 
 }  // namespace

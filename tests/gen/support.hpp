@@ -15,7 +15,7 @@ using test::ScratchFolder;
 struct OpenLevel {
   OpenLevel(const std::string& name, double size, std::uint64_t seed = 0, int detail = 0)
       : voxel_size(size * (1 << detail)), lod(detail) {
-    auto opened = open_level(name, palette, size, seed, &warnings);
+    auto opened = open_level(name, palette, size, seed, {.warnings = &warnings});
     if (!opened) throw std::runtime_error(opened.error().message);
     generator = *opened;
   }
@@ -45,7 +45,7 @@ struct OpenLevel {
   int lod;
   Palette palette{MaterialTable::built_in()};
   std::vector<std::string> warnings;
-  std::shared_ptr<const Generator> generator;
+  std::shared_ptr<const Level> generator;
   std::unordered_map<IVec3, ChunkRef, CellHash> chunks;
 };
 
@@ -57,6 +57,13 @@ inline std::string level_with(std::string_view members) {
 
 inline OpenLevel open_text(std::string_view text, double voxel_size = 0.1, std::uint64_t seed = 0) {
   return {ScratchFolder().write("level.json", text), voxel_size, seed};
+}
+
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
 }
 
 /// Independent of colours, and of where entries are in the palette.

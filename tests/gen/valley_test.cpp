@@ -96,8 +96,8 @@ TEST(SlowValley, EverythingIsConnectedForManySeeds) {
 std::string valley_without_bounds() {
   std::string text = read_file(TALUS_SOURCE_DIR "/assets/levels/valley.json", 1 << 20).value();
   return text.insert(
-      text.find(R"({"kind": "grove")"),
-      R"({"kind": "fbm3", "in": {"sdf": "bed"}, "scale": 1, "octaves": 0, "threshold": 1, "width": 1},)");
+      text.find(R"({"kind": "population")"),
+      R"({"kind": "fbm3", "in": {"sdf": "bed"}, "scale": 1, "octaves": 1, "threshold": 0.25, "width": 1e4},)");
 }
 
 TEST(Valley, HeightBoundsAreTrueAndTight) {
@@ -170,7 +170,7 @@ TEST(Valley, IsTheSameInAnyOrderOnAnyNumberOfThreads) {
 TEST(Valley, HasItsRecordedVoxelsOnEverySimdTarget) {
   for (const std::string& target : simd_targets()) {
     ASSERT_TRUE(use_simd_target(target));
-    EXPECT_EQ(digest_in_shuffled_order(1, 0), 0xfc930d18ba38ba26U) << target;
+    EXPECT_EQ(digest_in_shuffled_order(1, 0), 0xe32a72411b2d663U) << target;
   }
   ASSERT_TRUE(use_simd_target(""));
 }

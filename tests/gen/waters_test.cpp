@@ -67,7 +67,7 @@ TEST(Waters, AFluidThatIsUnknownOrSolidIsRefusedByName) {
   };
   EXPECT_TRUE(error_of(bowls_with("", R"("sea": {"fluid": "stone"},)")).ends_with(R"(sea: "stone" is not a fluid)"));
   const std::string misspelt = error_of(bowls_with(R"(, {"kind": "lake", "level": 0, "fluid": "watr"})"));
-  EXPECT_TRUE(misspelt.contains("lake 1") && misspelt.contains(R"(did you mean "water")")) << misspelt;
+  EXPECT_TRUE(misspelt.contains("node 8 (lake)") && misspelt.contains(R"(did you mean "water")")) << misspelt;
   EXPECT_TRUE(error_of(bowls_with("", R"("sea": 3,)")).contains("sea"));
 }
 

@@ -41,6 +41,20 @@ TEST_F(CommandLine, HelpAndVersionSucceed) {
   expect_exit(0, {"--version"}, "talus 0.");
 }
 
+TEST_F(CommandLine, CheckValidatesLevelsPrefabsAndMaterials) {
+  expect_exit(0, {"check", "continent"}, "a valid level");
+  folder.write("hut.json", R"({"name": "hut", "ops": [{"shape": "box", "halve": [1, 1, 1]}]})");
+  expect_exit(0, {"check", "hut.json"}, R"(hut.json:1: op 1: the key "halve" is ignored (did you mean "half"?))");
+  folder.write("bad.json", "{\"nodes\": [\n{]}");
+  expect_exit(1, {"check", "bad.json"}, "bad.json:2: ");
+  folder.write("jelly.toml", "[[material]]\nname = \"jelly\"\ncolor = [1, 0, 0]\ndensity = 900\nstrength = 1\n");
+  expect_exit(0, {"check", "jelly.toml"}, "a valid material file");
+  folder.write("jelly.toml", "[[material]]\nname = \"jelly\"\n");
+  expect_exit(1, {"check", "jelly.toml"}, "jelly.toml:1");
+  expect_exit(1, {"check", "missing.json"}, "cannot read missing.json");
+  expect_exit(0, {"schema"}, R"("$schema")");
+}
+
 TEST_F(CommandLine, BadUsageIsStatus2) {
   expect_exit(2, {}, "play");
   expect_exit(2, {"dance"}, "dance");

@@ -94,10 +94,18 @@ struct Atmosphere {
   double clouds = 0.5;  ///< The share of the sky that they cover.
 };
 
+/// One of a level's `box` nodes. A clip counts as adding its box.
+struct Mass {
+  DBox box;
+  bool cut = false;
+};
+
 struct Appearance {
   std::vector<Recipe> recipes;  ///< By material id, for every id.
   DetailPlan detail;
   Atmosphere atmosphere;
+  std::vector<Mass> masses;  ///< In order. They stand in for the level in far shadows.
+
   bool smooth = false;  ///< The style that the level asks for.
 };
 

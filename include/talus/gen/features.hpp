@@ -13,6 +13,7 @@ namespace talus::gen {
 struct Marker {
   std::string kind;
   DVec3 at{0};
+  int importance = 0;  ///< The extra levels of detail that the level wants there.
 };
 
 /// The least and greatest height that the ground may have.

@@ -14,8 +14,9 @@
 
 namespace talus {
 namespace gen {
+class NodeRegistry;
 class Planner;
-}
+}  // namespace gen
 
 /// Saves hold no untouched ground, and name this. Raise it with any change to what an existing level generates.
 inline constexpr int generator_version = 1;
@@ -37,17 +38,21 @@ class Level : public Generator {
   virtual Voxel voxel(int material, float up) const = 0;
   /// The palette entry of one of the level's waters, counted from 0. Rivers are `fluid(-1)`.
   virtual Voxel fluid(int water) const = 0;
+  /// The height of each of those waters. The first is the sea's, if there is a `sea_level`.
+  virtual std::vector<double> water_levels() const = 0;
 
   /// The point nodes alone, as voxels of `voxel_size` see them.
   virtual std::vector<LevelSample> sample(std::span<const DVec3> points, double voxel_size) const = 0;
   /// The height of the point nodes' ground; 0 in a level with none.
   virtual double ground(const DVec2& column) const = 0;
+  /// The same for many columns at once, which is much quicker. It ignores their y.
+  virtual std::vector<float> grounds(std::span<const DVec3> points) const = 0;
   /// What the point nodes prove about a box without being sampled. Ops, rivers and water are not counted.
   virtual Fill prove(const DBox& box, double voxel_size) const = 0;
   virtual const gen::DensityShader& shader() const = 0;
 
-  /// The ops that reach a box at a voxel size, in the order in which they apply.
-  virtual std::vector<gen::Op> ops(const DBox& box, double voxel_size) const = 0;
+  /// The ops that reach a box at a voxel size, in the order in which they apply. Their material ids are below 64.
+  virtual std::vector<gen::Op> ops(const DBox& box, double voxel_size, bool with_props = true) const = 0;
   /// The ribbons that reach a box's columns, banks included, and are shown at a voxel size. 0 gives all.
   virtual std::vector<gen::Ribbon> ribbons(const DBox& box, double voxel_size) const = 0;
   /// The markers within a horizontal radius, nearest first. Those of sites in 3D are within that height too.
@@ -62,21 +67,29 @@ class Level : public Generator {
   /// A look of a class at scale 1, as voxels of `cell` metres, with the prop's origin at the corner of voxel (0, 0, 0).
   virtual ChunkMap prop_model(int prop_class, int model, double cell) const = 0;
 
-  /// The planning layers, to prefetch and to release.
+  /// The planning layers, to prefetch and to release. A host keeps their focus on its camera and player.
   virtual gen::Planner& planner() const = 0;
 };
 
 /// The names of the levels that are compiled in, in alphabetical order.
 std::vector<std::string> built_in_levels();
 
+/// What a level may be opened with. Nothing is kept after the call.
+struct LevelOptions {
+  std::vector<std::string>* warnings = nullptr;  ///< Receives what the file holds that has no effect.
+  SourceFiles* files = nullptr;  ///< Supplies and receives every file that is read, a built-in level under its name.
+  ModelLoader load_model;        ///< Without it, a prefab cannot be a model file.
+  const gen::NodeRegistry* kinds = nullptr;  ///< The built-in ones by default.
+};
+
 /// Opens a built-in level by name, or else a level file (docs/levels.md). `voxel_size` is in metres.
 /// Every entry that the level can generate is added to `palette` now; a failure leaves `palette` as it was.
-/// `warnings`, if given, receives what the file holds that has no effect, such as a misspelt key.
-/// `files`, if given, supplies and receives every file that is read, a built-in level under its name.
-/// Without `load_model`, a prefab cannot be a model file.
-Result<std::shared_ptr<const Generator>> open_level(const std::string& name_or_file, Palette& palette,
-                                                    double voxel_size, std::uint64_t seed,
-                                                    std::vector<std::string>* warnings = nullptr,
-                                                    SourceFiles* files = nullptr, const ModelLoader& load_model = {});
+Result<std::shared_ptr<const Level>> open_level(const std::string& name_or_file, Palette& palette, double voxel_size,
+                                                std::uint64_t seed, const LevelOptions& options = {});
+
+/// Checks a level or, if it has no `nodes` or `lod` but a `name` or `ops`, a prefab file. Returns which of the two it
+/// is.
+Result<std::string> check_level_file(const std::string& name_or_file, const MaterialTable& materials,
+                                     const LevelOptions& options = {});
 
 }  // namespace talus

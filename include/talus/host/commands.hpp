@@ -37,6 +37,8 @@ class Fields {
   DVec3 vector(std::string_view key, double limit, std::optional<DVec3> fallback = {});
   /// A point within ±1,000 km.
   DVec3 position(std::string_view key, std::optional<DVec3> fallback = {});
+  /// A list of at most a million of those.
+  std::vector<DVec3> positions(std::string_view key);
   /// Normalised; zero is an error.
   DVec3 direction(std::string_view key, std::optional<DVec3> fallback = {});
   /// [x, y, z, w], normalised; no rotation if the field is absent.

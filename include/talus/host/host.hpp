@@ -13,9 +13,14 @@
 
 namespace talus {
 
+namespace gen {
+class NodeRegistry;
+}
+
 class JobSystem;
 class Simulation;
 class System;
+struct LevelSample;
 struct SavedGame;
 
 struct WorldOptions {
@@ -71,6 +76,14 @@ class Host {
 
   /// The current world; the default one if none was opened.
   Simulation& simulation();
+  /// What the current world is made from.
+  std::shared_ptr<const Level> level();
+  /// The kinds of node that levels opened from now on may use. A game adds its own.
+  gen::NodeRegistry& node_kinds();
+  using GpuSampler = std::function<Result<std::vector<LevelSample>>(const std::shared_ptr<const Level>&,
+                                                                    std::span<const DVec3> points, double voxel_size)>;
+  /// Serves `sample` on the GPU. It starts empty.
+  GpuSampler& gpu_sampler() { return gpu_sampler_; }
   CommandRegistry& commands();
   JobSystem& jobs();
 
@@ -92,6 +105,7 @@ class Host {
   struct State;
   std::unique_ptr<State> state_;
   std::function<void(std::string_view, double)> progress_;
+  GpuSampler gpu_sampler_;
 };
 
 /// The reply of `carve`, for a game's own destructive commands.

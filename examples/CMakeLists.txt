@@ -1,0 +1,5 @@
+add_executable(example_node_kinds node_kinds.cpp)
+talus_configure(example_node_kinds)
+target_link_libraries(example_node_kinds PRIVATE Talus::host)
+add_test(NAME examples/node_kinds COMMAND example_node_kinds "${CMAKE_CURRENT_SOURCE_DIR}/node_kinds.json")
+set_tests_properties(examples/node_kinds PROPERTIES PASS_REGULAR_EXPRESSION "\"kind\": \"beacon\".*\"brick\"")
