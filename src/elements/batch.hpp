@@ -13,13 +13,10 @@ class Batch {
   Batch() = default;
   explicit Batch(VolumeId volume) : volume_(volume) {}
 
-  /// The writes to one chunk, for a caller that has many to add.
-  std::vector<Placement>& placements(const IVec3& chunk) {
-    if (last_ == nullptr || chunk != last_position_) {
-      last_position_ = chunk;
-      last_ = &chunks_[chunk];
-    }
-    return *last_;
+  void add(const IVec3& chunk, std::vector<Placement> more) {
+    std::vector<Placement>& earlier = placements(chunk);
+    if (earlier.empty()) std::swap(earlier, more);
+    earlier.insert(earlier.end(), more.begin(), more.end());
   }
 
   void set(const IVec3& cell, Voxel voxel) {
@@ -39,6 +36,14 @@ class Batch {
   }
 
  private:
+  std::vector<Placement>& placements(const IVec3& chunk) {
+    if (last_ == nullptr || chunk != last_position_) {
+      last_position_ = chunk;
+      last_ = &chunks_[chunk];
+    }
+    return *last_;
+  }
+
   VolumeId volume_ = terrain_id;
   std::map<IVec3, std::vector<Placement>, CellOrder> chunks_;
   IVec3 last_position_{0};

@@ -28,17 +28,6 @@ Mask across_face(const Mask& voxels, const IVec3& step) {
 
 }  // namespace
 
-Mask fluid_voxels(const Chunk& chunk, const Palette& palette) {
-  if (!chunk.may_hold_passable()) return {};
-  Mask fluid = chunk.filled();
-  fluid.remove(chunk.solid());
-  for (std::size_t entry = 0; entry < chunk.entries().size(); ++entry) {
-    const Voxel voxel = chunk.entries()[entry];
-    if (!is_solid(voxel) && !palette.material(voxel).fluid) fluid.remove(chunk.mask_of_entry(entry));
-  }
-  return fluid;
-}
-
 Mask changed_voxels(const Change& change) {
   const Chunk& before = *change.before;
   const Chunk& after = *change.after;

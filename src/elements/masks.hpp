@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "talus/world/fluids.hpp"
 #include "talus/world/system.hpp"
 
 namespace talus {
@@ -25,7 +26,6 @@ Mask voxels_passing(const Chunk& chunk, const Test& test) {
   return found;
 }
 
-Mask fluid_voxels(const Chunk& chunk, const Palette& palette);
 Mask changed_voxels(const Change& change);
 
 /// Calls `visit(chunk, mask)` with some voxels of a chunk and all that share a face with one.

@@ -137,14 +137,19 @@ bool Weathering::treat(const IVec3& cell, Patient& patient, Round& round) {
   Reader& reader = round.survey.reader();
   const PaletteEntry& entry = context_.world.palette()[reader.at(cell)];
   const Rules& rules = context_.world.palette().materials()[entry.material].rules;
+  // A film wets, but carries nothing away. Nor does fluid that only laps at a voxel's side: a pond would eat its way
+  // through a level meadow for ever.
+  const auto film = static_cast<int>(2 * water_.network().law().film * full_fill);
   int wettest = 0;
+  bool deep = false;
   IVec3 wet_cell(0);
   for (const IVec3& step : face_steps) {
-    if (const int fill = reader.fill(cell + step); fill > wettest)
-      std::tie(wettest, wet_cell) = std::pair(fill, cell + step);
+    const int fill = reader.fill(cell + step);
+    wettest = std::max(wettest, fill);
+    if (deep || fill < (step == one_up ? film + 1 : full_fill)) continue;
+    deep = true;
+    wet_cell = cell + step;
   }
-  // A film wets, but carries nothing away.
-  const bool deep = static_cast<float>(wettest) * one_level > 2 * water_.network().law().film;
   const auto [process, rule] = wettest == 0                   ? std::pair(Process::drying, &rules.dries)
                                : deep && rules.dissolves.into ? std::pair(Process::dissolving, &rules.dissolves)
                                                               : std::pair(Process::soaking, &rules.soaks);

@@ -10,16 +10,6 @@ constexpr int least_falling_height = 20;
 
 }  // namespace
 
-Mask fluid_mask_of(const Chunk& chunk, const Palette& palette) {
-  Mask fluid = chunk.filled();
-  fluid.remove(chunk.solid());
-  for (std::size_t entry = 0; entry < chunk.entries().size(); ++entry) {
-    const Voxel voxel = chunk.entries()[entry];
-    if (!is_solid(voxel) && !palette.material(voxel).fluid) fluid.remove(chunk.mask_of_entry(entry));
-  }
-  return fluid;
-}
-
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing 60 KiB would take as long as the rest.
 FluidCells::FluidCells(const Neighbourhood& around, const Palette& palette, int bottom, int top) {
   gather_rows(around, palette, bottom - 2, top + 2);
@@ -48,7 +38,7 @@ void FluidCells::gather_rows(const Neighbourhood& around, const Palette& palette
     if (chunk == nullptr) return;
     solids[Neighbourhood::index(offset)] = &chunk->solid();
     if (chunk->may_hold_passable())
-      fluids[Neighbourhood::index(offset)] = &found.emplace_back(fluid_mask_of(*chunk, palette));
+      fluids[Neighbourhood::index(offset)] = &found.emplace_back(fluid_voxels(*chunk, palette));
   });
   for (int y = bottom; y < top; ++y) {
     for (int z = -1; z <= chunk_edge; ++z) {

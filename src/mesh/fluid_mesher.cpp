@@ -199,7 +199,7 @@ std::vector<FluidQuad> mesh_fluids(const Neighbourhood& around, const Palette& p
   std::vector<FluidQuad> quads;
   const Chunk* chunk = around[{0, 0, 0}];
   if (chunk == nullptr || !chunk->may_hold_passable() || is_deep(around, palette)) return quads;
-  const IBox bounds = fluid_mask_of(*chunk, palette).bounds();
+  const IBox bounds = fluid_voxels(*chunk, palette).bounds();
   if (bounds.empty()) return quads;
   const auto mesher = std::make_unique<FluidMesher>(around, palette, bounds.min.y, bounds.max.y);
   for (int y = bounds.min.y; y < bounds.max.y; ++y) mesher->mesh_layer(y, quads);

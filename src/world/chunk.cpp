@@ -54,35 +54,50 @@ std::size_t free_entry(const Chunk& chunk, const Mask& replaced) {
 // A chunk's entries, to which voxels are added as they are asked for.
 class EntryTable {
  public:
-  explicit EntryTable(const Chunk& chunk) : chunk_(chunk), entries_(chunk.entries().begin(), chunk.entries().end()) {}
+  /// Only the voxels of `placements` will be asked for.
+  EntryTable(const Chunk& chunk, std::span<const Placement> placements)
+      : chunk_(chunk), placements_(placements), entries_(chunk.entries().begin(), chunk.entries().end()) {
+    for (std::size_t entry = entries_.size(); entry-- > 0;) {
+      if (entries_[entry] != air) recent_[entries_[entry] % recent_.size()] = {entries_[entry], entry << 1 | 1};
+    }
+  }
 
   // 0 for air; otherwise bit 0 is set, with the entry's index above it.
   std::uint16_t code_of(Voxel voxel) {
     auto& [known, code] = recent_[voxel % recent_.size()];
-    if (known != voxel) std::tie(known, code) = std::pair(voxel, voxel == air ? 0 : find_or_add(voxel) << 1 | 1);
+    if (known != voxel) [[unlikely]]
+      std::tie(known, code) = std::pair(voxel, voxel == air ? 0 : find_or_add(voxel) << 1 | 1);
     return code;
   }
 
   std::vector<Voxel> take() { return std::move(entries_); }
 
  private:
-  std::size_t find_or_add(Voxel voxel) {
+  [[gnu::noinline]] std::size_t find_or_add(Voxel voxel) {
     std::size_t entry = index_in(entries_, voxel);
     // An unused entry is taken over rather than a plane added.
     if (entry == entries_.size() && planes_for(entry + 1) > planes_for(entry)) {
       for (; next_spare_ < chunk_.entries().size() && entry == entries_.size(); ++next_spare_) {
-        if (!asked_for_[next_spare_] && !chunk_.mask_of_entry(next_spare_).any()) entry = next_spare_;
+        if (!is_asked_for(entries_[next_spare_]) && !chunk_.mask_of_entry(next_spare_).any()) entry = next_spare_;
       }
     }
     entries_.resize(std::max(entries_.size(), entry + 1));
     entries_[entry] = voxel;
-    if (entry < asked_for_.size()) asked_for_[entry] = true;
     return entry;
   }
 
+  bool is_asked_for(Voxel voxel) {
+    if (asked_for_.empty()) {
+      asked_for_.resize(std::size_t{1} << 16);
+      for (const Placement& placement : placements_) asked_for_[placement.voxel] = true;
+    }
+    return asked_for_[voxel];
+  }
+
   const Chunk& chunk_;
+  std::span<const Placement> placements_;
   std::vector<Voxel> entries_;
-  std::vector<bool> asked_for_ = std::vector<bool>(entries_.size());
+  std::vector<bool> asked_for_;  // By voxel; empty until it is needed.
   std::size_t next_spare_ = 0;
   std::array<std::pair<Voxel, std::uint16_t>, 256> recent_{};
 };
@@ -174,17 +189,7 @@ Voxel Chunk::at(const IVec3& local) const {
   return entries_[entry];
 }
 
-Mask Chunk::mask_of_entry(std::size_t entry) const {
-  Mask mask = *filled_;
-  for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-    if (((entry >> plane) & 1) != 0) {
-      mask &= planes_[plane];
-    } else {
-      mask.remove(planes_[plane]);
-    }
-  }
-  return mask;
-}
+Mask Chunk::mask_of_entry(std::size_t entry) const { return select_entry(*filled_, planes_, entry); }
 
 Mask Chunk::mask_of(Voxel voxel) const {
   if (voxel == air) return Mask(Mask::all()).remove(*filled_);
@@ -217,17 +222,14 @@ ChunkRef Chunk::painted(const Mask& where, Voxel voxel) const {
 }
 
 ChunkRef Chunk::with(std::span<const Placement> placements) const {
-  EntryTable table(*this);
-  const auto codes = std::make_unique_for_overwrite<std::array<std::uint16_t, chunk_volume>>();
-  Mask solid = *solid_;
-  Mask placed;
-  for (const auto& [index, voxel] : placements) {
-    const int row = index / chunk_edge;
-    const std::uint32_t bit = 1U << index % chunk_edge;
-    if (placed.rows[row] == 0) std::fill_n(&(*codes)[row * chunk_edge], chunk_edge, 0);
-    placed.rows[row] |= bit;
-    solid.rows[row] = (solid.rows[row] & ~bit) | (is_solid(voxel) ? bit : 0);
-    (*codes)[index] = table.code_of(voxel);
+  EntryTable table(*this, placements);
+  thread_local CodeSheet blank;
+  CodeSheet& sheet = blank;
+  bool any_solid = false;
+  for (const auto [index, voxel] : placements) {
+    any_solid |= is_solid(voxel);
+    sheet.codes[index] = static_cast<std::uint16_t>(table.code_of(voxel) + 1);
+    sheet.touched[index / chunk_edge] = 1;
   }
   std::vector<Voxel> entries = table.take();
   const int mask_count = 1 + planes_for(entries.size());
@@ -237,8 +239,13 @@ ChunkRef Chunk::with(std::span<const Placement> placements) const {
   masks.push_back(*filled_);
   masks.insert(masks.end(), planes_.begin(), planes_.end());
   masks.resize(mask_count);
-  merge_bit_planes(codes->data(), placed, masks.data(), mask_count);
-  if (has_passable) masks.push_back(solid);
+  Mask* solid = has_passable ? &masks.emplace_back(*solid_) : nullptr;
+  merge_bit_planes(sheet, masks.data(), mask_count, solid);
+  for (const auto& [index, voxel] : placements.first(any_solid && has_passable ? placements.size() : 0)) {
+    std::uint32_t& row = solid->rows[index / chunk_edge];
+    const std::uint32_t bit = 1U << index % chunk_edge;
+    row = (row & ~bit) | (is_solid(voxel) ? bit : 0);
+  }
   return assemble(std::move(entries), std::move(masks), has_passable);
 }
 

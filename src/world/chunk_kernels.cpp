@@ -21,6 +21,19 @@ int count_bits(const Mask& mask) {
   return static_cast<int>(hn::ReduceSum(d, sum));
 }
 
+void select_entry(std::span<const Mask> planes, std::size_t entry, Mask& selected) {
+  const hn::ScalableTag<std::uint32_t> d;
+  for (const Mask& plane : planes) {
+    const auto unwanted = hn::Set(d, (entry & 1) != 0 ? 0U : ~0U);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < chunk_rows; i += hn::Lanes(d)) {
+      const auto matching = hn::Xor(hn::Load(d, &plane.rows[i]), unwanted);
+      hn::Store(hn::And(hn::Load(d, &selected.rows[i]), matching), d, &selected.rows[i]);
+    }
+    entry >>= 1;
+  }
+}
+
 std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
   const Bytes d;
   // Indices below 8, the common case, are collected as one bit each; a block with a larger one is read byte by byte.
@@ -102,21 +115,34 @@ void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t
   }
 }
 
-void merge_bit_planes(const std::uint16_t* codes, const Mask& where, Mask* masks, int mask_count) {
+void merge_bit_planes(CodeSheet& sheet, Mask* masks, int mask_count, Mask* erased) {
   const hn::CappedTag<std::uint16_t, chunk_edge> d;
   constexpr int lanes = hn::MaxLanes(d);
-  for (int row = 0; row < chunk_rows; ++row) {
-    const std::uint32_t replaced = where.rows[row];
-    if (replaced == 0) continue;
-    for (int bit = 0; bit < mask_count; ++bit) {
-      std::uint32_t bits = 0;
+  constexpr int rows_at_once = 8;
+  for (int first = 0; first < chunk_rows; first += rows_at_once) {
+    std::uint64_t touched = 0;
+    hwy::CopyBytes<rows_at_once>(&sheet.touched[first], &touched);
+    for (; touched != 0; touched &= touched - 1) {
+      const int row = first + std::countr_zero(touched) / 8;
+      std::array<hn::Vec<decltype(d)>, chunk_edge / lanes> codes;
+      std::uint32_t replaced = 0;
       for (int x = 0; x < chunk_edge; x += lanes) {
-        const auto is_set = hn::TestBit(hn::LoadU(d, codes + row * chunk_edge + x), hn::Set(d, 1U << bit));
-        bits |= static_cast<std::uint32_t>(hn::BitsFromMask(d, is_set)) << x;
+        const auto given = hn::Load(d, &sheet.codes[row * chunk_edge + x]);
+        hn::Store(hn::Zero(d), d, &sheet.codes[row * chunk_edge + x]);
+        replaced |= static_cast<std::uint32_t>(hn::BitsFromMask(d, hn::Ne(given, hn::Zero(d)))) << x;
+        codes[x / lanes] = hn::SaturatedSub(given, hn::Set(d, 1));
       }
-      masks[bit].rows[row] = (masks[bit].rows[row] & ~replaced) | (bits & replaced);
+      for (int bit = 0; bit < mask_count; ++bit) {
+        std::uint32_t bits = 0;
+        for (int x = 0; x < chunk_edge; x += lanes)
+          bits |= static_cast<std::uint32_t>(hn::BitsFromMask(d, hn::TestBit(codes[x / lanes], hn::Set(d, 1U << bit))))
+                  << x;
+        masks[bit].rows[row] = (masks[bit].rows[row] & ~replaced) | bits;
+      }
+      if (erased != nullptr) erased->rows[row] &= ~replaced;
     }
   }
+  sheet.touched = {};
 }
 
 }  // namespace talus::HWY_NAMESPACE
@@ -126,11 +152,18 @@ HWY_AFTER_NAMESPACE();
 namespace talus {
 
 HWY_EXPORT(count_bits);
+HWY_EXPORT(select_entry);
 HWY_EXPORT(find_used_indices);
 HWY_EXPORT(pack_bit_planes);
 HWY_EXPORT(merge_bit_planes);
 
 int count_bits(const Mask& mask) { return HWY_DYNAMIC_DISPATCH(count_bits)(mask); }
+
+Mask select_entry(const Mask& filled, std::span<const Mask> planes, std::size_t entry) {
+  Mask selected = filled;
+  HWY_DYNAMIC_DISPATCH(select_entry)(planes, entry, selected);
+  return selected;
+}
 
 std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
   return HWY_DYNAMIC_DISPATCH(find_used_indices)(indices);
@@ -141,8 +174,8 @@ void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t
   HWY_DYNAMIC_DISPATCH(pack_bit_planes)(indices, codes, table_size, masks, mask_count);
 }
 
-void merge_bit_planes(const std::uint16_t* codes, const Mask& where, Mask* masks, int mask_count) {
-  HWY_DYNAMIC_DISPATCH(merge_bit_planes)(codes, where, masks, mask_count);
+void merge_bit_planes(CodeSheet& sheet, Mask* masks, int mask_count, Mask* erased) {
+  HWY_DYNAMIC_DISPATCH(merge_bit_planes)(sheet, masks, mask_count, erased);
 }
 
 }  // namespace talus

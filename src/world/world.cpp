@@ -76,7 +76,13 @@ void World::write(VolumeId volume, const IVec3& position, std::span<const Placem
   ChunkRef before = chunk(volume, position);
   ChunkRef after = before->with(placements);
   Mask changed;
-  for (const auto& [index, voxel] : placements) changed.rows[index / chunk_edge] |= 1U << index % chunk_edge;
+  // Neighbours in the list share a row, and would each wait for the last one's write. So four stretches take turns.
+  const std::size_t quarter = placements.size() / 4;
+  const auto mark = [&](std::size_t i) {
+    changed.rows[placements[i].index / chunk_edge] |= 1U << placements[i].index % chunk_edge;
+  };
+  for (std::size_t i = 0; i < quarter; ++i) mark(i), mark(i + quarter), mark(i + 2 * quarter), mark(i + 3 * quarter);
+  for (std::size_t i = 4 * quarter; i < placements.size(); ++i) mark(i);
   const IBox voxels = changed.bounds().moved(chunk_origin(position));
   if (volume == terrain_id) edited_bounds_ = edited_bounds_.merged(voxels);
   edits_(volume, position);

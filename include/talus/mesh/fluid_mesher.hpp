@@ -1,6 +1,7 @@
 #pragma once
 
 #include "talus/mesh/mesher.hpp"
+#include "talus/world/fluids.hpp"
 
 namespace talus {
 
@@ -22,8 +23,6 @@ struct FluidQuad {
 };
 
 static_assert(sizeof(FluidQuad) == 24);
-
-Mask fluid_mask_of(const Chunk& chunk, const Palette& palette);
 
 /// The surface of the middle chunk's fluids, which slopes as their fill levels do. Where a corner moves depends only
 /// on the voxels within two of it, so the surface is closed across chunks. Level stretches merge. Any number of threads

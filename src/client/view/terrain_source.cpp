@@ -96,7 +96,7 @@ std::vector<MeshedChunk> TerrainSource::mesh(std::span<const MeshOrder> orders, 
     if (chunk == nullptr) continue;
     ChunkQuads quads;
     if (!fluid_only) {
-      quads = chunk->may_hold_passable() ? opaque_quads(around, *palette, Caps::with, fluid_mask_of(*chunk, *palette))
+      quads = chunk->may_hold_passable() ? opaque_quads(around, *palette, Caps::with, fluid_voxels(*chunk, *palette))
                                          : opaque_quads(around, *palette, Caps::with);
     }
     quads.fluid = mesh_fluids(around, *palette);

@@ -12,6 +12,7 @@ constexpr std::uint64_t flickers_per_round = 4;
 constexpr double leap_height = 0.5;    // Metres of air that flames cross upwards.
 constexpr double patch_size = 0.8;     // Metres over which fuel is equally dry.
 constexpr double clump_size = 0.3;     // Metres of fuel that burn through together.
+constexpr double seep_depth = 2;       // Metres.
 constexpr double lick_reach = 0.2;     // Metres, to another volume.
 constexpr double licks_per_area = 15;  // For each m² and flicker.
 
@@ -64,7 +65,7 @@ void Blaze::burn(const Site& site, const Mask& burning) {
        context_.mechanics.bodies_near(DBox{around.min * size, around.max * size}.grown(lick_reach))) {
     if (id != site.volume) others.push_back(&hearth(id));
   }
-  const bool damp = fluid_near(around);
+  const bool damp = fluid_near(around.grown(seep_depth / size));
   const std::uint64_t flicker = context_.turn() / turns_per_flicker + site.volume + hash_cell(1, site.chunk) % 64;
   const ChunkRef chunk = world_.chunk(site.volume, site.chunk);
   Quench quench;
@@ -105,7 +106,15 @@ bool Blaze::fluid_near(const DBox& voxels) {
 bool Blaze::is_doused(Hearth& home, const IVec3& cell) {
   if (home.id != terrain_id)
     return hearth(terrain_id).reader.fluid(voxel_at(home.to_world(DVec3(cell) + 0.5), 1)) != air;
-  return std::ranges::any_of(face_steps, [&](const IVec3& step) { return home.reader.fluid(cell + step) != air; });
+  // It seeps through what it has put out, or the heart of a beam would burn on under water.
+  const MaterialName& quenched = context_.rules_of(home.reader.at(cell)).quenches_to;
+  return std::ranges::any_of(face_steps, [&](const IVec3& step) {
+    IVec3 beside = cell + step;
+    for (int left = static_cast<int>(seep_depth / world_.voxel_size());
+         left > 0 && quenched.id != 0 && world_.palette()[home.reader.at(beside)].material == quenched.id; --left)
+      beside += step;
+    return home.reader.fluid(beside) != air;
+  });
 }
 
 void Blaze::light(Hearth& home, const IVec3& cell, Voxel voxel) {

@@ -30,12 +30,12 @@ void drift(Drop& drop, const Enter& enter) {
 void bring(Network& network, Pool from, Pool to, int levels, int from_levels) {
   if (to.level() + to.detail().airborne == levels && to.detail().fluid != from.detail().fluid) {
     network.set_fluid(to, from.detail().fluid);
-    to.detail().repaint = 1;
+    to.repaint();
   }
-  if (from.detail().silt == 0) return;
-  const float silt = from.detail().silt * static_cast<float>(levels) / static_cast<float>(from_levels);
-  from.detail().silt -= silt;
-  to.detail().silt += silt;
+  if (from.silt() == 0) return;
+  const float silt = from.silt() * static_cast<float>(levels) / static_cast<float>(from_levels);
+  from.silt() -= silt;
+  to.silt() += silt;
   to.sheet->cloudy = from.sheet->cloudy;
 }
 

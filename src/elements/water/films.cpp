@@ -1,6 +1,6 @@
 #include "elements/water/films.hpp"
 
-#include "elements/water/flow_kernels.hpp"
+#include "elements/water/turn_kernels.hpp"
 
 namespace talus {
 namespace {
@@ -24,7 +24,7 @@ void for_each_step(Sheet& sheet, const Visit& visit) {
   const auto visit_pipe = [&](Pool a, Pool b, int axis, float step) {
     step < 0 ? visit(a, b, axis) : visit(b, a, axis + 2);
   };
-  for (int axis = 0; axis < 2; ++axis) {
+  for (int axis = 0; axis < 2 && sheet.stepped; ++axis) {
     const auto& steps = sheet.pools.pipes[axis].step;
     for (int slot = 0; slot < Sheet::slots; ++slot) {
       if (steps[slot] != 0) visit_pipe({&sheet, slot}, {&sheet, slot + Sheet::strides[axis]}, axis, steps[slot]);

@@ -22,175 +22,155 @@ struct alignas(64) Ends {
     along[i] = end.along;
     across[i] = end.across;
   }
+  HWY_INLINE void add(int i, const PipeEnd& gain) {
+    set(i, {depth[i] + gain.depth, along[i] + gain.along, across[i] + gain.across});
+  }
 };
 
-HWY_INLINE PipeEnd end_at(const Sheet::Pools& pools, int slot, int axis) {
-  return {pools.depth[slot], pools.velocity[axis][slot], pools.velocity[1 - axis][slot]};
+// The ends of a run of pipes, wherever they are kept.
+struct EndsView {
+  const float* depth;
+  const float* along;
+  const float* across;
+
+  HWY_INLINE PipeEnd get(int i) const { return {depth[i], along[i], across[i]}; }
+};
+
+HWY_INLINE EndsView ends_from(const Sheet::Pools& pools, int slot, int axis) {
+  return {&pools.depth[slot], &pools.velocity[axis][slot], &pools.velocity[1 - axis][slot]};
+}
+
+// The fields of a run of pipes. Over a level floor two are constant, which spares a third of the reading and reckoning.
+template <bool Stepped>
+struct PipesView {
+  const float* steps;
+  const float* openings;
+  const float* keeps;
+
+  HWY_INLINE float step(int i) const { return Stepped ? steps[i] : 0; }
+  HWY_INLINE float keep(int i) const { return Stepped ? keeps[i] : 1; }
+};
+
+template <bool Stepped>
+HWY_INLINE PipesView<Stepped> pipes_from(const Sheet::Pools& pools, const SheetLimits& limits, int slot, int axis) {
+  const Sheet::Pipes& pipes = pools.pipes[axis];
+  return {&pipes.step[slot], &limits.openings[axis][slot], &pipes.keep[slot]};
+}
+
+// The rule is one long chain of operations, each waiting for the last. A loop for each stage of it is short enough for
+// a processor to overlap its rounds.
+template <int Count, bool Stepped, class Take>
+HWY_INLINE void exchange_all(const FlowLaw& law, const EndsView& a, const EndsView& b, const PipesView<Stepped>& pipes,
+                             const Take& take) {
+  alignas(64) std::array<std::array<float, Count>, 4> wet;
+  alignas(64) std::array<std::array<float, Count>, 2> drive;
+  const auto wet_at = [&](int i) HWY_ATTR { return Wetting{wet[0][i], wet[1][i], wet[2][i], wet[3][i]}; };
+  for (int i = 0; i < Count; ++i) {
+    const Wetting made = wetting_of(law, a.depth[i], b.depth[i], pipes.step(i), pipes.openings[i], pipes.keep(i));
+    wet[0][i] = made.a;
+    wet[1][i] = made.b;
+    wet[2][i] = made.per_sum;
+    wet[3][i] = made.head;
+  }
+  for (int i = 0; i < Count; ++i) {
+    const Drive made = drive_of(law, a.get(i), b.get(i), wet_at(i));
+    drive[0][i] = made.push;
+    drive[1][i] = made.speed;
+  }
+  for (int i = 0; i < Count; ++i)
+    take(i, exchange_of(a.get(i), b.get(i), wet_at(i), {drive[0][i], drive[1][i]}, pipes.keep(i)));
 }
 
 void flow_over_bridges(const FlowLaw& given, Sheet& sheet) {
-  constexpr int width = 16;
+  constexpr int width = 64;
   const FlowLaw law = given;
-  const auto add = [](Sheet& to, int slot, int axis, const PipeEnd& gain) {
-    to.bridged[0][slot] += gain.depth;
-    to.bridged[1 + axis][slot] += gain.along;
-    to.bridged[2 - axis][slot] += gain.across;
-  };
-  Ends<width> a{};
-  Ends<width> b{};
-  Ends<width> pipes{};  // Step, opening and keep.
-  std::array<float, width> flows{};
   for (std::size_t first = 0; first < sheet.bridges.size(); first += width) {
     Bridge* bridges = &sheet.bridges[first];
     const int count = static_cast<int>(std::min<std::size_t>(width, sheet.bridges.size() - first));
+    Ends<width> a;
+    Ends<width> b;
+    Ends<width> pipes;  // Step, opening and keep.
+    if (count < width) a = b = pipes = {};
     for (int i = 0; i < count; ++i) {
-      a.set(i, end_at(sheet.pools, bridges[i].a, bridges[i].axis));
-      b.set(i, end_at(bridges[i].to->pools, bridges[i].b, bridges[i].axis));
+      a.set(i, ends_from(sheet.pools, bridges[i].a, bridges[i].axis).get(0));
+      b.set(i, ends_from(bridges[i].to->pools, bridges[i].b, bridges[i].axis).get(0));
       pipes.set(i, {bridges[i].step, bridges[i].opening, bridges[i].keep});
     }
-    for (int i = 0; i < width; ++i) {
-      const Exchange made = exchange_through(law, a.get(i), b.get(i), pipes.depth[i], pipes.along[i], pipes.across[i]);
-      flows[i] = made.flow;
-      a.set(i, made.a);
-      b.set(i, made.b);
-    }
+    std::array<Ends<width>, 2> gains;
+    std::array<float, width> flows;
+    exchange_all<width, true>(
+        law, {a.depth.data(), a.along.data(), a.across.data()}, {b.depth.data(), b.along.data(), b.across.data()},
+        {pipes.depth.data(), pipes.along.data(), pipes.across.data()}, [&](int i, const Exchange& made) HWY_ATTR {
+          flows[i] = made.flow;
+          gains[0].set(i, made.a);
+          gains[1].set(i, made.b);
+        });
     for (int i = 0; i < count; ++i) {
-      if (bridges[i].opening == 0) continue;
-      bridges[i].owed += flows[i];
-      add(sheet, bridges[i].a, bridges[i].axis, a.get(i));
-      add(*bridges[i].to, bridges[i].b, bridges[i].axis, b.get(i));
+      Bridge& bridge = bridges[i];
+      if (bridge.opening == 0) continue;
+      bridge.owed += flows[i];
+      const auto give = [&](Sheet& to, int slot, const Ends<width>& from) HWY_ATTR {
+        const float* x = bridge.axis == 0 ? from.along.data() : from.across.data();
+        const float* z = bridge.axis == 0 ? from.across.data() : from.along.data();
+        to.gains.emplace_back() = {slot, {from.depth[i], x[i], z[i]}};
+      };
+      give(sheet, bridge.a, gains[0]);
+      give(*bridge.to, bridge.b, gains[1]);
     }
   }
 }
 
-// Row by row and in place: a row's pipes read only it and the next row, which is not yet updated.
-void flow_within(const FlowLaw& given, Sheet& sheet) {
-  const FlowLaw law = given;
+// A band of rows at a time, and in place: its pipes read only it and the next row, which is not yet updated.
+template <bool Stepped>
+HWY_INLINE void flow_in_bands(const FlowLaw law, Sheet& sheet) {
+  constexpr int band = 4 * chunk_edge;
+  constexpr int margin = 16;  // Keeps the writes to `from_west` aligned.
   Sheet::Pools& pools = sheet.pools;
-  Ends<chunk_edge> own{};
-  Ends<chunk_edge + 1> from_west{};
-  Ends<chunk_edge> from_north{};
-  for (int first = 0; first < Sheet::slots; first += chunk_edge) {
-    if (pools.used[first / chunk_edge] == 0) continue;
-    auto& [east, south] = pools.pipes;
-    for (int x = 0; x < chunk_edge; ++x) {
-      const int i = first + x;
-      const Exchange by_x = exchange_through(law, end_at(pools, i, 0), end_at(pools, i + 1, 0), east.step[i],
-                                             east.opening[i], east.keep[i]);
-      const Exchange by_z = exchange_through(law, end_at(pools, i, 1), end_at(pools, i + chunk_edge, 1), south.step[i],
-                                             south.opening[i], south.keep[i]);
-      east.owed[i] += by_x.flow;
-      south.owed[i] += by_z.flow;
-      own.set(x,
-              {by_x.a.depth + by_z.a.depth + from_north.depth[x], by_x.a.along + by_z.a.across + from_north.across[x],
-               by_x.a.across + by_z.a.along + from_north.along[x]});
-      from_west.set(x + 1, by_x.b);
-      from_north.set(x, by_z.b);
+  const SheetLimits limits = limits_of(sheet);
+  Ends<Sheet::slots + margin> own{};
+  for (const auto& [slot, gain] : sheet.gains) own.add(slot, gain);
+  sheet.gains.clear();
+  Ends<margin + band> from_west;
+  Ends<chunk_edge + band> from_north;
+  alignas(64) std::array<std::array<float, band>, 2> flows;
+  from_west.set(margin - 1, {});
+  for (int x = 0; x < chunk_edge; ++x) from_north.set(x, {});
+  for (int first = 0; first < Sheet::slots; first += band) {
+    const std::uint32_t* used = &pools.used[first / chunk_edge];
+    if ((used[0] | used[1] | used[2] | used[3]) == 0) continue;
+    exchange_all<band>(law, ends_from(pools, first, 0), ends_from(pools, first + 1, 0),
+                       pipes_from<Stepped>(pools, limits, first, 0), [&](int i, const Exchange& made) HWY_ATTR {
+                         flows[0][i] = made.flow;
+                         own.add(first + i, made.a);
+                         from_west.set(margin + i, made.b);
+                       });
+    exchange_all<band>(law, ends_from(pools, first, 1), ends_from(pools, first + chunk_edge, 1),
+                       pipes_from<Stepped>(pools, limits, first, 1), [&](int i, const Exchange& made) HWY_ATTR {
+                         flows[1][i] = made.flow;
+                         own.add(first + i, {made.a.depth, made.a.across, made.a.along});
+                         from_north.set(chunk_edge + i, made.b);
+                       });
+#pragma GCC ivdep
+    for (int i = 0; i < band; ++i) {
+      const int slot = first + i;
+      const PipeEnd west = from_west.get(margin - 1 + i);
+      const PipeEnd gain{own.depth[slot] + from_north.depth[i] + west.depth,
+                         own.along[slot] + from_north.across[i] + west.along,
+                         own.across[slot] + from_north.along[i] + west.across};
+      const PipeEnd next = advance_pool(law, {pools.depth[slot], pools.velocity[0][slot], pools.velocity[1][slot]},
+                                        gain, limits.room[slot], limits.freedom[slot]);
+      pools.depth[slot] = next.depth;
+      pools.velocity[0][slot] = next.along;
+      pools.velocity[1][slot] = next.across;
+      pools.pipes[0].owed[slot] += flows[0][i];
+      pools.pipes[1].owed[slot] += flows[1][i];
     }
-    for (int x = 0; x < chunk_edge; ++x) {
-      const int i = first + x;
-      const PipeEnd gain{own.depth[x] + from_west.depth[x] + sheet.bridged[0][i],
-                         own.along[x] + from_west.along[x] + sheet.bridged[1][i],
-                         own.across[x] + from_west.across[x] + sheet.bridged[2][i]};
-      const PipeEnd next = advance_pool(law, end_at(pools, i, 0), gain, pools.room[i], pools.freedom[i]);
-      pools.depth[i] = next.depth;
-      pools.velocity[0][i] = next.along;
-      pools.velocity[1][i] = next.across;
-      sheet.bridged[0][i] = sheet.bridged[1][i] = sheet.bridged[2][i] = 0;
-    }
+    for (int x = 0; x < chunk_edge; ++x) from_north.set(x, from_north.get(band + x));
   }
 }
 
-template <class Test>
-HWY_INLINE SlotSet slots_where(const Sheet& sheet, const Test& test) {
-  SlotSet found{};
-  for (int z = 0; z < chunk_edge; ++z) {
-    if (sheet.pools.used[z] == 0) continue;
-    std::uint32_t bits = 0;
-    for (int x = 0; x < chunk_edge; ++x) bits |= static_cast<std::uint32_t>(test(z * chunk_edge + x)) << x;
-    found[z] = bits & sheet.pools.used[z];
-  }
-  return found;
-}
-
-template <int Axis>
-HWY_INLINE void pay_along(Sheet::Pools& pools) {
-  Sheet::Pipes& pipes = pools.pipes[Axis];
-  std::array<std::int32_t, Sheet::slots> paid;
-  for (int i = 0; i < Sheet::slots; ++i) {
-    pipes.moved[i] = whole_levels(pipes.owed[i]);
-    pipes.owed[i] -= static_cast<float>(pipes.moved[i]) * one_level;
-    paid[i] = pipes.moved[i] * static_cast<std::int32_t>(pipes.keep[i]);
-    pools.level[i] -= paid[i];
-  }
-  for (int i = 0; i < Sheet::slots; ++i) pools.level[i + Sheet::strides[Axis]] += paid[i];
-}
-
-SlotSet pay_pipes(Sheet& sheet) {
-  pay_along<0>(sheet.pools);
-  pay_along<1>(sheet.pools);
-  const auto& pipes = sheet.pools.pipes;
-  return slots_where(sheet, [&](int i) HWY_ATTR {
-    return (int{pipes[0].moved[i] != 0} & int{pipes[0].keep[i] == 0}) |
-           (int{pipes[1].moved[i] != 0} & int{pipes[1].keep[i] == 0});
-  });
-}
-
-void restate_depths(Sheet& sheet) {
-  Sheet::Pools& pools = sheet.pools;
-  // Where the flow falls, only the higher pool has anything to do with it.
-  const auto owed_by = [&](int axis, int i, float side) HWY_ATTR {
-    const Sheet::Pipes& pipes = pools.pipes[axis];
-    return pipes.owed[i] * greater(pipes.keep[i], lesser(pipes.step[i] * side, 1));
-  };
-  alignas(64) std::array<float, chunk_edge + 1> from_west{};
-  alignas(64) std::array<float, chunk_edge> from_north{};
-  for (int first = 0; first < Sheet::slots; first += chunk_edge) {
-    if (pools.used[first / chunk_edge] == 0) continue;
-    for (int x = 0; x < chunk_edge; ++x) from_west[x + 1] = owed_by(0, first + x, 1);
-    for (int x = 0; x < chunk_edge; ++x) {
-      const int i = first + x;
-      const float owed = sheet.bridged[0][i] + from_west[x] + from_north[x] - owed_by(0, i, -1) - owed_by(1, i, -1);
-      const float held = static_cast<float>(pools.level[i]) * one_level + owed * pools.freedom[i];
-      const float pressure = pools.depth[i] >= pools.room[i] ? pools.depth[i] : held;
-      pools.depth[i] = pools.level[i] >= pools.limit[i] ? pressure : held;
-      from_north[x] = owed_by(1, i, 1);
-      sheet.bridged[0][i] = 0;
-    }
-  }
-}
-
-void classify_pipes(const FlowLaw& given, Sheet& sheet) {
-  const FlowLaw law = given;
-  Sheet::Pools& pools = sheet.pools;
-  for (int i = 0; i < Sheet::slots; ++i) {
-    pools.pipes[0].keep[i] =
-        keep_of(law, pools.depth[i], pools.depth[i + 1], pools.pipes[0].step[i], pools.pipes[0].gap[i]);
-    pools.pipes[1].keep[i] =
-        keep_of(law, pools.depth[i], pools.depth[i + chunk_edge], pools.pipes[1].step[i], pools.pipes[1].gap[i]);
-  }
-}
-
-SlotSet find_pools(const FlowLaw& law, const Sheet& sheet, PoolTest test) {
-  const Sheet::Pools& pools = sheet.pools;
-  const float shallow = law.shallow();
-  switch (test) {
-    case PoolTest::outgrew_links:
-      return slots_where(sheet, [&](int i) HWY_ATTR {
-        return int{pools.depth[i] > pools.link_above[i]} | int{pools.depth[i] < pools.link_below[i]};
-      });
-    case PoolTest::out_of_bounds:
-      return slots_where(sheet, [&](int i) HWY_ATTR {
-        return int{pools.level[i] < 0} | int{pools.level[i] > pools.limit[i]} |
-               (int{pools.level[i] < pools.limit[i]} & int{pools.depth[i] >= pools.room[i]});
-      });
-    case PoolTest::differs:
-      return slots_where(sheet, [&](int i) HWY_ATTR { return int{pools.level[i] != pools.shown[i]}; });
-    case PoolTest::film:
-      return slots_where(sheet,
-                         [&](int i) HWY_ATTR { return int{pools.level[i] > 0} & int{pools.depth[i] < shallow}; });
-  }
-  return {};
+void flow_within(const FlowLaw& law, Sheet& sheet) {
+  sheet.stepped ? flow_in_bands<true>(law, sheet) : flow_in_bands<false>(law, sheet);
 }
 
 }  // namespace talus::HWY_NAMESPACE
@@ -201,24 +181,10 @@ namespace talus {
 
 HWY_EXPORT(flow_over_bridges);
 HWY_EXPORT(flow_within);
-HWY_EXPORT(pay_pipes);
-HWY_EXPORT(restate_depths);
-HWY_EXPORT(classify_pipes);
-HWY_EXPORT(find_pools);
 
 void flow_over_bridges(const FlowLaw& law, Sheet& sheet) { HWY_DYNAMIC_DISPATCH(flow_over_bridges)(law, sheet); }
 
 void flow_within(const FlowLaw& law, Sheet& sheet) { HWY_DYNAMIC_DISPATCH(flow_within)(law, sheet); }
-
-SlotSet pay_pipes(Sheet& sheet) { return HWY_DYNAMIC_DISPATCH(pay_pipes)(sheet); }
-
-void restate_depths(Sheet& sheet) { HWY_DYNAMIC_DISPATCH(restate_depths)(sheet); }
-
-void classify_pipes(const FlowLaw& law, Sheet& sheet) { HWY_DYNAMIC_DISPATCH(classify_pipes)(law, sheet); }
-
-SlotSet find_pools(const FlowLaw& law, const Sheet& sheet, PoolTest test) {
-  return HWY_DYNAMIC_DISPATCH(find_pools)(law, sheet, test);
-}
 
 }  // namespace talus
 #endif

@@ -1,6 +1,6 @@
 #include "elements/water/ledger.hpp"
 
-#include "elements/water/flow_kernels.hpp"
+#include "elements/water/turn_kernels.hpp"
 
 namespace talus {
 namespace {
@@ -179,15 +179,25 @@ std::vector<Spill> settle_levels(const Network& network, std::span<Sheet* const>
   return ledger.finish();
 }
 
-void restate_depths(std::span<Sheet* const> running) {
+void restate_depths(const FlowLaw& law, std::span<Sheet* const> running) {
   for (Sheet* sheet : running) {
     for (const Bridge& bridge : sheet->bridges) {
       if (!bridge.to->running()) continue;
-      if (bridge.keep != 0 || bridge.step < 0) sheet->bridged[0][bridge.a] -= bridge.owed;
-      if (bridge.keep != 0 || bridge.step > 0) bridge.to->bridged[0][bridge.b] += bridge.owed;
+      if (bridge.keep != 0 || bridge.step < 0) sheet->bridged[bridge.a] -= bridge.owed;
+      if (bridge.keep != 0 || bridge.step > 0) bridge.to->bridged[bridge.b] += bridge.owed;
     }
   }
-  for (Sheet* sheet : running) restate_depths(*sheet);
+  for (Sheet* sheet : running) {
+    restate_depths(*sheet);
+    classify_pipes(law, *sheet);
+  }
+  for (Sheet* sheet : running) {
+    for (Bridge& bridge : sheet->bridges) {
+      if (bridge.step != 0)
+        bridge.keep =
+            keep_of(law, sheet->pools.depth[bridge.a], bridge.to->pools.depth[bridge.b], bridge.step, bridge.gap);
+    }
+  }
 }
 
 }  // namespace talus

@@ -19,7 +19,7 @@ struct Spill {
 /// sea makes and destroys them. Afterwards every pool holds from nothing to its limit.
 std::vector<Spill> settle_levels(const Network& network, std::span<Sheet* const> running);
 
-/// Brings the depths that flow back in line with the levels.
-void restate_depths(std::span<Sheet* const> running);
+/// Brings the depths that flow back in line with the levels, and decides again which pipes let their flow fall.
+void restate_depths(const FlowLaw& law, std::span<Sheet* const> running);
 
 }  // namespace talus

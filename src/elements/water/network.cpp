@@ -12,9 +12,10 @@ constexpr float endless_depth = std::numeric_limits<float>::max();
 // that rounding to levels leaves, or one ripple would wake a whole lake.
 constexpr float rim_tolerance = 2.5F * one_level;
 
-IVec3 tile_origin(const IVec3& cell) { return IVec3(cell.x, 0, cell.z) & -chunk_edge; }
+IVec3 tile_origin(const IVec3& cell) { return {cell.x & -chunk_edge, 0, cell.z & -chunk_edge}; }
 
 void put_on_rim(Pool pool) {
+  pool.sheet->open_water = false;
   float& above = pool.sheet->pools.link_above[pool.slot];
   float& below = pool.sheet->pools.link_below[pool.slot];
   above = std::min(above, pool.depth() + (pool.level() > 0 ? rim_tolerance : one_level / 2));
@@ -35,7 +36,7 @@ void inherit(Pool heir, const Network::Heirloom& old) {
   // Fluid that lost its floor is a drop now.
   const int held = heir.level() + detail.airborne;
   if (old.level > 0 && old.detail.fluid == detail.fluid) {
-    detail.silt = old.detail.silt * std::min(1.0F, static_cast<float>(held) / static_cast<float>(old.level));
+    heir.silt() = old.silt * std::min(1.0F, static_cast<float>(held) / static_cast<float>(old.level));
     detail.stillness = old.detail.stillness;
   }
   if (common <= 0) return;
@@ -47,9 +48,13 @@ void inherit(Pool heir, const Network::Heirloom& old) {
 }  // namespace
 
 std::span<const std::unique_ptr<Sheet>> Network::sheets_at(const IVec3& cell) const {
-  const auto tile = tiles_.find(tile_origin(cell));
-  if (tile == tiles_.end()) return {};
-  return tile->second.sheets;
+  if (last_tile_ == nullptr || last_origin_ != tile_origin(cell)) {
+    const auto tile = tiles_.find(tile_origin(cell));
+    if (tile == tiles_.end()) return {};
+    last_origin_ = tile->first;
+    last_tile_ = &tile->second;
+  }
+  return last_tile_->sheets;
 }
 
 void Network::set_fluid(Pool pool, Voxel fluid) {
@@ -108,17 +113,17 @@ void Network::fill_slot(Pool pool, const Gap& gap) {
     pool.sheet->drops.push_back(drop);
   }
   if (!gap.drops.empty()) {
-    pool.sheet->smeared = true;
+    pool.mark_irregular();
     detail.smear_low = static_cast<int>(gap.drops.front().bottom);
     detail.smear_high = static_cast<int>(gap.drops.back().top);
   }
   if (gap.fluids.empty()) return;
   set_fluid(pool, std::ranges::max(gap.fluids, {}, &std::pair<Voxel, int>::second).first);
-  detail.repaint = gap.fluids.size() > 1 ? 1 : 0;
+  if (gap.fluids.size() > 1) pool.repaint();
   mixed_ = mixed_ || gap.fluids.size() > 1;
   for (const auto& [fluid, levels] : gap.fluids) {
     if (!context_.rules_of(fluid).clears.into) continue;
-    detail.silt += usual_silt * static_cast<float>(levels) * one_level;
+    pool.silt() += usual_silt * static_cast<float>(levels) * one_level;
     pool.sheet->cloudy = fluid;
   }
 }
@@ -150,7 +155,7 @@ void Network::connect(Pool a, Pool b, int axis) {
   const auto step = static_cast<float>(b.detail().floor - a.detail().floor);
   const int sill = std::max(a.detail().floor, b.detail().floor);
   const auto gap = static_cast<float>(std::min(a.detail().ceiling, b.detail().ceiling) - sill);
-  const float keep = keep_of(law_, a.depth(), b.depth(), step, gap);
+  const float keep = step != 0 ? keep_of(law_, a.depth(), b.depth(), step, gap) : 1;
   const int y = std::max(a.top_cell().y, b.top_cell().y);
   // Between ticks the area is not known for sure, and the next turn opens the pipe.
   const bool open = restoring_
@@ -167,6 +172,7 @@ void Network::connect(Pool a, Pool b, int axis) {
   pipes.gap[a.slot] = gap;
   pipes.opening[a.slot] = open ? gap : 0;
   pipes.keep[a.slot] = keep;
+  a.sheet->stepped = a.sheet->stepped || step != 0;
 }
 
 Outlet Network::outlet(Pool from, Pool to, int side) {
@@ -205,6 +211,7 @@ void Network::link(Pool pool, Survey& survey) {
   pool.sheet->pools.link_above[pool.slot] =
       unreached < detail.ceiling ? static_cast<float>(unreached - detail.floor) : endless_depth;
   pool.sheet->pools.link_below[pool.slot] = -endless_depth;
+  if (unreached < detail.ceiling) pool.sheet->open_water = false;
 }
 
 void Network::unlink_around(const IVec3& column, const Sheet* except) {
@@ -217,10 +224,12 @@ void Network::unlink_around(const IVec3& column, const Sheet* except) {
 }
 
 void Network::clear_slot(Pool pool) {
+  pool.sheet->open_water = false;
   Sheet::Pools& pools = pool.sheet->pools;
   const int slot = pool.slot;
   pools.used[slot >> chunk_shift] &= ~(1U << (slot & (chunk_edge - 1)));
   pools.depth[slot] = pools.velocity[0][slot] = pools.velocity[1][slot] = pools.freedom[slot] = 0;
+  pools.pace[slot] = pools.silt[slot] = 0;
   pools.level[slot] = pools.shown[slot] = 0;
   pool.detail() = {};
   for (int axis = 0; axis < 2; ++axis) {
@@ -258,7 +267,7 @@ void Network::forget(const IVec3& chunk, const Mask& changed, std::vector<Heirlo
     for (const auto& sheet : sheets_at(column)) {
       const Pool pool{sheet.get(), slot};
       if (!sheet->has(slot) || pool.detail().floor > high || pool.detail().ceiling < low) continue;
-      Heirloom heirloom{column, pool.detail(), pool.level(), pool.depth(), pool.velocity(), sheet->cloudy};
+      Heirloom heirloom{column, pool.detail(), pool.level(), pool.depth(), pool.silt(), pool.velocity(), sheet->cloudy};
       if (pool.detail().airborne > 0) {
         const auto is_own = [&](const Drop& drop) { return drop.slot == slot; };
         std::ranges::copy_if(sheet->drops, std::back_inserter(heirloom.drops), is_own);
@@ -283,10 +292,10 @@ void Network::restore(std::span<const Heirloom> heirlooms, Survey& survey) {
         if (!heirs.empty() && heirs.back() == heir) continue;
         if (old.detail.repaint != 0) {
           set_fluid(heir, old.detail.fluid);
-          heir.detail().repaint = 1;
+          heir.repaint();
         }
         inherit(heir, old);
-        if (heir.detail().silt > 0 && heir.sheet->cloudy == air) heir.sheet->cloudy = old.cloudy;
+        if (heir.silt() > 0 && heir.sheet->cloudy == air) heir.sheet->cloudy = old.cloudy;
         heir.sheet->quiet = 0;
         heirs.push_back(heir);
       }
@@ -312,6 +321,7 @@ void Network::remove(Sheet& sheet) {
   std::erase_if(sheets, [&](const auto& held) { return held.get() == &sheet; });
   for (const auto& left : sheets) left->alone = sheets.size() == 1;
   if (sheets.empty()) tiles_.erase(origin);
+  last_tile_ = nullptr;
   if (!tiles_.empty()) return;
   usual_fluid_ = air;
   mixed_ = false;

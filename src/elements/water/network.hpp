@@ -35,6 +35,7 @@ class Network {
     Sheet::Detail detail;
     int level;
     float depth;
+    float silt;
     Vec2 velocity;
     Voxel cloudy;
     std::vector<Drop> drops;
@@ -91,7 +92,9 @@ class Network {
 
   const ElementContext& context_;
   FlowLaw law_{context_.world.voxel_size(), 0};
-  std::map<IVec3, Tile, CellOrder> tiles_;  // By origin.
+  std::map<IVec3, Tile, CellOrder> tiles_;   // By origin.
+  mutable const Tile* last_tile_ = nullptr;  // Most look-ups are for the same as the last.
+  mutable IVec3 last_origin_{0};
   std::vector<Sheet*> sheets_;
   Voxel usual_fluid_ = air;
   bool mixed_ = false;

@@ -31,13 +31,14 @@ void Network::visit(StateVisitor& visitor) {
   visitor.list(origins);
   if (visitor.loading()) {
     tiles_.clear();
+    last_tile_ = nullptr;
     sheets_.clear();
     for (const IVec3& origin : origins) add_sheet(origin);
   }
   for (Sheet* sheet : sheets_) {
     visitor.bytes(&sheet->pools, sizeof sheet->pools);
-    visitor(sheet->bounds, sheet->quiet, sheet->trembling, sheet->held_back, sheet->all_open, sheet->rushing,
-            sheet->drains, sheet->smeared, sheet->cover, sheet->cloudy, sheet->sediment);
+    visitor(sheet->bounds, sheet->quiet, sheet->trembling, sheet->held_back, sheet->all_open, sheet->stepped,
+            sheet->open_water, sheet->rushing, sheet->drains, sheet->cover, sheet->cloudy, sheet->sediment);
     visitor.list(sheet->drops);
     visitor.length(sheet->bridges);
     for (Bridge& bridge : sheet->bridges) {

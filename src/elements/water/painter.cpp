@@ -1,6 +1,6 @@
 #include "elements/water/painter.hpp"
 
-#include "elements/water/flow_kernels.hpp"
+#include "elements/water/turn_kernels.hpp"
 
 namespace talus {
 namespace {
@@ -16,34 +16,33 @@ std::pair<int, int> heights_of(Pool pool, const Drop& drop) {
 
 }  // namespace
 
-Voxel Painter::look_up(Voxel fluid, int levels) {
+const Painter::Fills& Painter::fills_of(Voxel fluid) {
+  if (last_fills_ != nullptr && fluid == last_fluid_) return *last_fills_;
+  const auto [entry, is_new] = fills_by_fluid_.try_emplace(fluid);
+  for (int levels = 1; levels <= full_fill && is_new && fluid != air; ++levels)
+    entry->second[levels] = world_.in_condition(fluid, {.lack = static_cast<std::uint8_t>(full_fill - levels)});
   last_fluid_ = fluid;
-  last_voxels_ = &voxels_[fluid];
-  Voxel& voxel = (*last_voxels_)[levels];
-  if (voxel == air && levels > 0)
-    voxel = world_.in_condition(fluid, {.lack = static_cast<std::uint8_t>(full_fill - levels)});
-  return voxel;
+  return *(last_fills_ = &entry->second);
 }
 
 void Painter::paint(Sheet& sheet) {
   Sheet::Pools& pools = sheet.pools;
   std::ranges::stable_sort(sheet.drops, {}, &Drop::slot);
-  SlotSet due = find_pools(network_.law(), sheet, PoolTest::differs);
-  if (!sheet.smeared && !network_.mixed() && sheet.drops.empty()) return paint_surface(sheet, due);
-  for_each_pool(sheet, pools.used, [&](Pool pool) {
-    const Sheet::Detail& detail = pool.detail();
-    if (detail.airborne > 0 || detail.smear_high > detail.smear_low || detail.repaint != 0)
-      due[pool.slot >> chunk_shift] |= 1U << (pool.slot & (chunk_edge - 1));
-  });
+  for (const Drop& drop : sheet.drops) Pool{&sheet, drop.slot}.mark_irregular();
+  for_each_pool(sheet, find_pools(network_.law(), sheet, PoolTest::moved_sea),
+                [](Pool pool) { pool.level() = std::min(pool.detail().sea, pool.limit()); });
+  SlotSet irregular = network_.mixed() ? find_pools(network_.law(), sheet, PoolTest::newly_wet) : SlotSet();
+  for (int z = 0; z < chunk_edge; ++z) irregular[z] |= std::exchange(pools.irregular[z], 0) & pools.used[z];
   auto drop = sheet.drops.begin();
-  for_each_pool(sheet, due, [&](Pool pool) {
+  for_each_pool(sheet, irregular, [&](Pool pool) {
     Sheet::Detail& detail = pool.detail();
     if (detail.sea > 0) pool.level() = std::min(detail.sea, pool.limit());
     if (network_.mixed() && pools.shown[pool.slot] == 0 && detail.airborne == 0) adopt_fluid_of_source(pool);
-    if (detail.airborne > 0 || detail.smear_high > detail.smear_low) {
-      const auto first = drop;
-      while (drop != sheet.drops.end() && drop->slot == pool.slot) ++drop;
+    const auto first = drop;
+    while (drop != sheet.drops.end() && drop->slot == pool.slot) ++drop;
+    if (first != drop || detail.smear_high > detail.smear_low) {
       paint_with_drops(pool, {first, drop});
+      if (detail.smear_high > detail.smear_low) pool.mark_irregular();
     } else {
       paint_pool(pool, 0, 0);
     }
@@ -51,36 +50,34 @@ void Painter::paint(Sheet& sheet) {
     detail.repaint = 0;
   });
   std::erase_if(sheet.drops, [](const Drop& landed) { return landed.levels == 0; });
-  sheet.smeared = !sheet.drops.empty();
+  paint_surface(sheet);
 }
 
-void Painter::paint_surface(Sheet& sheet, const SlotSet& due) {
+void Painter::paint_surface(Sheet& sheet) {
   Sheet::Pools& pools = sheet.pools;
-  std::vector<Placement>* placements = nullptr;
-  int chunk_y = 0;
-  int lowest = sheet.bounds.min.y;
-  int highest = sheet.bounds.max.y - 1;
-  for_each_pool(sheet, due, [&](Pool pool) {
-    const int slot = pool.slot;
-    if (pools.freedom[slot] == 0) pools.level[slot] = pool.detail().sea;
-    const int level = pools.level[slot];
-    const int shown = std::exchange(pools.shown[slot], level);
-    for (int below = std::min(level, shown) & -full_fill; below < std::max(level, shown) && level != shown;
-         below += full_fill) {
-      const int y = pools.floor[slot] + below / full_fill;
-      if (placements == nullptr || y >> chunk_shift != chunk_y) {
-        chunk_y = y >> chunk_shift;
-        placements = &batch_.placements(chunk_of(pool.cell(y)));
-        placements->reserve(Sheet::slots);
-      }
-      placements->push_back({static_cast<std::uint16_t>((y & (chunk_edge - 1)) * chunk_rows + slot),
-                             voxel_of(network_.usual_fluid(), std::clamp(level - below, 0, full_fill))});
-      lowest = std::min(lowest, y);
-      highest = std::max(highest, y);
+  SurfaceChanges changes;
+  const auto paint_chunk = [&](int chunk_y) {
+    find_surface_changes(sheet, chunk_y, changes);
+    if (changes.placements.empty()) return;
+    if (network_.mixed()) {
+      for (auto& [index, voxel] : changes.placements)
+        voxel = voxel_of(pools.details[index % Sheet::slots].fluid, voxel);
+    } else {
+      const Fills& fills = fills_of(network_.usual_fluid());
+      for (Placement& placement : changes.placements) placement.voxel = fills[placement.voxel];
     }
-  });
-  sheet.bounds.min.y = lowest;
-  sheet.bounds.max.y = highest + 1;
+    batch_.add(chunk_of(sheet.origin) + IVec3(0, chunk_y, 0), std::exchange(changes.placements, {}));
+  };
+  // Nearly always they are all in one chunk, and the first try shows whether they are.
+  const int likely = sheet.bounds.min.y >> chunk_shift;
+  paint_chunk(likely);
+  if (changes.lowest > changes.highest) return;
+  for (int y = changes.lowest >> chunk_shift; y <= changes.highest >> chunk_shift; ++y) {
+    if (y != likely) paint_chunk(y);
+  }
+  pools.shown = pools.level;
+  sheet.bounds.min.y = std::min(sheet.bounds.min.y, changes.lowest);
+  sheet.bounds.max.y = std::max(sheet.bounds.max.y, changes.highest + 1);
 }
 
 void Painter::adopt_fluid_of_source(Pool pool) {

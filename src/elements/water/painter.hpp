@@ -14,13 +14,13 @@ class Painter {
   std::vector<Change> commit();
 
  private:
-  Voxel voxel_of(Voxel fluid, int levels) {
-    const Voxel known = fluid == last_fluid_ ? (*last_voxels_)[levels] : air;
-    return known != air || levels == 0 ? known : look_up(fluid, levels);
-  }
-  Voxel look_up(Voxel fluid, int levels);
-  /// The quick way, for a sheet with no drops and only the usual fluid.
-  void paint_surface(Sheet& sheet, const SlotSet& due);
+  /// A fluid's voxels, by their levels.
+  using Fills = std::array<Voxel, full_fill + 1>;
+
+  const Fills& fills_of(Voxel fluid);
+  Voxel voxel_of(Voxel fluid, int levels) { return fills_of(fluid)[levels]; }
+  /// The quick way, for pools in which only the level has changed.
+  void paint_surface(Sheet& sheet);
   void adopt_fluid_of_source(Pool pool);
   /// All but the heights from `skip_low` to `skip_high`.
   void paint_pool(Pool pool, int skip_low, int skip_high);
@@ -33,9 +33,9 @@ class Painter {
   Reader reader_;
   Batch batch_;
   std::vector<int> fills_;
-  std::map<Voxel, std::array<Voxel, full_fill + 1>> voxels_;  // By fluid and levels; air where not yet known.
-  Voxel last_fluid_ = std::numeric_limits<Voxel>::max();
-  std::array<Voxel, full_fill + 1>* last_voxels_ = nullptr;
+  std::map<Voxel, Fills> fills_by_fluid_;
+  Voxel last_fluid_ = air;
+  const Fills* last_fills_ = nullptr;
 };
 
 }  // namespace talus

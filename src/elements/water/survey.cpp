@@ -9,7 +9,7 @@ namespace {
 std::uint32_t column_bits(const Mask& mask, const IVec3& cell) {
   const IVec3 local = within_chunk(cell);
   std::uint32_t bits = 0;
-  for (int y = 0; y < chunk_edge; ++y) bits |= ((mask.rows[row_index(y, local.z)] >> local.x) & 1U) << y;
+  for (int y = chunk_edge - 1; y >= 0; --y) bits = bits << 1 | ((mask.rows[row_index(y, local.z)] >> local.x) & 1U);
   return bits;
 }
 
@@ -18,6 +18,7 @@ std::uint32_t column_bits(const Mask& mask, const IVec3& cell) {
 std::uint32_t Survey::blocked_bits(IVec3 cell) {
   const Chunk& chunk = reader_.chunk(chunk_of(cell));
   if (chunk.empty()) return 0;
+  if (only_fluids_pass_ && chunk.is_uniform()) return chunk.solid().rows[0];
   if (only_fluids_pass_) return column_bits(chunk.solid(), cell);
   std::uint32_t bits = 0;
   cell.y &= -chunk_edge;
@@ -57,7 +58,9 @@ int Survey::ceiling_over(IVec3 cell) {
 int Survey::sky_over(const IVec3& cell) {
   const int floor = Gap::slab_floor(cell.y);
   IVec3 chunk = chunk_of({cell.x, floor, cell.z});
+  if (last_sky_ != nullptr && last_sky_->first == chunk) return last_sky_->second;
   const auto [known, is_new] = skies_.try_emplace(chunk, floor);
+  last_sky_ = &*known;
   if (!is_new) return known->second;
   const World& world = reader_.world();
   const IBox occupied = chunks_of(world.occupied_bounds());

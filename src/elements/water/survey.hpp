@@ -46,6 +46,7 @@ class Survey {
   Reader reader_;
   bool only_fluids_pass_;
   std::map<IVec3, int, CellOrder> skies_;
+  const std::pair<const IVec3, int>* last_sky_ = nullptr;
 };
 
 }  // namespace talus

@@ -5,12 +5,15 @@
 #include "elements/water/flow_kernels.hpp"
 #include "elements/water/painter.hpp"
 #include "elements/water/silt.hpp"
+#include "elements/water/turn_kernels.hpp"
 #include "talus/core/jobs.hpp"
 
 namespace talus {
 namespace {
 
 constexpr std::uint64_t turns_per_rest_check = 10;
+constexpr std::uint64_t turns_per_calming = 2;
+constexpr std::uint64_t turns_per_opening = 4;
 constexpr int checks_for_rest = 3;
 constexpr float resting_speed = 0.03F;              // m/s.
 constexpr float resting_change = 0.3F * one_level;  // Between checks.
@@ -44,6 +47,46 @@ bool still_moves(const FlowLaw& law, Sheet& sheet) {
   return moving != 0 && sheet.trembling < checks_of_trembling;
 }
 
+bool is_open_water(const Sheet& sheet) {
+  const Sheet::Pools& pools = sheet.pools;
+  if (sheet.cover != ActiveArea::Cover::whole || std::ranges::count(pools.used, ~0U) != chunk_edge) return false;
+  for (int i = 0; i < Sheet::slots; ++i) {
+    const float east = i % chunk_edge == chunk_edge - 1 ? pools.room[i] : pools.pipes[0].opening[i];
+    const float south = i / chunk_edge == chunk_edge - 1 ? pools.room[i] : pools.pipes[1].opening[i];
+    if (std::min({east, south, pools.link_above[i], -pools.link_below[i]}) < Sheet::sky_high || pools.freedom[i] == 0)
+      return false;
+  }
+  return true;
+}
+
+void flow_together(const FlowLaw& law, std::span<Sheet* const> sheets, JobSystem& jobs) {
+  for (int substep = 0; substep < law.substeps; ++substep) {
+    for (Sheet* sheet : sheets) flow_over_bridges(law, *sheet);
+    jobs.parallel_for(sheets.size(), sheets_per_job, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) flow_within(law, *sheets[i]);
+    });
+  }
+}
+
+// The same result, for one thread. Bridges lead within a tile or to one that is later in the order of origins. So each
+// substep can follow a row of tiles behind the last, and find them still in the cache.
+void flow_in_a_front(const FlowLaw& law, std::span<Sheet* const> sheets) {
+  std::vector<std::size_t> done(law.substeps);
+  while (done.back() < sheets.size()) {
+    for (int substep = 0; substep < law.substeps; ++substep) {
+      const std::size_t first = done[substep];
+      if (first == sheets.size()) continue;
+      const IVec3 tile = sheets[first]->origin;
+      if (substep > 0 && done[substep - 1] < sheets.size() &&
+          !CellOrder()(tile + IVec3(0, 0, chunk_edge), sheets[done[substep - 1]]->origin))
+        break;
+      std::size_t& last = done[substep];
+      while (last < sheets.size() && sheets[last]->origin == tile) flow_over_bridges(law, *sheets[last++]);
+      for (std::size_t i = first; i < last; ++i) flow_within(law, *sheets[i]);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Sheet*> Water::running_sheets() const {
@@ -56,11 +99,12 @@ void Water::flow() {
   if (network_.sheets().empty()) return;
   const std::vector<Sheet*> running = running_sheets();
   const FlowLaw& law = network_.law();
-  for (int substep = 0; substep < law.substeps; ++substep) {
-    for (Sheet* sheet : running) flow_over_bridges(law, *sheet);
-    context_.jobs.parallel_for(running.size(), sheets_per_job, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) flow_within(law, *running[i]);
-    });
+  std::vector<Sheet*> ordered = running;
+  std::ranges::stable_sort(ordered, CellOrder(), &Sheet::origin);
+  if (context_.jobs.threads() > 1 && ordered.size() > sheets_per_job) {
+    flow_together(law, ordered, context_.jobs);
+  } else {
+    flow_in_a_front(law, ordered);
   }
   Survey survey(context_);
   for (Sheet* sheet : running)
@@ -79,21 +123,21 @@ std::vector<Change> Water::take_turn() {
   const std::vector<Sheet*> running = running_sheets();
   for (Sheet* sheet : running) drain_films(context_, network_, *sheet);
   const std::vector<Spill> spills = settle_levels(network_, running);
-  for (Sheet* sheet : running) carry_silt(context_, network_, *sheet);
+  carry_silt(context_, network_, running);
   launch_falls(context_, network_, spills);
   advance_falls(context_, network_, running);
   Painter painter(context_.world, network_);
   for (Sheet* sheet : running) painter.paint(*sheet);
   std::vector<Change> written = painter.commit();
 
-  restate_depths(running);
-  for (Sheet* sheet : running) {
-    classify_pipes(network_.law(), *sheet);
-    for (Bridge& bridge : sheet->bridges)
-      bridge.keep = keep_of(network_.law(), sheet->pools.depth[bridge.a], bridge.to->pools.depth[bridge.b], bridge.step,
-                            bridge.gap);
+  restate_depths(network_.law(), running);
+  if (context_.turn() % turns_per_calming == 0) {
+    for (Sheet* sheet : running) calm_swell(network_.law(), *sheet);
   }
   apply_area();
+  if (context_.turn() % turns_per_opening == 0) {
+    for (Sheet* sheet : running) sheet->open_water = sheet->open_water || is_open_water(*sheet);
+  }
   if (context_.turn() % turns_per_rest_check == 0) put_to_rest(running);
   return written;
 }
@@ -118,6 +162,7 @@ void Water::apply_area() {
   using Cover = ActiveArea::Cover;
   for (Sheet* sheet : network_.sheets()) {
     sheet->cover = context_.area.cover(sheet->bounds);
+    sheet->open_water = sheet->open_water && sheet->cover == Cover::whole;
     sheet->held_back = sheet->cover != Cover::whole && !sheet->drops.empty();
   }
   const auto opening_of = [&](Pool a, Pool b, float gap) {
