@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "film.hpp"
 #include "level_tools.hpp"
 #include "model_tools.hpp"
 #include "play.hpp"
@@ -157,6 +158,50 @@ CLI::App* add_render(CLI::App& app, RenderOptions& options) {
   return render;
 }
 
+// CLI11's own range lets "nan" through.
+CLI::Validator between(double least, double most) {
+  const auto check = [=](const std::string& text) {
+    const std::optional<double> number = parse_number<double>(text);
+    return number >= least && number <= most ? "" : format_text("{} is not a number from {} to {}", text, least, most);
+  };
+  return {check, ""};
+}
+
+CLI::App* add_film(CLI::App& app, FilmOptions& options) {
+  CLI::App* film = app.add_subcommand("film", "Make a film of a script, a recording, or a model as it is wrecked");
+  const auto add = [&](const char* name, auto& value, double least, double most, const char* text, const char* help) {
+    return film->add_option(name, value, help)->check(between(least, most))->option_text(text);
+  };
+  film->add_option("FILE", options.scene.world.level, "A level or a save will also do; - is standard input")
+      ->required();
+  film->add_option("-o,--output", options.output,
+                   "With ffmpeg .mp4, .mov, .mkv, .webm, .gif or .webp; an animated .png; a folder or shot-%04d.png "
+                   "for frames; .wav for the sound alone")
+      ->required()
+      ->option_text("OUT");
+  add("--size", options.size, 1, 8192, "WIDTH,HEIGHT [1280,720]", "Pixels")->delimiter(',');
+  add("--fps", options.fps, 1, 240, "N [30]", "Frames a second");
+  add("--slow", options.slowness, FilmOptions::least_slowness, FilmOptions::most_slowness, "TIMES [1]",
+      "Slow motion; under 1 it is a time lapse");
+  add("--from", options.from, 0, 1e5, "SECONDS [0]", "How much of the world's time passes before the film");
+  add("--seconds", options.seconds, 0.01, 1e5, "SECONDS", "How much of it is filmed; by default, all the rest");
+  add("--fov", options.field_of_view, 10, 140, "DEGREES", "The vertical field of view");
+  add("--orbit", options.orbit, -360, 360, "DEGREES [0, or 5 for a model]", "How far the camera circles in a second");
+  film->add_option_function<std::array<double, 3>>(
+          "--around", [&](const std::array<double, 3>& at) { options.around = DVec3(at[0], at[1], at[2]); },
+          "What it circles; by default, what it looks at")
+      ->delimiter(',')
+      ->check(between(-1e6, 1e6))
+      ->option_text("X,Y,Z");
+  film->add_option("--keys", options.keys, R"(Moves the camera: lines such as {"time": 2, "at": [0, 5, 9]})")
+      ->option_text("FILE");
+  add("--samples", options.samples, 1, 64, "N", "Blended for each frame; by default it suits the GPU");
+  CLI::Option* sound = film->add_option("--sound", options.sound, "Also writes the sound there")->option_text("WAV");
+  film->add_flag("--mute", options.mute, "Leaves the sound out")->excludes(sound);
+  add_scene_options(film, options.scene);
+  return film;
+}
+
 void add_model_options(CLI::App* command, ModelJob& job) {
   command->add_option("--scale", job.scale, "The edge of a voxel, 0.05 to 2")
       ->check(CLI::Range(0.05, 2.0))
@@ -208,6 +253,8 @@ int run_program(int argc, char** argv) {
   add_info(app, info_options);
   RenderOptions render_options;
   const CLI::App* render_command = add_render(app, render_options);
+  FilmOptions film_options;
+  const CLI::App* film_command = add_film(app, film_options);
   ModelJob model_job;
   const CLI::App* convert_command = add_convert(app, model_job);
   const CLI::App* wreck_command = add_wreck(app, model_job);
@@ -230,6 +277,7 @@ int run_program(int argc, char** argv) {
     if (play_command->parsed()) return play(play_options);
     if (run_command->parsed()) return run(run_options);
     if (render_command->parsed()) return render_scene(render_options);
+    if (film_command->parsed()) return film(film_options);
     if (convert_command->parsed()) return convert_model(model_job);
     if (wreck_command->parsed()) return write_wreck_script(model_job);
     if (check_command->parsed()) return check_file(check_options.file, check_options.materials);

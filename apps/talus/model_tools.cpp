@@ -46,7 +46,8 @@ bool can_drop_loose(const VoxelModel& model) {
   return pieces.has_value();
 }
 
-std::string wreck_script(const VoxelModel& model, const ModelJob& job) {
+std::string wreck_script(const VoxelModel& model, const ModelJob& job, const Viewpoint& camera,
+                         const Message& settings = {}, int ticks_standing = 0) {
   std::string script;
   const auto say = [&](std::string_view comment) { script += format_text("# {}\n", comment); };
   const auto run = [&](const Message& command) { script += command.json() + '\n'; };
@@ -55,7 +56,6 @@ std::string wreck_script(const VoxelModel& model, const ModelJob& job) {
 
   const double size = model.cell_size;
   const DBox box = box_on_stage(model, size);
-  const Viewpoint camera = framing(box);
   say("Run this with `talus run`. For pictures, take the # off the shots.");
   run(Message::command("world").add("level", stage_level).add("voxel_size", size));
   Message place = Message::command("place").add("file", from_anywhere(job.input)).add("at", rounded(box.min));
@@ -63,9 +63,10 @@ std::string wreck_script(const VoxelModel& model, const ModelJob& job) {
   if (job.teardown) place.add("teardown", true);
   if (!job.rules.empty()) place.add("rules", from_anywhere(job.rules));
   run(place);
-  run(Message::command("set").append(view_settings_for(box, camera, size)));
+  run(Message::command("set").append(view_settings_for(box, camera, size)).append(settings));
   run(Message::command("camera").add("at", rounded(camera.position)).add("look", rounded(DVec3(camera.look))));
   offer_shot("before.png");
+  if (ticks_standing > 0) step(ticks_standing);
 
   const auto fire = [&](const std::vector<Charge>& charges, std::string_view purpose) {
     if (!charges.empty()) say(format_text("{} charges {}.", charges.size(), purpose));
@@ -125,9 +126,25 @@ Result<> write_wreck_script(const ModelJob& job) {
   if (model->bounds.empty()) return fail("{} has no voxels to wreck", job.input);
   if (std::error_code absent; std::filesystem::equivalent(job.input, job.output, absent))
     return fail("the script would replace the model, {}", job.input);
-  if (!job.output.empty()) return write_file(job.output, wreck_script(*model, job));
-  fmt::print("{}", wreck_script(*model, job));
+  const std::string script = wreck_script(*model, job, framing(box_on_stage(*model, model->cell_size)));
+  if (!job.output.empty()) return write_file(job.output, script);
+  fmt::print("{}", script);
   return {};
+}
+
+Result<StagedWreck> stage_wreck(const ModelJob& job, double aspect, double field_of_view) {
+  constexpr double first_turn = 15;  // Degrees.
+  const Result<VoxelModel> model = read_input(job);
+  TALUS_TRY(model);
+  if (model->bounds.empty()) return fail("{} has no voxels to wreck", job.input);
+  const DBox box = box_on_stage(*model, model->cell_size);
+  double distance = 0;
+  for (int turn = 0; turn < 180; turn += 15)
+    distance = std::max(distance, glm::distance(framing(box, aspect, turn, field_of_view).position, box.centre()));
+  Viewpoint camera = framing(box, aspect, first_turn, field_of_view);
+  camera.position = box.centre() - DVec3(camera.look) * distance;
+  return StagedWreck{wreck_script(*model, job, camera, Message().add("field_of_view", field_of_view), ticks_per_second),
+                     box.centre()};
 }
 
 Result<> render_scene(const RenderOptions& options) {

@@ -24,6 +24,14 @@ struct RenderOptions {
 Result<Message> describe_model(const std::string& path, bool fully);
 Result<> convert_model(const ModelJob& job);
 Result<> write_wreck_script(const ModelJob& job);
+
+struct StagedWreck {
+  std::string script;
+  DVec3 middle;  ///< What its camera looks at.
+};
+
+/// A wreck that lets the model stand for a moment first, and frames it so that it fits from any side.
+Result<StagedWreck> stage_wreck(const ModelJob& job, double aspect, double field_of_view);
 Result<> render_scene(const RenderOptions& options);
 
 }  // namespace talus

@@ -9,6 +9,7 @@
 #include "demolition.hpp"
 #include "quit_on_signal.hpp"
 #include "sandbox.hpp"
+#include "sound_layer.hpp"
 #include "staging.hpp"
 #include "status_log.hpp"
 #include "talus/client/pictures.hpp"
@@ -104,7 +105,8 @@ Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOpt
 
   Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session);
   QuitOnSignal signals(**client);
-  std::vector<Layer*> layers{&signals, &sandbox};
+  SoundLayer sound;
+  std::vector<Layer*> layers{&signals, &sandbox, &sound};
 #ifdef TALUS_HAS_EDITOR
   DebugOverlay overlay(**client);
   layers.push_back(&overlay);

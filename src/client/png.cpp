@@ -5,7 +5,7 @@
 
 namespace talus {
 
-Result<> write_png(const std::string& path, const Image& image) {
+Result<std::string> encode_png(const Image& image, PngEffort effort) {
   std::vector<std::uint8_t> rgb(image.rgba.size() / 4 * 3);
   for (std::size_t i = 0; i < rgb.size(); ++i) rgb[i] = image.rgba[i + i / 3];
 
@@ -14,14 +14,18 @@ Result<> write_png(const std::string& path, const Image& image) {
   png.width = image.size.x;
   png.height = image.size.y;
   png.format = PNG_FORMAT_RGB;
-  png.flags = PNG_IMAGE_FLAG_FAST;
+  png.flags = effort == PngEffort::fast ? PNG_IMAGE_FLAG_FAST : 0;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
   std::string encoded(size, '\0');
   if (png_image_write_to_memory(&png, encoded.data(), &size, 0, rgb.data(), 0, nullptr) == 0) {
-    return fail("{}: cannot encode the picture: {}", path, static_cast<const char*>(png.message));
+    return fail("cannot encode the picture: {}", static_cast<const char*>(png.message));
   }
   encoded.resize(size);
-  return write_file(path, encoded);
+  return encoded;
+}
+
+Result<> write_png(const std::string& path, const Image& image) {
+  return encode_png(image).and_then([&](const std::string& encoded) { return write_file(path, encoded); });
 }
 
 }  // namespace talus

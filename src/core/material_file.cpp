@@ -61,6 +61,16 @@ class TableReader {
     return static_cast<float>(node->value_or(0.0));
   }
 
+  // Empty if it is absent.
+  std::string one_of(const char* key, const std::vector<std::string>& words) {
+    const toml::node* node = find(key, false);
+    if (node == nullptr) return "";
+    std::string word = node->value_or(std::string());
+    if (!std::ranges::contains(words, word))
+      reject(*node, format_text("unknown {} \"{}\"{}", key, word, suggest(word, words)));
+    return word;
+  }
+
   Vec3 color(const char* key, std::optional<Vec3> fallback = {}) {
     const toml::node* node = find(key, !fallback);
     if (node == nullptr) return fallback.value_or(Vec3(0));
@@ -137,6 +147,8 @@ Result<Material> read_material(const toml::table& table, std::string_view file, 
   material.strength = reader.number("strength", 0, 1e38);
   material.span = reader.number("span", 0, 1000, 0);
   material.clarity = reader.number("clarity", 0.01, 1000, material.clarity);
+  material.sound = reader.one_of("sound", {"stone", "wood", "metal", "glass", "soil", "grass", "sand", "gravel",
+                                           "leaves", "mud", "cloth", "water"});
   material.look.jitter = reader.number("jitter", 0, 1, 0);
   material.fluid = reader.flag("fluid", false);
   material.solid = reader.flag("solid", true) && !material.fluid;

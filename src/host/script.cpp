@@ -6,6 +6,11 @@
 namespace talus {
 
 int run_script(Host& host, std::istream& script, std::string_view name, std::ostream& replies, std::ostream& errors) {
+  return run_script([&](std::string_view line) { return host.execute(line); }, script, name, replies, errors);
+}
+
+int run_script(const std::function<Reply(std::string_view line)>& execute, std::istream& script, std::string_view name,
+               std::ostream& replies, std::ostream& errors) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   int failures = 0;
   std::string text;
@@ -18,7 +23,7 @@ int run_script(Host& host, std::istream& script, std::string_view name, std::ost
     // UTF-16 cannot be told apart line by line, and would otherwise give one baffling error for each.
     const bool wide =
         number == 1 && (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF") || line.find('\0') < 2);
-    const Reply reply = wide ? Reply::failure({"the script is UTF-16: save it as UTF-8"}) : host.execute(line);
+    const Reply reply = wide ? Reply::failure({"the script is UTF-16: save it as UTF-8"}) : execute(line);
     replies << reply.json << '\n' << std::flush;
     if (reply.error) {
       errors << name << ':' << number << ": " << reply.error->message << '\n';

@@ -31,6 +31,7 @@ std::array<int, 2> private_pipe() {
 #endif
   if (options.merge_errors) dup2(STDOUT_FILENO, STDERR_FILENO);
   setenv("SDL_VIDEO_DRIVER", "x11", 1);
+  setenv("SDL_AUDIO_DRIVER", "dummy", 1);
   options.display.empty() ? unsetenv("DISPLAY") : setenv("DISPLAY", options.display.c_str(), 1);
   std::vector<char*> arguments(options.arguments.size() + 1);
   for (std::size_t i = 0; i < options.arguments.size(); ++i)

@@ -46,7 +46,11 @@ class Photographer {
   std::unique_ptr<Studio> studio_;
 };
 
-/// Replaces `path` atomically with an 8-bit RGB PNG.
+enum class PngEffort { fast, small };
+
+/// An 8-bit RGB PNG.
+Result<std::string> encode_png(const Image& image, PngEffort effort = PngEffort::fast);
+/// Replaces `path` atomically with that.
 Result<> write_png(const std::string& path, const Image& image);
 
 /// Adds the `shot` command, and the settings of every picture and window: `view_distance`, `detail_distance`,

@@ -114,5 +114,8 @@ Message describe(const Destruction& destruction);
 /// Runs JSON Lines, skipping blank lines and those that start with '#'. Each reply is flushed to `replies`, and each
 /// failure is also told on `errors` as "NAME:LINE: cause". Returns the number of commands that failed.
 int run_script(Host& host, std::istream& script, std::string_view name, std::ostream& replies, std::ostream& errors);
+/// The same, with `execute` in place of a host.
+int run_script(const std::function<Reply(std::string_view line)>& execute, std::istream& script, std::string_view name,
+               std::ostream& replies, std::ostream& errors);
 
 }  // namespace talus

@@ -11,18 +11,28 @@ namespace talus {
 Studio::Studio(std::unique_ptr<gpu::Device> device, JobSystem& jobs, std::size_t pool_quads)
     : device_(std::move(device)), renderer_(*device_, pool_quads), view_(renderer_.meshes(), jobs) {}
 
+void Studio::follow(const Snapshot& snapshot, double fraction, std::span<const Events> events) {
+  const ViewPlan plan =
+      plan_view(*snapshot.settings, snapshot.voxel_size, device_->software(), Frame::Kind::still, IVec2(1));
+  ambience_.follow(snapshot, fraction, events, plan.ambience);
+}
+
 Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, const PictureOptions& options,
-                             const std::deque<Trail::Moment>& past) {
+                             const std::deque<Trail::Moment>& past, const std::optional<FilmFrame>& film) {
   const Frame::Kind kind = options.coverage ? Frame::Kind::coverage : Frame::Kind::still;
   ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, device_->software(), kind, options.size);
   plan.frame.camera = snapshot->camera;
   show_level(*snapshot, plan.frame);
 
   Picture picture;
+  // Detail all round, or shadows from outside the picture would change as the camera turns.
+  if (film) plan.detail.still.reset();
+  if (film && film->samples > 0) plan.samples = film->samples;
   const auto start = std::chrono::steady_clock::now();
   view_.settle(snapshot, snapshot->camera, plan.detail);
+  if (film) view_.update(snapshot, snapshot->camera, film->fraction, plan.detail);
   if (!options.coverage) {
-    ambience_.catch_up(*snapshot, past, plan.ambience);
+    if (!film) ambience_.catch_up(*snapshot, past, plan.ambience);
     plan.frame.ambience = ambience_.describe(*snapshot, snapshot->camera.position, plan.ambience);
     if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
   } else {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "talus/audio/soundscape.hpp"
+#include "talus/client/client.hpp"
+#include "talus/platform/speakers.hpp"
+
+namespace talus {
+
+/// Plays the world to the camera of each frame. Put it above the layer that sets that. With no sound device it says so
+/// once, and does nothing more.
+class SoundLayer final : public Layer {
+ public:
+  SoundLayer();
+
+  bool handle(const InputEvent& /*event*/) override { return false; }
+  void update(ClientFrame& frame) override;
+
+  /// Null with no sound device.
+  Mixer* mixer() { return speakers_ ? &mixer_ : nullptr; }
+
+ private:
+  Mixer mixer_;
+  Soundscape soundscape_{mixer_};
+  std::unique_ptr<Speakers> speakers_;  // Its thread reads the mixer, so it goes first.
+};
+
+}  // namespace talus

@@ -1,0 +1,1 @@
+talus_module(audio PUBLIC Talus::host)
