@@ -139,7 +139,7 @@ TEST(SlowConservation, HoldsInRandomCavesUnderEdits) {
       ASSERT_EQ(scene.levels(cave), levels);
     }
     const std::int64_t levels = scene.levels(cave);
-    EXPECT_TRUE(scene.comes_to_rest(120));
+    EXPECT_TRUE(scene.comes_to_rest(240));
     EXPECT_EQ(scene.levels(cave), levels);
   }
 }

@@ -65,6 +65,7 @@ HWY_INLINE void exchange_all(const FlowLaw& law, const EndsView& a, const EndsVi
   alignas(64) std::array<std::array<float, Count>, 4> wet;
   alignas(64) std::array<std::array<float, Count>, 2> drive;
   const auto wet_at = [&](int i) HWY_ATTR { return Wetting{wet[0][i], wet[1][i], wet[2][i], wet[3][i]}; };
+  TALUS_INDEPENDENT_ROUNDS
   for (int i = 0; i < Count; ++i) {
     const Wetting made = wetting_of(law, a.depth[i], b.depth[i], pipes.step(i), pipes.openings[i], pipes.keep(i));
     wet[0][i] = made.a;
@@ -150,7 +151,7 @@ HWY_INLINE void flow_in_bands(const FlowLaw law, Sheet& sheet) {
                          own.add(first + i, {made.a.depth, made.a.across, made.a.along});
                          from_north.set(chunk_edge + i, made.b);
                        });
-#pragma GCC ivdep
+    TALUS_INDEPENDENT_ROUNDS
     for (int i = 0; i < band; ++i) {
       const int slot = first + i;
       const PipeEnd west = from_west.get(margin - 1 + i);

@@ -7,6 +7,13 @@
 #include "elements/active_area.hpp"
 #include "elements/water/flow_rule.hpp"
 
+/// Before a loop in which no round writes what another reads, for a compiler that cannot prove it.
+#ifdef __clang__
+#define TALUS_INDEPENDENT_ROUNDS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define TALUS_INDEPENDENT_ROUNDS _Pragma("GCC ivdep")
+#endif
+
 namespace talus {
 
 struct Sheet;

@@ -103,7 +103,7 @@ HWY_INLINE void restate_rows(Sheet& sheet) {
   for (int first = 0; first < Sheet::slots; first += chunk_edge) {
     if (pools.used[first / chunk_edge] == 0) continue;
     for (int x = 0; x < chunk_edge; ++x) from_west[x + 1] = owed_by(0, first + x, 1);
-#pragma GCC ivdep
+    TALUS_INDEPENDENT_ROUNDS
     for (int x = 0; x < chunk_edge; ++x) {
       const int i = first + x;
       const float owed = sheet.bridged[i] + from_west[x] + from_north[x] - owed_by(0, i, -1) - owed_by(1, i, -1);
