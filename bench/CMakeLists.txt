@@ -8,7 +8,7 @@ foreach(module world gen mesh host)
 endforeach()
 
 if(TALUS_CLIENT)
-  target_sources(talus_bench PRIVATE client/render.cpp)
+  target_sources(talus_bench PRIVATE client/horizon.cpp client/render.cpp)
   target_link_libraries(talus_bench PRIVATE Talus::client)
   target_compile_definitions(talus_bench PRIVATE TALUS_HAS_CLIENT)
 endif()

@@ -22,6 +22,7 @@ std::vector<Benchmark> all_benchmarks() {
   add_world_benchmarks(benchmarks);
 #ifdef TALUS_HAS_CLIENT
   add_render_benchmarks(benchmarks);
+  add_horizon_benchmarks(benchmarks);
 #endif
   return benchmarks;
 }

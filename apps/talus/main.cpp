@@ -45,7 +45,31 @@ void add_setting(Message& settings, const std::string& assignment) {
   }
 }
 
+void add_camera_option(CLI::App* command, Message& camera, const std::string& field, const std::string& help) {
+  const auto add = [&camera, field](const std::array<double, 3>& values) {
+    const DVec3 vector(values[0], values[1], values[2]);
+    if (!std::isfinite(glm::length(vector))) throw CLI::ValidationError("--" + field, "its numbers must be finite");
+    camera.add(field, vector);
+  };
+  command->add_option_function<std::array<double, 3>>("--" + field, add, help)->delimiter(',')->option_text("X,Y,Z");
+}
+
+void add_explorer_options(CLI::App* play, ExplorerOptions& options) {
+  play->add_flag("--fly", options.free_camera, "Starts with the free camera");
+  play->add_option("--autopilot", options.autopilot, "Flies ahead by itself, clear of the ground")
+      ->check(CLI::Range(FlyCamera::slowest, FlyCamera::fastest))
+      ->option_text("METRES_A_SECOND");
+  CLI::Option* folder =
+      play->add_option("--screenshots", options.screenshots, "Saves frames there as it runs")->option_text("FOLDER");
+  play->add_option("--screenshot-every", options.screenshot_seconds)
+      ->check(CLI::Range(0.0, 1e6))
+      ->needs(folder)
+      ->option_text("SECONDS [1]");
+}
+
 void add_scene_options(CLI::App* command, PlayOptions& options) {
+  add_camera_option(command, options.camera, "at", "Where the eye starts, in metres");
+  add_camera_option(command, options.camera, "look", "Which way it faces");
   command->add_option("--scale", options.world.voxel_size, "The edge of a voxel, 0.05 to 2")
       ->option_text("METRES [0.1, or 1 for a block model]");
   command
@@ -91,6 +115,7 @@ CLI::App* add_play(CLI::App& app, PlayOptions& options) {
   play->add_option("LEVEL", options.world.level, "A built-in level, a level file, a model or a save")
       ->capture_default_str();
   add_scene_options(play, options);
+  add_explorer_options(play, options.explorer);
   play->add_option("--status", options.status_file,
                    "Writes a line of JSON on the player and the world ten times a second; - is standard output")
       ->option_text("FILE");

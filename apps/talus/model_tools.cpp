@@ -30,7 +30,7 @@ DVec3 rounded(const DVec3& value) { return {rounded(value.x), rounded(value.y), 
 // The settings that show every voxel of the box as it is, with little haze before it.
 Message view_settings_for(const DBox& box, const Viewpoint& camera, double voxel_size) {
   constexpr double usual_detail = 560;  // Voxels.
-  constexpr double usual_view = 700;    // Metres.
+  constexpr double usual_view = 2400;   // Metres.
   const double far_side = std::ceil(glm::distance(camera.position, box.centre()) + glm::length(box.size()) / 2);
   Message settings = Message().add("time_of_day", 14);
   if (far_side > usual_detail * voxel_size) settings.add("detail_distance", std::min(far_side, 1000.0));
@@ -165,6 +165,7 @@ Result<> render_scene(const RenderOptions& options) {
     TALUS_TRY(set(view_settings_for(**model, host.camera(), host.simulation().world().voxel_size())));
     TALUS_TRY(set(options.scene.settings));
   }
+  TALUS_TRY(host.execute(Message::command("camera").append(options.scene.camera)).result());
   return Photographer(host).take({{options.size[0], options.size[1]}}).and_then([&](const Picture& picture) {
     return write_png(options.output, picture.image);
   });

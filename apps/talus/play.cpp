@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 
 #include <nlohmann/json.hpp>
 
@@ -50,10 +51,15 @@ Start find_start(Host& host) {
   return start;
 }
 
-// A save's own player stays as it is.
-Result<Start> place_player(Host& host) {
-  if (const auto& player = host.simulation().player().state()) return Start{host.camera(), player->flying};
-  const Start start = find_start(host);
+// A save's own player stays as it is, unless `camera` says where to be.
+Result<Start> place_player(Host& host, const Message& camera) {
+  TALUS_TRY(execute(host, Message::command("camera").append(camera)));
+  const bool is_placed = nlohmann::json::parse(camera.json()).contains("at");
+  if (const auto& player = host.simulation().player().state(); player && !is_placed)
+    return Start{host.camera(), player->flying};
+  Start start = find_start(host);
+  if (is_placed && !host.simulation().raycast(start.eye.position, {0, -1, 0}, 2 * player_eye_height))
+    start.flying = true;
   const DVec3 feet = start.eye.position - DVec3(0, player_eye_height, 0);
   TALUS_TRY(execute(host, Message::command("player").add("at", feet).add("fly", start.flying)));
   return start;
@@ -87,23 +93,36 @@ Result<> leave(Host& host, const SessionOptions& session) {
   const Result<> recorded =
       host.session().recording ? execute(host, Message::command("record").add("stop", true)) : Result<>();
   if (session.autosave_seconds == 0) return recorded;
-  session.places.make_room_for(session.places.world());
-  TALUS_TRY(execute(host, Message::command("save").add("file", session.places.world())));
-  fmt::print(stderr, "talus: saved {}\n", session.places.world());
+  SavePlaces places = session.places;
+  for (int number = 1; number <= host.snapshot()->world_count; ++number) {
+    TALUS_TRY(execute(host, Message::command("travel").add("world", number)));
+    // One that was only looked into holds nothing of the player's.
+    if (number > 1 && !host.simulation().player().state()) continue;
+    places.enter_world(number, host.snapshot()->level_name);
+    places.make_room_for(places.world());
+    TALUS_TRY(execute(host, Message::command("save").add("file", places.world())));
+    fmt::print(stderr, "talus: saved {}\n", places.world());
+  }
   return recorded;
 }
 
 Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOptions& session) {
   const Result<File> status_file = open_status_file(options.status_file);
   TALUS_TRY(status_file);
-  const Result<Start> start = session.replay_only ? Start{host.camera()} : place_player(host);
+  if (const std::string& folder = options.explorer.screenshots; !folder.empty()) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) return fail("cannot make the folder {}: {}", folder, error.message());
+  }
+  const Result<Start> start = session.replay_only ? Start{host.camera()} : place_player(host, options.camera);
   TALUS_TRY(start);
   auto client = Window::open("Talus", window_size).and_then([&](std::unique_ptr<Window> window) {
     return Client::open(host, std::move(window));
   });
   TALUS_TRY(client);
 
-  Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session);
+  Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session,
+                  options.explorer);
   QuitOnSignal signals(**client);
   SoundLayer sound;
   std::vector<Layer*> layers{&signals, &sandbox, &sound};

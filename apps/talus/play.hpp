@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "explorer.hpp"
 #include "talus/host/host.hpp"
 
 namespace talus {
@@ -17,6 +18,8 @@ struct PlayOptions {
   std::string saves_folder;       ///< Empty for the user's data folder.
   double autosave_seconds = 120;  ///< 0 is never, not even on leaving.
   std::string replay;             ///< A recording to watch, in place of a world to play in.
+  Message camera;                 ///< The fields of a `camera` command, or none for the level's own start.
+  ExplorerOptions explorer;
 };
 
 /// Opens the level, model or save of the options. Returns the box of a model, which stands on a lawn in view.

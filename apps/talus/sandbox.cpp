@@ -14,7 +14,8 @@ Toolbelt toolbelt_for(const Snapshot& world) { return {*world.palette, world.vox
 
 }  // namespace
 
-Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session)
+Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session,
+                 ExplorerOptions explorer)
     : client_(client),
 
       camera_(start.eye),
@@ -23,6 +24,7 @@ Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, S
       hud_(client.textures()),
       loading_(client.textures(), "Talus", level),
       session_(client, hud_, std::move(session)),
+      explorer_(client, hud_, camera_, std::move(explorer)),
       flying_(start.flying) {
   define_controls();
 }
@@ -58,7 +60,7 @@ void Sandbox::define_controls() {
 }
 
 bool Sandbox::handle(const InputEvent& event) {
-  if (session_.handle(event)) return true;
+  if (session_.handle(event) || explorer_.handle(event)) return true;
   if (const auto* pointer = std::get_if<PointerEvent>(&event)) {
     if (captured()) camera_.turn(pointer->motion);
   } else if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
@@ -92,9 +94,10 @@ void Sandbox::steer() {
   if (session_.replaying()) return;
   Vec3 way = camera_.ahead() * actions_.axis("forward", "back") + camera_.right() * actions_.axis("right", "left");
   if (flying_) way.y = actions_.axis("up", "down");
+  if (explorer_.is_free()) way = Vec3(0);
   const float speed = flying_ ? fly_speed * (actions_.held("boost") ? boost : 1) : walk_speed;
   Motion motion{way == Vec3(0) ? way : glm::normalize(way) * speed, flying_};
-  if (swimming_ && !flying_) motion.velocity.y = actions_.axis("up", "down") * dive_speed;
+  if (swimming_ && !flying_ && !explorer_.is_free()) motion.velocity.y = actions_.axis("up", "down") * dive_speed;
   if (std::exchange(posted_, motion) == motion) return;
   const Vec3& velocity = motion.velocity;
   post(
@@ -102,13 +105,13 @@ void Sandbox::steer() {
 }
 
 void Sandbox::jump() {
-  if (!flying_) post(Message::command("player").add("jump", true));
+  if (!flying_ && !explorer_.is_free()) post(Message::command("player").add("jump", true));
 }
 
 // The world was loaded, or is back from a replay: the player there may be looking and moving in any way.
 void Sandbox::enter(const Snapshot& world) {
   if (std::exchange(entered_, world.session.world)) {
-    camera_ = FirstPersonCamera(world.session.entered_at);
+    if (!explorer_.take_arrival(world)) camera_ = FirstPersonCamera(world.session.entered_at);
     toolbelt_.suit(*world.palette, world.voxel_size);
   }
   if (world.player) {
@@ -123,7 +126,9 @@ void Sandbox::enter(const Snapshot& world) {
 void Sandbox::play(ClientFrame& frame) {
   if (entered_ != frame.snapshot->session.world) enter(*frame.snapshot);
   steer();
-  if (const std::optional<PlayerState>& player = frame.snapshot->player) {
+  const Vec3 way(actions_.axis("right", "left"), actions_.axis("up", "down"), actions_.axis("forward", "back"));
+  explorer_.update(frame, way, actions_.held("boost"));
+  if (const std::optional<PlayerState>& player = frame.snapshot->player; player && !explorer_.is_free()) {
     camera_.follow(*player, frame.fraction, frame.elapsed);
     swimming_ = player->swimming;
     const bool at_a_bank =
@@ -159,7 +164,9 @@ void Sandbox::update(ClientFrame& frame) {
 HudContent Sandbox::hud_content() const {
   HudContent content{toolbelt_.hotbar(), {{"WASD", "move"}}, captured() ? "" : "Click to play"};
   const auto hint = [&](std::initializer_list<KeyHint> hints) { content.help.insert(content.help.end(), hints); };
-  if (flying_) {
+  if (explorer_.is_free()) {
+    hint({{"Space/Shift", "up/down"}, {"Ctrl", "fast"}});
+  } else if (flying_) {
     hint({{"Space/Shift", "up/down"}, {"Ctrl", "fast"}, {"F", "walk"}});
   } else if (swimming_) {
     hint({{"Space/Shift", "surface/dive"}, {"F", "fly"}});
@@ -168,8 +175,11 @@ HudContent Sandbox::hud_content() const {
   }
   hint({{"Click", toolbelt_.tool().carries ? "grab/throw" : "use"},
         {"Right click", toolbelt_.tool().carries ? "drop" : "build"},
-        {"Wheel", toolbelt_.tool().sized ? "radius" : "material"}});
+        {"Wheel", explorer_.is_free()      ? "speed"
+                  : toolbelt_.tool().sized ? "radius"
+                                           : "material"}});
   hint({{"B", "crate"}, {"T", "rope"}, {"X", "clear debris"}});
+  content.help.append_range(explorer_.help());
 #ifdef TALUS_HAS_EDITOR
   hint({{"F3", "stats"}});
 #endif
@@ -186,6 +196,7 @@ Message Sandbox::status() const {
       .add("radius", toolbelt_.radius())
       .add("material", toolbelt_.material())
       .add("notice", hud_.notice())
+      .append(explorer_.status())
       .append(session_.status());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "explorer.hpp"
 #include "flashes.hpp"
 #include "session_controls.hpp"
 #include "talus/client/first_person_camera.hpp"
@@ -19,7 +20,8 @@ struct Start {
 class Sandbox final : public Layer {
  public:
   /// `client` must outlive it.
-  Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session);
+  Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session,
+          ExplorerOptions explorer);
 
   bool handle(const InputEvent& event) override;
   void update(ClientFrame& frame) override;
@@ -57,6 +59,7 @@ class Sandbox final : public Layer {
   std::string placing_;  // The name of a model that is on its way.
   double now_ = 0;
   SessionControls session_;
+  Explorer explorer_;
   std::optional<std::uint64_t> entered_;  // Which world the player is in.
   bool flying_;
   bool swimming_ = false;

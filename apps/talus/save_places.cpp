@@ -19,17 +19,36 @@ std::string user_data_folder() {
   return home != nullptr && *home != '\0' ? std::string(home) + "/.local/share/talus" : "talus-saves";
 }
 
+std::string without_ending(const std::string& save) {
+  return save.substr(0, save.size() - (save.ends_with(save_ending) ? save_ending.size() : 0));
+}
+
+std::string date_text(std::time_t time) {
+  std::tm local{};
+  localtime_r(&time, &local);
+  std::array<char, 32> date{};
+  std::strftime(date.data(), date.size(), "%Y%m%d-%H%M%S", &local);
+  return date.data();
+}
+
 }  // namespace
 
 SavePlaces::SavePlaces(const std::string& folder, const std::string& name)
     : folder_(folder.empty() ? user_data_folder() : folder),
       name_(std::filesystem::path(name).stem().string()),
-      world_(unused_name(save_ending)) {}
+      world_(unused_name(save_ending)),
+      begun_(date_text(std::time(nullptr))) {}
 
-std::string SavePlaces::quick() const {
-  const std::size_t cut = world_.ends_with(save_ending) ? save_ending.size() : 0;
-  return world_.substr(0, world_.size() - cut) += quick_ending;
+std::string SavePlaces::world() const {
+  return world_number_ == 1 ? world_ : format_text("{}.{}{}", without_ending(world_), other_name_, save_ending);
 }
+
+void SavePlaces::enter_world(int number, const std::string& level) {
+  world_number_ = number;
+  other_name_ = format_text("{}-{}-{}", begun_, number, std::filesystem::path(level).stem().string());
+}
+
+std::string SavePlaces::quick() const { return without_ending(world()) += quick_ending; }
 
 std::string SavePlaces::new_recording() const { return unused_name(recording_ending); }
 
@@ -47,11 +66,7 @@ void SavePlaces::make_room_for(const std::string& path) const {
 std::string SavePlaces::unused_name(std::string_view extension) const {
   std::error_code ignored;
   for (std::time_t time = std::time(nullptr);; ++time) {
-    std::tm local{};
-    localtime_r(&time, &local);
-    std::array<char, 32> date{};
-    std::strftime(date.data(), date.size(), "%Y%m%d-%H%M%S", &local);
-    std::string path = format_text("{}/{}-{}{}", folder_, name_, date.data(), extension);
+    std::string path = format_text("{}/{}-{}{}", folder_, name_, date_text(time), extension);
     if (!std::filesystem::exists(path, ignored)) return path;
   }
 }

@@ -14,8 +14,10 @@ class SavePlaces {
   SavePlaces(const std::string& folder, const std::string& name);
 
   /// The world's own save, which F5 and autosave write: a new file in the folder, unless another was chosen.
-  const std::string& world() const { return world_; }
+  std::string world() const;
   void choose_world(std::string path) { world_ = std::move(path); }
+  /// Each world that is reached through a portal has a save of its own, beside the first's.
+  void enter_world(int number, const std::string& level);
   /// Beside it, the state at the last F5.
   std::string quick() const;
   /// A name that is not yet taken.
@@ -35,6 +37,9 @@ class SavePlaces {
   std::string folder_;
   std::string name_;
   std::string world_;
+  std::string begun_;
+  int world_number_ = 1;
+  std::string other_name_;
 };
 
 }  // namespace talus

@@ -115,6 +115,11 @@ void SessionControls::report_saves(const SaveStatus& saves) {
 void SessionControls::update(ClientFrame& frame) {
   now_ = frame.time;
   const SessionStatus& session = frame.snapshot->session;
+  if (frame.snapshot->world_number != world_number_) {
+    world_number_ = frame.snapshot->world_number;
+    options_.places.enter_world(world_number_, frame.snapshot->level_name);
+    last_save_ = options_.places.quick();
+  }
   report_saves(session.saves);
   session_ = session;
   if (!session.replay) viewer_.reset();

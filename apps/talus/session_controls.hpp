@@ -46,6 +46,7 @@ class SessionControls {
   InputActions actions_;
   std::optional<ReplayViewer> viewer_;
   SessionStatus session_;  // As of the last frame.
+  int world_number_ = 1;
   double now_ = 0;
   double saved_at_ = 0;
   std::uint64_t saves_asked_ = 0;

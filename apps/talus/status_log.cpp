@@ -56,6 +56,8 @@ void StatusLog::update(ClientFrame& frame) {
       .add("window", frame.size)
       .add("devices_lost", frame.stats.devices_lost)
       .add("pending", frame.stats.pending_jobs)
+      .add("horizon", frame.stats.terrain.has_horizon)
+      .add("pool_full", frame.stats.pool_full)
       .append(more_());
   if (world.player) line.append(status_of(*world.player));
   line.add("terrain_change", terrain_change_)

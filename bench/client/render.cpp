@@ -60,7 +60,7 @@ Result<Measurement> fly(const Flight& flight) {
   Governor governor;
   ViewPlan plan;
   Renderer renderer(**device);
-  WorldView view(renderer.meshes(), host.jobs());
+  WorldView view(renderer.meshes(), host.jobs(), &renderer.far_terrain());
   AmbienceModel ambience;
   const gpu::Texture target(**device, size, gpu::Format::rgba8, gpu::Texture::attachment);
 
@@ -71,9 +71,8 @@ Result<Measurement> fly(const Flight& flight) {
     while (flight.prepare != nullptr && std::ssize(events) < ticks_per_second / frames_a_second)
       events.push_back(host.step().events);
     const std::shared_ptr<const Snapshot> snapshot = host.snapshot();
-    plan = plan_view(host.settings(), snapshot->voxel_size, software, Frame::Kind::live, size, governor.effort());
+    plan = plan_view(*snapshot, software, Frame::Kind::live, size, governor.effort());
     plan.frame.camera = flight.camera_at(static_cast<double>(frame) / frames_a_second);
-    show_level(*snapshot, plan.frame);
     view.settle(snapshot, plan.frame.camera, plan.detail);
     const double ambience_ms = time_ms([&] {
       ambience.follow(*snapshot, 1, events, plan.ambience);

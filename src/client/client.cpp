@@ -26,7 +26,11 @@ Result<std::unique_ptr<Client>> Client::open(Host& host, std::unique_ptr<Window>
 }
 
 Client::Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Display> display)
-    : window_(std::move(window)), display_(std::move(display)), host_(host), size_(window_->size()) {}
+    : window_(std::move(window)),
+      display_(std::move(display)),
+      pool_full_(host.pool_full()),
+      host_(host),
+      size_(window_->size()) {}
 
 Result<bool> Client::advance(std::span<Layer* const> layers) {
   dispatch_events(layers);
@@ -36,6 +40,8 @@ Result<bool> Client::advance(std::span<Layer* const> layers) {
   host_.deliver_replies();
   ClientFrame frame = begin_frame();
   for (Layer* layer : layers) layer->update(frame);
+  pool_full_ = frame.stats.pool_full;
+  if (!frame.screenshot.empty()) display_->save_next_frame(frame.screenshot);
   host_.post(Message::command("camera").add("at", frame.camera.position).add("look", frame.camera.look));
   TALUS_TRY(display_->draw(frame.snapshot, frame.camera, frame.fraction, frame.events, frame.overlay));
   return true;

@@ -1,8 +1,8 @@
 #include "talus/client/display.hpp"
 
 #include "client/ambience/wildlife.hpp"
-#include "client/view/view_settings.hpp"
-#include "client/view/world_view.hpp"
+#include "client/view/stages.hpp"
+#include "talus/client/pictures.hpp"
 #include "talus/gpu/surface.hpp"
 
 namespace talus {
@@ -18,13 +18,11 @@ struct Graphics {
            JobSystem& jobs)
       : device(std::move(opened)),
         surface(std::move(window)),
-        renderer(*device, Renderer::default_pool_quads, sheets),
-        view(renderer.meshes(), jobs) {}
+        stages(*device, jobs, Renderer::default_pool_quads, sheets) {}
 
   std::unique_ptr<gpu::Device> device;
   gpu::Surface surface;
-  Renderer renderer;
-  WorldView view;
+  Stages stages;
   std::int64_t frames = 0;
 };
 
@@ -42,7 +40,7 @@ struct Display::State {
   std::unique_ptr<Graphics> graphics;  // Null after a loss, until another GPU is open.
   int losses = 0;
   int quick_losses = 0;
-  AmbienceModel ambience;
+  std::string screenshot;  // Where the next frame goes instead of the window.
   Governor governor;
   std::string_view preset;
   IVec2 render_size{0};
@@ -59,30 +57,36 @@ Result<> Display::State::open_graphics() {
 
 Result<> Display::State::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
                               std::span<const Events> events, std::span<const OverlayList> overlay) {
-  auto& [device, surface, renderer, view, frames] = *graphics;
-  renderer.poll();
+  auto& [device, surface, stages, frames] = *graphics;
+  stages.poll();
   surface.resize(size);
-  const Result<const gpu::Texture*> target = surface.acquire();
+  const std::string file = std::exchange(screenshot, {});
+  gpu::Texture picture;
+  if (!file.empty()) picture = {*device, size, gpu::Format::rgba8, gpu::Texture::attachment | gpu::Texture::copy};
+  const Result<const gpu::Texture*> target = picture ? &picture : surface.acquire();
   TALUS_TRY(target);
   if (*target == nullptr) return {};
 
-  governor.record(renderer.report().gpu_ms);
-  ViewPlan plan = plan_view(*snapshot->settings, snapshot->voxel_size, device->software(), Frame::Kind::live,
-                            (*target)->size(), governor.effort());
+  auto& [renderer, view, ambience] = stages.enter(snapshot);
+  governor.record(stages.gpu_ms());
+  ViewPlan plan = plan_view(*snapshot, device->software(), Frame::Kind::live, (*target)->size(), governor.effort());
   preset = plan.preset;
   render_size = plan.frame.render_size;
   view.update(snapshot, camera, fraction, plan.detail);
   ambience.follow(*snapshot, fraction, events, plan.ambience);
   plan.frame.ambience = ambience.describe(*snapshot, camera.position, plan.ambience);
   plan.frame.camera = camera;
-  show_level(*snapshot, plan.frame);
+  stages.look_beyond(plan);
   if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
   plan.frame.overlay = overlay;
-  TALUS_TRY(renderer.draw(plan.frame, **target));
+  TALUS_TRY(stages.draw(plan.frame, **target));
   ++frames;
   // A software adapter would block here until the frame is finished, so `ready` presents it then.
   if (!device->software()) surface.present();
-  return {};
+  if (!picture) return {};
+  Image image{size, std::vector<std::uint8_t>(std::size_t{4} * size.x * size.y)};
+  TALUS_TRY(picture.read(image.rgba));
+  return write_png(file, image);
 }
 
 Result<std::unique_ptr<Display>> Display::open(const NativeWindow& window, IVec2 size, JobSystem& jobs) {
@@ -102,14 +106,12 @@ void Display::resize(IVec2 size) { state_->size = size; }
 bool Display::ready() {
   if (!state_->graphics || state_->graphics->device->lost()) return true;
   Graphics& graphics = *state_->graphics;
-  const std::size_t unfinished = graphics.renderer.poll();
-  if (!graphics.device->software()) return unfinished < 2;
-  if (unfinished == 0) {
-    graphics.surface.present();
-  } else {
-    graphics.view.keep_streaming();
-  }
-  return unfinished == 0;
+  const std::size_t unfinished = graphics.stages.poll();
+  const bool software = graphics.device->software();
+  const bool is_ready = unfinished < (software ? 1 : 2);
+  if (is_ready && software) graphics.surface.present();
+  if (!is_ready) graphics.stages.keep_streaming();
+  return is_ready;
 }
 
 Result<> Display::draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
@@ -124,6 +126,8 @@ Result<> Display::draw(const std::shared_ptr<const Snapshot>& snapshot, const Vi
   return state.quick_losses < most_quick_losses ? Result<>() : drawn;
 }
 
+void Display::save_next_frame(std::string path) { state_->screenshot = std::move(path); }
+
 void Display::lose_device() {
   if (!state_->graphics) return;
   state_->graphics->surface.present();
@@ -135,15 +139,17 @@ OverlayTextures& Display::textures() { return *state_->sheets; }
 FrameStats Display::stats() const {
   const State& state = *state_;
   if (!state.graphics) return {.pending_jobs = 1, .devices_lost = state.losses};
-  const auto& [device, surface, renderer, view, frames] = *state.graphics;
-  return {.gpu_ms = renderer.report().gpu_ms,
+  const auto& [device, surface, stages, frames] = *state.graphics;
+  const Renderer& renderer = *stages.present().renderer;
+  return {.gpu_ms = stages.gpu_ms(),
           .quads_drawn = renderer.report().quads_drawn,
           .quads = renderer.quad_count(),
           .fluid_quads_drawn = renderer.report().fluid_quads_drawn,
           .particles_drawn = renderer.report().particles_drawn,
           .meshes = renderer.mesh_count(),
-          .pending_jobs = view.pending(),
-          .pool_full = view.pool_full(),
+          .pending_jobs = stages.pending(),
+          .pool_full = stages.pool_full(),
+          .terrain = stages.terrain_stats(),
           .render_size = state.render_size,
           .devices_lost = state.losses,
           .preset = std::string(state.preset),

@@ -32,6 +32,11 @@ void FirstPersonCamera::follow(const PlayerState& player, double fraction, doubl
   eye_ = feet + DVec3(0, player_eye_height + lag_, 0);
 }
 
+void FirstPersonCamera::move_to(const DVec3& eye) {
+  eye_ = eye;
+  feet_height_.reset();
+}
+
 Viewpoint FirstPersonCamera::view() const { return {eye_, ahead() * std::cos(pitch_) + Vec3(0, std::sin(pitch_), 0)}; }
 
 Vec3 FirstPersonCamera::ahead() const { return {std::sin(yaw_), 0, -std::cos(yaw_)}; }

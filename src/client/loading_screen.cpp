@@ -8,6 +8,7 @@ namespace talus {
 namespace {
 
 constexpr double longest_seconds = 10;
+constexpr double patient_seconds = 3;  // After which a coarse view will do.
 constexpr double fade_seconds = 0.3;
 
 }  // namespace
@@ -19,7 +20,8 @@ void LoadingScreen::update(ClientFrame& frame) {
   using namespace hud_style;
   const bool has_statistics = drawn_size_ != IVec2(0);  // They describe the previous frame.
   const std::size_t pending = frame.stats.pending_jobs;
-  if (!finished_at_ && ((has_statistics && pending == 0) || frame.time > longest_seconds)) finished_at_ = frame.time;
+  const double enough_seconds = frame.stats.terrain.has_horizon ? patient_seconds : longest_seconds;
+  if (!finished_at_ && ((has_statistics && pending == 0) || frame.time > enough_seconds)) finished_at_ = frame.time;
   const auto opacity = static_cast<float>(1 - (frame.time - finished_at_.value_or(frame.time)) / fade_seconds);
   if (opacity <= 0) return;
 

@@ -58,6 +58,7 @@ Result<Picture> Photographer::take(const PictureOptions& options) {
   Result<Picture> picture = studio_->take(snapshot, options, trail_->moments(snapshot->generated, snapshot->tick));
   // A device that has failed stays failed, so the next picture opens another.
   if (!picture) studio_.reset();
+  host_.pool_full() = picture && picture->pool_full;
   return picture;
 }
 
@@ -67,6 +68,16 @@ void add_picture_commands(Host& host) {
     return shoot(*photographer, fields);
   };
   host.commands().add({.name = "shot", .fields = {"file", "size", "view"}, .run = run, .kind = CommandKind::query});
+  host.gpu_sampler() = [device = std::shared_ptr<gpu::Device>()](
+                           const std::shared_ptr<const Level>& level, std::span<const DVec3> points,
+                           double voxel_size) mutable -> Result<std::vector<LevelSample>> {
+    if (!device || !device->check()) {
+      Result<std::unique_ptr<gpu::Device>> opened = gpu::Device::open();
+      TALUS_TRY(opened);
+      device = std::move(*opened);
+    }
+    return sample_on_gpu(*device, *level, points, voxel_size);
+  };
 }
 
 }  // namespace talus

@@ -63,6 +63,8 @@ void show_counts(const ClientFrame& frame) {
   row("edited chunks", format_text("{}", world.edited->size()));
   row("meshes", format_text("{}, {} pending", stats.meshes, stats.pending_jobs));
   row("quads drawn", format_text("{} of {}{}", stats.quads_drawn, stats.quads, stats.pool_full ? " (pool full)" : ""));
+  row("nets, props", format_text("{} quads, {}", stats.terrain.net_quads, stats.terrain.props));
+  row("their pool", format_text("{} of {} MB", stats.terrain.pool_bytes >> 20, stats.terrain.pool_capacity >> 20));
   row("fluid quads", format_text("{}", stats.fluid_quads_drawn));
   row("particles", format_text("{}", stats.particles_drawn));
   row("picture", format_text("{} x {}, {}", stats.render_size.x, stats.render_size.y, stats.preset));

@@ -97,7 +97,8 @@ Commands::Commands(Device& device, Timer* timer)
 
 std::optional<std::uint32_t> Commands::time(std::string_view name) {
   if (timer_ == nullptr || !timer_->queries_) return {};
-  TALUS_ASSERT(timer_->names_.size() < Timer::max_passes);
+  // The latest pass always has the last place, so the whole time stays right.
+  if (timer_->names_.size() == Timer::max_passes) timer_->names_.pop_back();
   timer_->names_.push_back(name);
   return 2 * (timer_->names_.size() - 1);
 }

@@ -25,6 +25,7 @@ inline Message empty_reply() { return {}; }
 
 /// Those about the host itself: opening, setting, stepping, hashing and rewinding a world.
 void add_session_commands(Host& host, Session& session);
+void add_portal_commands(Host& host, Session& session);
 /// Saving, recording and undoing.
 void add_storage_commands(Host& host, Session& session);
 /// Those that change voxels, and the player's.

@@ -58,8 +58,31 @@ Settings built_in_settings() {
   settings.define({.name = "time_of_day", .initial = 12.0, .min = 0, .max = 24});
   settings.define({.name = "day_length", .initial = 0.0, .max = 86'400});
   settings.define({.name = "quality", .initial = std::string("auto"), .choices = {"auto", "low", "medium", "high"}});
-  settings.define({.name = "style", .initial = std::string("cubes"), .choices = {"cubes", "smooth"}});
+  settings.define({.name = "style", .initial = std::string("auto"), .choices = {"auto", "cubes", "smooth"}});
+  settings.define({.name = "terrain_memory", .initial = 640.0, .min = 1, .max = 8192});
   return settings;
+}
+
+std::shared_ptr<Snapshot> snapshot_of(OpenWorld& open) {
+  Simulation& source = open.simulation;
+  const World& world = source.world();
+  auto snapshot = std::make_shared<Snapshot>(
+      Snapshot{.tick = source.tick(),
+               .voxel_size = world.voxel_size(),
+               .palette = world.shared_palette(),
+               .generated = world.generated(),
+               .level = open.level,
+               .limits = open.description.extent ? std::optional(world.limits()) : std::nullopt,
+               .edited = world.share_edited_chunks(),
+               .player = source.player().state(),
+               .activity = source.activity(),
+               .camera = open.camera,
+               .level_name = open.origin->level});
+  snapshot->bodies.reserve(source.physics().body_count());
+  for (const BodyState& body : source.physics().bodies()) {
+    snapshot->bodies.push_back({world.volumes().at(body.id), body.previous, body.local_centre, body.asleep});
+  }
+  return snapshot;
 }
 
 }  // namespace
@@ -80,6 +103,7 @@ struct Host::State {
 
 Host::Host(int threads) : state_(std::make_unique<State>(*this, threads)) {
   add_session_commands(*this, state_->session);
+  add_portal_commands(*this, state_->session);
   add_storage_commands(*this, state_->session);
   add_edit_commands(*this);
   add_body_commands(*this);
@@ -179,28 +203,24 @@ std::uint64_t Host::hash() {
 SessionStatus Host::session() const { return state_->session.status(); }
 
 std::shared_ptr<const Snapshot> Host::snapshot() {
-  Simulation& source = simulation();
-  const World& world = source.world();
-  auto snapshot = std::make_shared<Snapshot>(
-      Snapshot{.tick = source.tick(),
-               .voxel_size = world.voxel_size(),
-               .palette = world.shared_palette(),
-               .generated = world.generated(),
-               .level = state_->open().level,
-               .limits = state_->open().description.extent ? std::optional(world.limits()) : std::nullopt,
-               .edited = world.share_edited_chunks(),
-               .player = source.player().state(),
-               .activity = source.activity(),
-               .camera = state_->open().camera,
-               .settings = state_->settings,
-               .tick_ms = state_->tick_ms,
-               .session = session()});
-  snapshot->bodies.reserve(source.physics().body_count());
-  for (const BodyState& body : source.physics().bodies()) {
-    snapshot->bodies.push_back({world.volumes().at(body.id), body.previous, body.local_centre, body.asleep});
+  const OtherWorlds& others = state_->session.others();
+  const auto describe = [&](OpenWorld& world, int number) {
+    std::shared_ptr<Snapshot> snapshot = snapshot_of(world);
+    snapshot->settings = state_->settings;
+    snapshot->tick_ms = state_->tick_ms;
+    snapshot->session = session();
+    snapshot->world_number = number;
+    snapshot->world_count = others.count();
+    return snapshot;
+  };
+  const std::shared_ptr<Snapshot> snapshot = describe(state_->open(), others.present_number());
+  const Playback* playback = state_->session.playback();
+  if (playback == nullptr && others.portal()) {
+    snapshot->portal = others.portal();
+    snapshot->beyond = describe(others.beyond(), others.number_beyond());
   }
   // A replay that stands still has no motion to interpolate.
-  if (const Playback* playback = state_->session.playback(); playback != nullptr && !playback->running()) {
+  if (playback != nullptr && !playback->running()) {
     for (BodySnapshot& body : snapshot->bodies) body.previous = body.volume.pose;
   }
   return snapshot;

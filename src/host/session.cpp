@@ -30,6 +30,7 @@ Result<std::vector<std::string>> Session::open(const WorldOptions& options) {
   defaults.reset();
   if (const auto hour = (*opened)->level->appearance().atmosphere.time_of_day)
     TALUS_ASSERT(defaults.set("time_of_day", *hour));
+  others_ = {};
   install(std::move(*opened), defaults);
   saves_.close();
   return warnings;
@@ -40,6 +41,7 @@ Result<std::vector<std::string>> Session::resume(const SavedGame& game, std::vec
   auto opened = maker_.resume(game, world_ ? world_.get() : aside_.world.get(), warnings, lost);
   TALUS_TRY(opened);
   const Settings settings = saved_settings(host_.settings(), game.settings, (*opened)->foreign_settings);
+  if (!playback_) others_.close_portal();
   install(std::move(*opened), settings);
   return warnings;
 }
@@ -51,6 +53,7 @@ void Session::install(std::unique_ptr<OpenWorld> world, const Settings& settings
     free_camera_.reset();
   }
   world_ = std::move(world);
+  others_.forget_traveller();
   if (world_) host_.apply_settings(settings);
   stream();
   note_jump();
@@ -58,12 +61,32 @@ void Session::install(std::unique_ptr<OpenWorld> world, const Settings& settings
 
 void Session::note_jump() {
   ++worlds_;
+  others_.forget_traveller();
   if (world_) entered_at_ = world_->camera;
   if (recorder_) recorder_->note_cut();
 }
 
+void Session::pass_through_portal(bool walking) {
+  others_.pass_through(world_, walking);
+  arrive();
+}
+
+void Session::go_to_world(int number) {
+  if (number == others_.present_number()) return;
+  others_.go_to(number, world_);
+  arrive();
+}
+
+void Session::arrive() {
+  host_.apply_settings(host_.settings());
+  saves_.close();
+  note_jump();
+  stream();
+}
+
 void Session::stream() {
   if (!world_) return;
+  if (!playback_ && depth_ == 0 && others_.has_crossed(*world_)) return pass_through_portal(true);
   Simulation& simulation = world_->simulation;
   simulation.set_focus(world_->camera.position);
   const DVec3 eye = free_camera_.value_or(world_->camera).position;
@@ -112,6 +135,7 @@ const Events* Session::step(const std::function<const Events&()>& tick) {
   Recorder* recorder = prepared_recorder();
   const Events& events = tick();
   if (recorder != nullptr) recorder->add_tick();
+  if (!playback_ && others_.portal()) others_.beyond().simulation.step();
   return &events;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/open_world.hpp"
+#include "host/other_worlds.hpp"
 #include "host/playback.hpp"
 #include "host/recorder.hpp"
 #include "host/saves.hpp"
@@ -47,6 +47,12 @@ class Session {
   /// Fails while a recording is being played, unless it is that which asks.
   Result<> check_live() const;
 
+  OtherWorlds& others() { return others_; }
+  const WorldMaker& maker() const { return maker_; }
+  /// These are as in OtherWorlds.
+  void pass_through_portal(bool walking);
+  void go_to_world(int number);
+
   Saves& saves() { return saves_; }
   Pager& pager() { return pager_; }
   SessionStatus status() const;
@@ -58,6 +64,7 @@ class Session {
   };
 
   void install(std::unique_ptr<OpenWorld> world, const Settings& settings);
+  void arrive();
   bool spectating() const { return playback_ && !playback_->driving(); }
   /// Null if there is none, or if a recorded command is running: what that does is done again by running it.
   Recorder* prepared_recorder();
@@ -67,6 +74,7 @@ class Session {
   Pager pager_;
   Saves saves_;
   std::unique_ptr<OpenWorld> world_;
+  OtherWorlds others_;
   std::uint64_t worlds_ = 0;
   Viewpoint entered_at_;
   std::unique_ptr<Recorder> recorder_;

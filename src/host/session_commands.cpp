@@ -143,11 +143,15 @@ void add_session_commands(Host& host, Session& session) {
   commands.add({.name = "set", .run = std::bind_front(set, std::ref(host)), .kind = control, .any_fields = true});
   commands.add({"step", {"ticks", "events"}, std::bind_front(step, std::ref(host)), query});
   commands.add({"camera", {"at", "look"}, std::bind_front(camera, std::ref(host)), control});
-  commands.add(
-      {"status",
-       {},
-       [&host](Fields&) { return status(host.simulation(), *host.level()).append(save_status(host.session().saves)); },
-       query});
+  commands.add({"status",
+                {},
+                [&host, &session](Fields&) {
+                  return status(host.simulation(), *host.level())
+                      .add("world", session.others().present_number())
+                      .add("pool_full", host.pool_full().load())
+                      .append(save_status(host.session().saves));
+                },
+                query});
   commands.add(
       {"hash", {}, [&host](Fields&) { return Message().add("hash", format_text("{:016x}", host.hash())); }, query});
 }

@@ -4,8 +4,8 @@
 
 namespace talus {
 
-FluidPass::FluidPass(gpu::Device& device, const Scene& scene)
-    : device_(device), scene_(scene), view_(device, sizeof(layout::FluidView), gpu::Buffer::uniform) {
+FluidPass::FluidPass(gpu::Device& device, const Scene& scene, FarPasses& far_passes)
+    : device_(device), scene_(scene), far_(far_passes), view_(device, sizeof(layout::FluidView), gpu::Buffer::uniform) {
   resize(IVec2(1), IVec2(1));
 }
 
@@ -45,7 +45,7 @@ std::size_t FluidPass::gather_clusters(const DVec3& eye, const Lens& lens) {
 
 std::size_t FluidPass::draw(gpu::Commands& commands, const Frame& frame, const Lens& lens,
                             const layout::FluidView& view) {
-  const std::size_t quads = gather_clusters(frame.camera.position, lens);
+  const std::size_t quads = gather_clusters(frame.camera.position, lens) + far_.fluid_quads();
   if (quads == 0) return 0;
   if (!fronts_) compile();
   resize(frame.render_size, frame.effects.fluid_backs ? frame.render_size : IVec2(1));
@@ -56,6 +56,8 @@ std::size_t FluidPass::draw(gpu::Commands& commands, const Frame& frame, const L
 
   const auto draw_with = [&](const gpu::RasterPipeline& pipeline, const gpu::Attachments& attachments) {
     gpu::RasterPass pass = commands.raster("fluids", attachments);
+    if (attachments.color != nullptr) far_.draw_fluids(pass, view_);
+    if (slots == 0) return;
     pass.use(pipeline, {view_, cluster_table_, scene_.fluids().quads(), scene_.grid_table()});
     pass.indices(indices_);
     pass.draw_indexed(0, 6 * slots, 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/lens.hpp"
+#include "render/far/far_passes.hpp"
 #include "render/scene.hpp"
 
 namespace talus {
@@ -8,7 +8,7 @@ namespace talus {
 /// Rasterises the nearest surface of the fluids, and where they end behind it, for the lighting to shade.
 class FluidPass {
  public:
-  FluidPass(gpu::Device& device, const Scene& scene);
+  FluidPass(gpu::Device& device, const Scene& scene, FarPasses& far_passes);
 
   /// Returns how many quads were in view. If none, the textures are left as they were.
   std::size_t draw(gpu::Commands& commands, const Frame& frame, const Lens& lens, const layout::FluidView& view);
@@ -25,6 +25,7 @@ class FluidPass {
 
   gpu::Device& device_;
   const Scene& scene_;
+  FarPasses& far_;
   gpu::RasterPipeline fronts_;
   gpu::RasterPipeline backs_;  // What an eye within the fluid sees.
   gpu::RasterPipeline back_depths_;

@@ -88,6 +88,8 @@ struct CullView {
   vec2f pixels;
   f32 pixel_angle;
   u32 mesh_count;
+  vec4f portal_plane;     // Times clip x, y, w and 1, it is negative before the portal looked through. Or zero.
+  vec4f portal_window;    // That portal's least and greatest x and y in the picture.
   array<vec4u, 8> tiles;  // A bit for each tile of a cascade that is to be drawn.
 };
 
@@ -293,5 +295,183 @@ struct Lively {
 };
 
 constexpr f32 shadow_depth = 8192.0;  // Metres along the light that a cascade spans.
+
+struct PortalCorners {
+  array<vec4f, 4> corners;  // In clip space.
+};
+
+// Surface nets. far_grid.wgsl describes the words of a slot, and far_vertex.wgsl those of the pool.
+constexpr u32 net_side = 34;  // Samples.
+constexpr u32 net_parent_side = 18;
+constexpr u32 net_parent_base = net_side * net_side * (net_side + 12u);
+constexpr u32 net_slot_words = net_parent_base + net_parent_side * net_parent_side * (net_parent_side + 12u) + 256u;
+constexpr u32 net_tile = 9;             // Columns along a side of what one workgroup samples.
+constexpr u32 net_anchor_cells = 4096;  // Along a side of the cubes whose samples share an origin.
+constexpr u32 net_max_vertices = 0x7000;
+constexpr u32 net_fluid_words = 6;  // A quad.
+constexpr u32 net_emit_group = 64;
+constexpr u32 net_materials = 64;  // The table of entries has `net_slopes` for each; then the rivers' and each water's.
+constexpr u32 net_slopes = 64;
+constexpr u32 net_first_fluid = net_materials * net_slopes;
+constexpr u32 net_river = 0;  // The uses of a ribbon: it shapes the ground, paves it, or is a line painted on it.
+constexpr u32 net_road = 1;
+constexpr u32 net_line = 2;
+constexpr f32 net_line_reach = 3.0;  // Cells.
+constexpr u32 far_group = 64;
+constexpr u32 far_seen_before = 0;  // The stages of sifting.
+constexpr u32 far_unhidden = 1;
+constexpr u32 far_casters = 2;
+
+// Some columns of a grid. Lengths are cells from the grid's first sample, unless they say otherwise.
+struct NetTile {
+  vec3i first;  // That sample, from the origin of `anchors`.
+  f32 cell;     // Metres.
+  u32 base;
+  u32 side;
+  u32 columns;     // A byte each: the first x and z, and how many of each.
+  u32 upper_from;  // The y from which `upper_anchors` apply.
+  u32 anchors;     // These four are places in the inputs.
+  u32 upper_anchors;
+  u32 list;  // The numbers of its ops and then of its ribbons, from `first_op`.
+  u32 edits;
+  u32 first_op;
+  u32 op_count;
+  u32 ribbon_count;
+  u32 heights_only;
+  vec3f low;  // With `high`, the world's limits.
+  u32 is_limited;
+  vec3f high;
+  f32 swell;             // Of what is not ground, so that thin floors and walls are not lost between samples.
+  vec2f anchor_heights;  // Metres, as are the next two.
+  f32 floor;
+  f32 distance;
+};
+
+// An op, or a ribbon, whose heights are metres.
+struct NetOp {
+  vec3f center;
+  u32 kind;    // Four bits each of shape and mode, or of use and paint; and the material.
+  vec3f size;  // Half of it; or the way to the end of a capsule or ribbon.
+  f32 radius;
+  vec2f yaw;
+  f32 end_radius;
+  f32 thickness;
+  vec3f low;  // With `high`, the samples that it reaches.
+  f32 blend;
+  vec3f high;
+  f32 unused;
+};
+
+struct NetCounts {
+  u32 vertices;
+  u32 parents;
+  u32 quads;
+  u32 caps;
+  u32 fluid_quads;
+  u32 unused;
+  vec2f spare;
+};
+
+struct NetJob {
+  vec2f span;  // The heights between which a fluid's surface is the chunk's, in metres.
+  u32 slot;
+  u32 first_vertex;  // Words of a page.
+  u32 first_parent;
+  u32 first_quad;
+  u32 first_cap;
+  u32 first_fluid;
+};
+
+// A net that is to be sifted.
+struct NetItem {
+  vec3i origin;  // Its first sample, in voxels from the eye's.
+  u32 lod;
+  u32 first_vertex;
+  u32 first_parent;
+  u32 first_quad;
+  u32 quad_count;
+  u32 cap_count;
+  u32 capped_sides;
+  u32 coarser;
+  u32 finer;
+  vec2f morph;  // The distance at which it starts, and its rate.
+  u32 cubes;
+  u32 unused;
+  vec4u entries;  // Of its caps, and of its three paints.
+};
+
+struct NetFluidQuad {
+  vec3i origin;  // The corner of its chunk, in voxels from the eye's.
+  u32 word;      // With the level from bit 27.
+};
+
+struct FarView {
+  vec3f eye_fraction;  // From the centre of its voxel.
+  f32 voxel_size;
+  u32 stage;
+  f32 pixel_angle;
+  f32 eye_height;
+  f32 dither;  // Of the borders between colours, in quads.
+  vec2f noise_phase;
+  vec2f unused;
+};
+
+// Some props of one class. Positions are metres from the eye.
+struct PropItem {
+  vec3f origin;
+  f32 cell;
+  vec3f map_origin;  // Of the blocks in which the terrain shows them itself.
+  f32 map_scale;     // Blocks a metre; 0 if it never does.
+  u32 map;
+  u32 first;
+  u32 count;
+  u32 first_shape;
+  vec3f unused;
+  f32 reach;
+};
+
+struct PropShape {
+  vec4f heights;  // Of four rings around its crown.
+  vec4f radii;
+  vec4u entries;      // Of the three bands between them, and of its trunk.
+  vec4u model_quads;  // Where its three models start, coarsest first, and where the last ends.
+  vec3f unused;
+  f32 trunk_radius;
+};
+
+struct PropModel {
+  vec3f at;
+  f32 scale;
+  vec2f yaw;
+  vec2f lean;
+  u32 first_quad;
+  u32 end_quad;
+  f32 sun;
+  f32 unused;
+};
+
+struct BakeItem {
+  vec3f origin;
+  f32 cell;
+  u32 first;
+  u32 count;
+  f32 outwards;  // With `upwards`, the metres from a vertex at which its ray starts.
+  f32 upwards;
+};
+
+struct FarSun {
+  vec3f direction;
+  f32 eye_height;
+  u32 side;  // Heights along a square.
+  u32 square_count;
+  u32 box_count;
+  u32 steps;
+  f32 growth;  // From step to step.
+  f32 finest_reach;
+  f32 relief;  // No ground is this much higher than any other.
+  f32 unused;
+  array<vec4f, 20> squares;  // The first x and z from the eye, and the heights a metre.
+  array<vec4f, 256> boxes;   // The least corner from the eye, with 1 for a cut; then the greatest.
+};
 
 }  // namespace talus::layout

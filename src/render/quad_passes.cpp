@@ -17,9 +17,10 @@ constexpr int pyramid_tile = 1 << layout::pyramid_levels;  // Pixels.
 
 }  // namespace
 
-QuadPasses::QuadPasses(gpu::Device& device, const Scene& scene)
+QuadPasses::QuadPasses(gpu::Device& device, const Scene& scene, FarPasses& far_passes)
     : device_(device),
       scene_(scene),
+      far_(far_passes),
       cull_(device, load_shader(device, {"view.wgsl", "cull.wgsl"})),
       reduce_depth_(device, load_shader(device, {"view.wgsl", "pyramid.wgsl"})),
       clear_tiles_(device, load_shader(device, {"view.wgsl", "shadow_tiles.wgsl"}),
@@ -104,10 +105,14 @@ void QuadPasses::draw_camera(gpu::Commands& commands, const layout::CullView& vi
   const auto draw_stage = [&](Stage stage) {
     const Buffer& arguments = sift(commands, culled, stage);
     commands.copy(arguments, sizeof(Draw), statistics, stage * sizeof(Draw));
+    const Buffer* far_arguments = far_.sift(commands, {view, culled.view, pyramid_}, stage);
+    commands.copy(far_arguments != nullptr ? *far_arguments : lend(Draw()), sizeof(Draw), statistics,
+                  (2 + stage) * sizeof(Draw));
     // The depth alone tells where the sky is, so the surfaces need no clearing.
     gpu::RasterPass pass =
         commands.raster("surfaces", {.color = &surfaces, .depth = &depth, .clear_depth = stage == seen_before});
     draw(pass, surfaces_, arguments);
+    far_.draw(pass, indices_, stage);
   };
 
   draw_stage(seen_before);
@@ -127,12 +132,14 @@ void QuadPasses::draw_glass(gpu::Commands& commands, const gpu::Texture& surface
 void QuadPasses::draw_shadows(gpu::Commands& commands, const layout::CullView& view, const ShadowArea& area) {
   const Culled culled = cull(commands, view);
   const Buffer& arguments = sift(commands, culled, casters);
+  far_.sift(commands, {view, culled.view, pyramid_}, casters);
   gpu::RasterPass pass = commands.raster("shadows", {.depth = &area.map, .depth_layer = area.layer});
   pass.scissor(area.origin, area.size);
   pass.use(clear_tiles_, {culled.view});
   pass.draw(6 * layout::shadow_tiles * layout::shadow_tiles);
   // A quad that reaches beyond the cleared tiles writes the depths that are there already.
   draw(pass, depth_, arguments);
+  far_.draw(pass, indices_, casters);
 }
 
 }  // namespace talus

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "render/far/far_passes.hpp"
 #include "render/scene.hpp"
 #include "talus/gpu/commands.hpp"
 
@@ -18,7 +19,7 @@ class QuadPasses {
     std::array<std::uint32_t, 3> zero_offsets{};
     std::uint32_t quads = 0;
   };
-  using CameraDraws = std::array<Draw, 2>;
+  using CameraDraws = std::array<Draw, 4>;  ///< Both rounds of cubes, and then of nets.
 
   /// Part of one layer of a shadow map.
   struct ShadowArea {
@@ -28,9 +29,10 @@ class QuadPasses {
     IVec2 size;
   };
 
-  QuadPasses(gpu::Device& device, const Scene& scene);
+  QuadPasses(gpu::Device& device, const Scene& scene, FarPasses& far_passes);
 
   void begin_frame(bool sees_through_glass);
+  void rest() { clusters_ = {}, sifted_ = {}, sifted_glass_ = {}; }
   /// Fills the G-buffer, and copies the CameraDraws into `statistics`.
   void draw_camera(gpu::Commands& commands, const layout::CullView& view, const gpu::Texture& surfaces,
                    const gpu::Texture& depth, const gpu::Readback& statistics);
@@ -40,7 +42,7 @@ class QuadPasses {
   void draw_shadows(gpu::Commands& commands, const layout::CullView& view, const ShadowArea& area);
 
  private:
-  enum Stage { seen_before, unhidden, casters };
+  enum Stage { seen_before = layout::far_seen_before, unhidden = layout::far_unhidden, casters = layout::far_casters };
 
   struct Culled {
     const gpu::Buffer& view;
@@ -58,6 +60,7 @@ class QuadPasses {
 
   gpu::Device& device_;
   const Scene& scene_;
+  FarPasses& far_;
   gpu::ComputePipeline cull_;
   std::array<gpu::ComputePipeline, 3> sift_;
   gpu::ComputePipeline reduce_depth_;

@@ -7,6 +7,7 @@
 #include "render/compositor.hpp"
 #include "render/conditions.hpp"
 #include "render/plants.hpp"
+#include "render/portal_pass.hpp"
 #include "render/shaders.hpp"
 #include "render/shading.hpp"
 
@@ -43,8 +44,9 @@ Mat3 camera_axes(const Vec3& look) {
 }
 
 struct Renderer::State {
-  State(gpu::Device& gpu, std::size_t pool_quads, std::shared_ptr<OverlaySheets> textures)
-      : device(gpu), sheets(std::move(textures)), scene(gpu, pool_quads) {}
+  State(gpu::Device& gpu, std::size_t pool_quads, std::shared_ptr<OverlaySheets> textures,
+        std::shared_ptr<FarPool> far_pool)
+      : device(gpu), sheets(std::move(textures)), scene(gpu, pool_quads), far_scene(gpu, std::move(far_pool)) {}
 
   void adopt_settings(const Frame& frame);
   layout::Shading describe(const Frame& frame, const Lens& lens, const Daylight& daylight, bool blends) const;
@@ -54,9 +56,12 @@ struct Renderer::State {
   gpu::Device& device;
   std::shared_ptr<OverlaySheets> sheets;
   Scene scene;
-  QuadPasses quads{device, scene};
+  FarScene far_scene;
+  FarPasses far_passes{device, far_scene};
+  QuadPasses quads{device, scene, far_passes};
   Shadows shadows{device, quads};
-  FluidPass fluids{device, scene};
+  FluidPass fluids{device, scene, far_passes};
+  PortalPass portal{device};
   AmbienceTables ambience{device};
   LampClusters lamps{device};
   Occupancy occupancy{device, scene};
@@ -137,13 +142,18 @@ void Renderer::State::light_lamps(const Frame& frame, const Lens& lens, const la
 }
 
 Renderer::Renderer(gpu::Device& device, std::size_t pool_quads, std::shared_ptr<OverlaySheets> sheets)
-    : state_(std::make_unique<State>(device, pool_quads, std::move(sheets))) {
+    : state_(std::make_unique<State>(device, pool_quads, std::move(sheets), std::make_shared<FarPool>(device))) {
   TALUS_ASSERT(pool_quads >= layout::max_pages && pool_quads <= default_pool_quads);
 }
+
+Renderer::Renderer(gpu::Device& device, const Renderer& first)
+    : state_(
+          std::make_unique<State>(device, default_pool_quads, first.state_->sheets, first.state_->far_scene.pool())) {}
 
 Renderer::~Renderer() = default;
 
 MeshStore& Renderer::meshes() { return state_->scene; }
+FarTerrain& Renderer::far_terrain() { return state_->far_scene; }
 OverlayTextures& Renderer::textures() { return *state_->sheets; }
 std::size_t Renderer::mesh_count() const { return state_->scene.mesh_count(); }
 std::size_t Renderer::quad_count() const { return state_->scene.quad_count(); }
@@ -165,7 +175,8 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   const bool blends = frame.kind != Frame::Kind::coverage && frame.effects.antialiasing;
   layout::Shading description = state.describe(frame, lens, daylight, blends);
 
-  const std::vector<DBox> changed = state.scene.upload(eye);
+  std::vector<DBox> changed = state.scene.upload(eye);
+  state.far_passes.begin_frame(commands, frame, daylight.light, changed);
   const bool lit = frame.kind != Frame::Kind::coverage;
   state.quads.begin_frame(frame.effects.glass && lit);
   state.shadows.update(commands, eye, daylight.light, changed, frame.kind != Frame::Kind::live);
@@ -176,12 +187,15 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   receipt.lamps = state.lamps.count();
   state.shading.uniforms().set(description);
   if (lit) state.occupancy.update(commands, state.shading.uniforms());
-  const layout::CullView view{.row_x = lens.row(0, description.jitter.x),
-                              .row_y = lens.row(1, description.jitter.y),
-                              .row_z = lens.row(2),
-                              .pixels = frame.render_size,
-                              .pixel_angle = description.pixel_angle};
+  layout::CullView view{.row_x = lens.row(0, description.jitter.x),
+                        .row_y = lens.row(1, description.jitter.y),
+                        .row_z = lens.row(2),
+                        .pixels = frame.render_size,
+                        .pixel_angle = description.pixel_angle};
+  if (frame.portal && frame.portal_picture == nullptr) look_only_through(*frame.portal, view);
   state.quads.draw_camera(commands, view, state.shading.surfaces(), state.shading.depth(), receipt.draws);
+  if (frame.portal && frame.portal_picture != nullptr)
+    state.portal.draw(commands, *frame.portal, view, {&state.shading.surfaces(), &state.shading.depth()});
   if (lit && frame.effects.plant_density > 0)
     state.plants.draw(commands, state.shading.uniforms(), state.shading.surfaces(), state.shading.depth());
   if (description.has_glass != 0)
@@ -193,7 +207,7 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   const bool lively = state.ambience.update(frame, lens, has_fluid) || receipt.lamps > 0 || !state.device.software();
   receipt.particles = state.ambience.billboard_count();
   const gpu::Texture& picture =
-      lit ? state.shading.shade(commands, frame, lively) : state.shading.coverage(commands, has_fluid);
+      lit ? state.shading.shade(commands, frame, lively) : state.shading.coverage(commands, frame, has_fluid);
   if (frame.shown) state.compositor.draw(commands, picture, frame.overlay, target);
   TALUS_TRY(commands.submit());
 
@@ -202,6 +216,18 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   state.previous_lens = lens;
   state.blended_frames = frame.kind == Frame::Kind::live ? state.blended_frames + 1 : 0;
   return {};
+}
+
+void Renderer::rest() {
+  State& state = *state_;
+  if (!std::exchange(state.effects, {})) return;
+  const Effects none{.shadow_cascades = 0, .occupancy_side = 64, .sky_rays = 0, .lamp_rays = 0};
+  state.shadows.configure(none);
+  state.occupancy.configure(none);
+  state.shading.prepare({.effects = none});
+  state.quads.rest();
+  state.far_passes.rest();
+  state.far_scene.rest();
 }
 
 std::size_t Renderer::poll() {

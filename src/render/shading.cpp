@@ -187,9 +187,11 @@ const Texture& PixelPasses::shade(gpu::Commands& commands, const Frame& frame, b
   return developed_;
 }
 
-const Texture& PixelPasses::coverage(gpu::Commands& commands, bool has_fluid) {
+const Texture& PixelPasses::coverage(gpu::Commands& commands, const Frame& frame, bool has_fluid) {
   if (!coverage_) coverage_ = {device_, load_shader(device_, {"coverage.wgsl"})};
-  commands.compute("coverage", coverage_, {surfaces_, depth_, developed_, has_fluid ? inputs_.fluids.depth() : depth_},
+  commands.compute("coverage", coverage_,
+                   {surfaces_, depth_, developed_, has_fluid ? inputs_.fluids.depth() : depth_,
+                    frame.portal_picture != nullptr ? *frame.portal_picture : nothing_},
                    groups_covering(developed_.size()));
   return developed_;
 }

@@ -39,7 +39,7 @@ class PixelPasses {
 
   /// Both return the picture. Unless it is `lively`, it has no fluids, particles or lamps.
   const gpu::Texture& shade(gpu::Commands& commands, const Frame& frame, bool lively);
-  const gpu::Texture& coverage(gpu::Commands& commands, bool has_fluid);
+  const gpu::Texture& coverage(gpu::Commands& commands, const Frame& frame, bool has_fluid);
 
  private:
   // One dispatch. What it leaves null, its shader does not use.

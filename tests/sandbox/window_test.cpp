@@ -120,6 +120,26 @@ TEST_F(Sandbox, WalkUpAndBombTheTowersLegsAndItTopplesAndSleeps) {
   EXPECT_EQ(vector("largest/position"), resting_place);
 }
 
+TEST_F(Sandbox, TheFreeCameraFliesThroughAPortalAndEachWorldGetsItsOwnSave) {
+  const std::string frames = saves.file("frames");
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--at", "300,1.62,0", "--look", "1,0,0", "--set", "view_distance=60",
+                                 "--screenshots", frames, "--screenshot-every", "1000"}));
+  EXPECT_NEAR(vector("position").x, 300, 0.01);
+  send({"key", "F1", "key", "v", "click", "5", "click", "5"});
+  AWAIT(number("portal") == 2 && flag("free_camera") && number("speed") == 15);
+  send({"keydown", "w"});
+  AWAIT(number("world") == 2);
+  send({"keyup", "w", "key", "F7"});
+  AWAIT(text("settings/overlay") == "chunks" && std::abs(vector("eye").x) < 20);
+  send({"key", "Escape"});
+  AWAIT(!flag("captured"));
+  send({"key", "Escape"});
+  EXPECT_EQ(game->finish().status, 0);
+  EXPECT_TRUE(std::filesystem::exists(frames + "/frame-00001.png"));
+  const auto is_save = [](const std::filesystem::path& path) { return path.extension() == ".talus"; };
+  EXPECT_EQ(std::ranges::count_if(std::filesystem::directory_iterator(saves.path()), is_save), 2);
+}
+
 TEST_F(Sandbox, KeysWalkJumpAndFly) {
   ASSERT_NO_FATAL_FAILURE(start({"flat"}));
   ASSERT_NO_FATAL_FAILURE(look_along({1, -0.3, 0}));

@@ -23,6 +23,7 @@ struct ClientFrame {
 
   Viewpoint camera;
   std::vector<OverlayList> overlay;
+  std::string screenshot;  ///< If a layer names a file, the frame goes there as a PNG.
 };
 
 /// One part of what a window shows and does: a game, a menu, a panel.
@@ -64,6 +65,7 @@ class Client {
 
   std::unique_ptr<Window> window_;
   std::unique_ptr<Display> display_;
+  std::atomic<bool>& pool_full_;
   HostThread host_;
   IVec2 size_;
   Clock::time_point opened_ = Clock::now();

@@ -15,6 +15,15 @@ class JobSystem;
 struct Events;
 struct Snapshot;
 
+struct TerrainStats {
+  bool has_horizon = false;    ///< There is ground everywhere, if only coarse.
+  std::size_t pool_bytes = 0;  ///< Of nets and props, in all worlds.
+  std::size_t pool_capacity = 0;
+  double cube_pool_share = 0;
+  std::size_t net_quads = 0;
+  std::size_t props = 0;
+};
+
 struct FrameStats {
   double gpu_ms = 0;            ///< Of the latest frame that the GPU has finished.
   std::size_t quads_drawn = 0;  ///< What culling left for the camera in that frame.
@@ -23,8 +32,9 @@ struct FrameStats {
   std::size_t particles_drawn = 0;
   std::size_t meshes = 0;        ///< Of chunks of the terrain and of bodies.
   std::size_t pending_jobs = 0;  ///< Meshes that are wanted and not yet made. 0 when the view is complete.
-  bool pool_full = false;        ///< Detail was lowered to fit the quad pool.
-  IVec2 render_size{0};          ///< Pixels, before scaling to the window.
+  bool pool_full = false;        ///< Detail was lowered to fit a pool.
+  TerrainStats terrain;
+  IVec2 render_size{0};  ///< Pixels, before scaling to the window.
   int devices_lost = 0;
   std::string preset;  ///< "low", "medium" or "high".
   std::string adapter;
@@ -52,6 +62,8 @@ class Display {
   Result<> draw(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
                 std::span<const Events> events, std::span<const OverlayList> overlay);
 
+  /// The next `draw` writes a PNG instead of presenting, and waits for it.
+  void save_next_frame(std::string path);
   /// Loses the GPU, as a driver's restart would.
   void lose_device();
 

@@ -20,6 +20,8 @@ class FirstPersonCamera {
   /// The eye glides over the steps that the feet take at once.
   void follow(const PlayerState& player, double fraction, double elapsed);
 
+  void move_to(const DVec3& eye);
+
   Viewpoint view() const;
   /// Level unit vectors.
   Vec3 ahead() const;

@@ -53,8 +53,8 @@ Result<std::string> encode_png(const Image& image, PngEffort effort = PngEffort:
 /// Replaces `path` atomically with that.
 Result<> write_png(const std::string& path, const Image& image);
 
-/// Adds the `shot` command, and the settings of every picture and window: `view_distance`, `detail_distance`,
-/// `render_scale`, `shadows`, `particles` and `field_of_view`.
+/// Adds the `shot` command, `sample` on the GPU, and the settings of every picture and window: `view_distance`,
+/// `detail_distance`, `render_scale`, `shadows`, `particles` and `field_of_view`.
 void add_picture_commands(Host& host);
 
 }  // namespace talus

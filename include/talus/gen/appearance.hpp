@@ -107,6 +107,7 @@ struct Appearance {
   std::vector<Mass> masses;  ///< In order. They stand in for the level in far shadows.
 
   bool smooth = false;  ///< The style that the level asks for.
+  bool roofed = false;  ///< Its solids go up without end, so it has no open sky.
 };
 
 }  // namespace talus::gen

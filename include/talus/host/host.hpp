@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <iosfwd>
 #include <map>
@@ -74,6 +75,9 @@ class Host {
   /// Is told how the reading or writing of a model is going, on the thread that runs the command. It starts empty.
   std::function<void(std::string_view stage, double share)>& progress() { return progress_; }
 
+  /// What `status` reports. Whatever draws the world sets it, from any thread.
+  std::atomic<bool>& pool_full() { return pool_full_; }
+
   /// The current world; the default one if none was opened.
   Simulation& simulation();
   /// What the current world is made from.
@@ -106,6 +110,7 @@ class Host {
   std::unique_ptr<State> state_;
   std::function<void(std::string_view, double)> progress_;
   GpuSampler gpu_sampler_;
+  std::atomic<bool> pool_full_ = false;
 };
 
 /// The reply of `carve`, for a game's own destructive commands.

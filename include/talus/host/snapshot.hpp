@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "talus/host/portal.hpp"
 #include "talus/host/session.hpp"
 #include "talus/host/settings.hpp"
 #include "talus/physics/states.hpp"
@@ -22,15 +23,23 @@ struct BodySnapshot {
   bool asleep = false;
 };
 
+/// Tells that a world's level was replaced while it ran, so that a view can keep what still holds.
+struct LevelRevision {
+  std::weak_ptr<GeneratedChunks> replaced;
+  std::optional<std::vector<DBox>> changed;  ///< Where the ground may differ, in metres. Nothing means everywhere.
+  std::shared_ptr<const LevelRevision> earlier;
+};
+
 /// All that is needed to draw a world at one moment. It never changes, so any thread may read it. Compare pointers
 /// with an earlier snapshot's to find what did change.
 struct Snapshot {
   std::uint64_t tick = 0;
   double voxel_size = 0.1;
   std::shared_ptr<const Palette> palette;
-  std::shared_ptr<GeneratedChunks> generated;  ///< The untouched terrain. Another pointer means another world.
-  std::shared_ptr<const Level> level;          ///< What `generated` comes from.
-  std::optional<IBox> limits;                  ///< The voxels of a bounded world; outside them the level is air.
+  std::shared_ptr<GeneratedChunks>
+      generated;                       ///< The untouched terrain. Another pointer means another world or a `revision`.
+  std::shared_ptr<const Level> level;  ///< What `generated` comes from.
+  std::optional<IBox> limits;          ///< The voxels of a bounded world; outside them the level is air.
   std::shared_ptr<const EditedChunks> edited;  ///< Terrain chunks that replace the generated ones.
   std::vector<BodySnapshot> bodies;            ///< By ascending id.
   std::optional<PlayerState> player;
@@ -39,6 +48,13 @@ struct Snapshot {
   std::shared_ptr<const Settings> settings;
   double tick_ms = 0;  ///< How long the last tick took.
   SessionStatus session;
+  std::shared_ptr<const LevelRevision> revision;  ///< The one that led to `generated`, if any.
+
+  std::string level_name;
+  int world_number = 1;  ///< Among those that are loaded, from 1.
+  int world_count = 1;
+  std::optional<Portal> portal;
+  std::shared_ptr<const Snapshot> beyond;  ///< The world that `portal` shows. It has no portal itself.
 };
 
 }  // namespace talus

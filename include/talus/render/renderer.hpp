@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,6 +18,11 @@ namespace talus {
 namespace gen {
 struct Appearance;
 }
+
+class FarTerrain;
+
+/// The corners of a portal, in order round it, as metres from the eye.
+using PortalWindow = std::array<Vec3, 4>;
 
 struct Frame {
   enum class Kind {
@@ -42,6 +48,8 @@ struct Frame {
   Ambience ambience;
   /// What shows in the pixels of portals: a finished picture of the other world, through the same lens.
   const gpu::Texture* portal_picture = nullptr;
+  /// With that picture, where it shows. Without, this frame is to be such a picture: only what lies beyond is drawn.
+  std::optional<PortalWindow> portal;
   std::span<const OverlayList> overlay;
 };
 
@@ -64,17 +72,23 @@ class Renderer {
   /// a renderer whose device was lost.
   explicit Renderer(gpu::Device& device, std::size_t pool_quads = default_pool_quads,
                     std::shared_ptr<OverlaySheets> sheets = std::make_shared<OverlaySheets>());
+  /// For another world. It shares the far terrain's pool and the overlay's textures with `first`.
+  Renderer(gpu::Device& device, const Renderer& first);
   ~Renderer();
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
 
   MeshStore& meshes();
+  FarTerrain& far_terrain();
   OverlayTextures& textures();
   std::size_t mesh_count() const;
   std::size_t quad_count() const;
 
   /// `target` is an 8-bit attachment.
   Result<> draw(const Frame& frame, const gpu::Texture& target);
+
+  /// Keeps the meshes, and gives up the memory that only drawing needs.
+  void rest();
 
   /// Collects the reports of finished frames, and returns how many are unfinished.
   std::size_t poll();

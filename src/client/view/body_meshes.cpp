@@ -100,7 +100,7 @@ bool BodyMeshes::commit_change() {
   bool all_fit = true;
   for (const auto& [id, job] : std::exchange(jobs_, {})) {
     Body& body = bodies_.at(id);
-    for (const auto& [position, quads] : job->meshes) {
+    for (const auto& [position, quads, net] : job->result) {
       if (const auto old = body.meshes.extract(position)) store_.remove_mesh(old.mapped());
       if (quads.empty()) continue;
       const std::optional<MeshStore::MeshId> mesh = store_.add_mesh(body.grid, position, quads);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "client/view/chunk_quads.hpp"
+#include "talus/render/far_terrain.hpp"
 
 namespace talus {
 namespace {
@@ -11,7 +12,8 @@ namespace {
 constexpr Voxel as_generated = non_solid_bit;  // No palette has this entry.
 
 struct Tally {
-  int placed = 0;  // These three count solid voxels.
+  int placed = 0;  // These four count solid voxels.
+  int built = 0;   // Those placed where none was.
   int removed = 0;
   int remaining = 0;
   int wet = 0;
@@ -21,6 +23,7 @@ struct Tally {
 
   void add(const Tally& above) {
     placed += above.placed;
+    built += above.built;
     removed += above.removed;
     remaining += above.remaining;
     wet += above.wet;
@@ -31,8 +34,9 @@ struct Tally {
 
   // Half a line of voxels through the cell is enough, so that a thin tower is seen from afar.
   Voxel solid_verdict(int lod) const {
-    if (2 * placed >= 1 << lod) return top;
-    return removed >= remaining ? air : as_generated;
+    if (2 * built >= 1 << lod) return top;
+    if (removed >= remaining) return air;
+    return 2 * placed >= 1 << lod ? top : as_generated;
   }
 
   // For the cell at height `y`. A few drops do not fill it.
@@ -101,9 +105,27 @@ std::vector<Tally> tally_level_one(const Chunk& generated, const Chunk& edited, 
     tallies[cell_index(voxel >> 1, 1)].add({.placed = 1, .top = edited.at(voxel)});
   });
   count_into(tallies, Mask(generated.solid()).remove(edited.solid()), &Tally::removed);
+  count_into(tallies, Mask(edited.solid()).remove(generated.solid()), &Tally::built);
   count_into(tallies, edited.solid(), &Tally::remaining);
   if (edited.may_hold_passable()) tally_fluid(tallies, edited, palette);
   return tallies;
+}
+
+// What was built within a cell that is larger than a chunk.
+struct Pile {
+  IBox chunks;
+  Voxel top = air;
+};
+
+void add_exact_samples(const Chunk& generated, const EditedChunks::Entry& edit, const IBox& cube,
+                       std::vector<Voxel>& samples) {
+  const ChunkRef edited = edit.chunk->chunk();
+  const Mask placed = placed_voxels(generated, *edited);
+  for_each_cell(cube.intersection(voxels_of(edit.position)), [&](const IVec3& sample) {
+    const IVec3 local = within_chunk(sample);
+    samples[sample_index(cube, sample)] =
+        (edited->solid().test(local) ? edited->at(local) : air) | (placed.test(local) ? 0 : GridSource::emptied);
+  });
 }
 
 }  // namespace
@@ -120,10 +142,12 @@ struct CoarseEdits::Patch {
       });
       tallies = std::move(coarser);
     }
+    is_built = 2 * tallies[0].built >= chunk_edge;
   }
 
   std::weak_ptr<const EditedChunk> source;
   std::array<std::vector<Verdict>, chunk_shift> levels;  // From level 1.
+  bool is_built = false;
 };
 
 std::shared_ptr<const CoarseEdits::Patch> CoarseEdits::patch_for(GeneratedChunks& generated, const Palette& palette,
@@ -157,6 +181,39 @@ ChunkRef CoarseEdits::apply(GeneratedChunks& generated, const Palette& palette, 
   }
   for (const auto& [voxel, where] : paints) chunk = chunk->painted(where, voxel);
   return chunk;
+}
+
+std::vector<Voxel> CoarseEdits::samples(GeneratedChunks& generated, const Palette& palette, const IBox& cube, int lod,
+                                        std::span<const EditedChunks::Entry> edits) {
+  std::vector<Voxel> samples;
+  std::map<IVec3, Pile, CellOrder> piles;
+  for (const EditedChunks::Entry& edit : edits) {
+    const IVec3 origin = chunk_origin(edit.position) >> lod;
+    const int patch_lod = std::min(lod, chunk_shift);
+    const IBox cells = cells_at(patch_lod).moved(origin).intersection(cube);
+    if (cells.empty()) continue;
+    samples.resize(static_cast<std::size_t>(cube.size().x) * cube.size().y * cube.size().z);
+    if (lod == 0) {
+      add_exact_samples(*generated.chunk(edit.position), edit, cube, samples);
+      continue;
+    }
+    const std::shared_ptr<const Patch> patch = patch_for(generated, palette, edit);
+    if (lod > patch_lod && patch->is_built) {
+      Pile& pile = piles[origin];
+      if (pile.chunks.empty() || edit.position.y + 1 >= pile.chunks.max.y) pile.top = patch->levels.back()[0].solid;
+      pile.chunks = pile.chunks.merged({edit.position, edit.position + 1});
+    }
+    // A large cell's sample lies in the first of its chunks.
+    if (lod > patch_lod && (patch->is_built || origin * (1 << (lod - patch_lod)) != edit.position)) continue;
+    for_each_cell(cells, [&](const IVec3& cell) {
+      const Voxel solid = patch->levels[patch_lod - 1][cell_index(cell - origin, patch_lod)].solid;
+      if (solid != as_generated) samples[sample_index(cube, cell)] = solid == air ? GridSource::emptied : solid;
+    });
+  }
+  for (const auto& [cell, pile] : piles) {
+    if (2 * max_component(pile.chunks.size()) >= 1 << (lod - chunk_shift)) samples[sample_index(cube, cell)] = pile.top;
+  }
+  return samples;
 }
 
 }  // namespace talus

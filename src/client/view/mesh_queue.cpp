@@ -1,5 +1,6 @@
 #include "client/view/mesh_queue.hpp"
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <mutex>
@@ -11,11 +12,11 @@ namespace talus {
 struct MeshQueue::Shared : std::enable_shared_from_this<Shared> {
   explicit Shared(JobSystem& system) : jobs(system), workers(system.threads() - 1) {}
 
-  std::shared_ptr<MeshJob> take() {
+  std::shared_ptr<QueuedJob> take() {
     const std::scoped_lock lock(mutex);
     for (auto& line : lines) {
       while (!line.empty()) {
-        std::shared_ptr<MeshJob> job = line.front().lock();
+        std::shared_ptr<QueuedJob> job = line.front().lock();
         line.pop_front();
         if (job) return job;
       }
@@ -24,16 +25,16 @@ struct MeshQueue::Shared : std::enable_shared_from_this<Shared> {
   }
 
   bool run_one() {
-    const std::shared_ptr<MeshJob> job = take();
+    const std::shared_ptr<QueuedJob> job = take();
     if (!job) return false;
-    job->meshes = std::exchange(job->work, nullptr)();
+    std::exchange(job->work, nullptr)();
     job->done = true;
     return true;
   }
 
   // With the mutex held.
   void employ_worker() {
-    if (employed == workers || (lines[0].empty() && lines[1].empty())) return;
+    if (employed == workers || std::ranges::all_of(lines, [](const auto& line) { return line.empty(); })) return;
     ++employed;
     jobs.submit([self = shared_from_this()] {
       self->run_one();
@@ -46,7 +47,7 @@ struct MeshQueue::Shared : std::enable_shared_from_this<Shared> {
   JobSystem& jobs;
   const int workers;
   std::mutex mutex;
-  std::array<std::deque<std::weak_ptr<MeshJob>>, 2> lines;  // By priority.
+  std::array<std::deque<std::weak_ptr<QueuedJob>>, 3> lines;  // By priority.
   int employed = 0;
 };
 
@@ -57,13 +58,10 @@ MeshQueue::~MeshQueue() {
   for (auto& line : shared_->lines) line.clear();
 }
 
-std::shared_ptr<MeshJob> MeshQueue::add(Priority priority, std::function<std::vector<MeshedChunk>()> work) {
-  auto job = std::make_shared<MeshJob>();
-  job->work = std::move(work);
+void MeshQueue::enqueue(Priority priority, const std::shared_ptr<QueuedJob>& job) {
   const std::scoped_lock lock(shared_->mutex);
   shared_->lines[static_cast<std::size_t>(priority)].push_back(job);
   shared_->employ_worker();
-  return job;
 }
 
 bool MeshQueue::help() { return shared_->run_one(); }

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "client/ambience/ambience_model.hpp"
-#include "client/view/world_view.hpp"
+#include "client/view/stages.hpp"
 #include "talus/client/pictures.hpp"
-#include "talus/render/renderer.hpp"
 
 namespace talus {
 
@@ -25,9 +23,7 @@ class Studio {
 
  private:
   std::unique_ptr<gpu::Device> device_;
-  Renderer renderer_;
-  WorldView view_;
-  AmbienceModel ambience_;
+  Stages stages_;
 };
 
 }  // namespace talus

@@ -15,21 +15,23 @@ constexpr double terrain_share = 0.875;
 // Past this many, comparing voxels to spare a neighbour would delay the frame.
 constexpr std::size_t most_compared_chunks = 512;
 
-int index_in_block(const IVec3& chunk) { return (chunk.x & 1) | (chunk.y & 1) << 1 | (chunk.z & 1) << 2; }
-int bit_in_block(const IVec3& chunk) { return 1 << index_in_block(chunk); }
-IBox chunks_in(const IVec3& block) { return {block * 2, block * 2 + 2}; }
-
 }  // namespace
 
-TerrainMeshes::TerrainMeshes(MeshStore& store, MeshQueue& queue, TerrainSource source, double voxel_size, int levels)
-    : store_(store), queue_(queue), source_(std::move(source)), levels_(levels) {
+TerrainMeshes::TerrainMeshes(MeshStore& store, FarTerrain* far_terrain, MeshQueue& queue, TerrainSource source,
+                             int levels)
+    : store_(store), far_(far_terrain), queue_(queue), source_(std::move(source)), levels_(levels) {
   for (int lod = 0; lod < levels; ++lod) {
-    levels_[lod].grid = store.add_grid({.voxel_size = std::ldexp(voxel_size, lod), .lod = lod});
+    levels_[lod].grid = store.add_grid(
+        {.voxel_size = std::ldexp(source_.world.voxel_size, lod), .lod = lod, .unseen = source_.style.has_nets(lod)});
   }
+  source_.edited->for_each([&](const IVec3& at, const EditedChunkRef&) {
+    source_.edited_bounds = source_.edited_bounds.merged({at, at + 1});
+  });
+  if (far_ != nullptr) far_->open(source_.world);
 }
 
 TerrainMeshes::~TerrainMeshes() {
-  for (Level& level : levels_) {
+  for (Tier& level : levels_) {
     for (auto& [position, block] : level.blocks) remove_meshes(block, 0xff);
     store_.remove_grid(level.grid);
   }
@@ -37,8 +39,32 @@ TerrainMeshes::~TerrainMeshes() {
 
 std::size_t TerrainMeshes::block_count() const {
   std::size_t count = 0;
-  for (const Level& level : levels_) count += level.blocks.size();
+  for (const Tier& level : levels_) count += level.blocks.size();
   return count;
+}
+
+std::vector<IVec3> TerrainMeshes::shown_blocks(int lod) const {
+  std::vector<IVec3> shown;
+  for (const auto& [position, block] : levels_[lod].blocks) {
+    if (block.shown) shown.push_back(position);
+  }
+  return shown;
+}
+
+std::vector<IVec3> TerrainMeshes::drawn_chunks(int lod) const {
+  std::vector<IVec3> drawn;
+  for (const auto& [position, block] : levels_[lod].blocks) {
+    for_each_cell(block.shown ? chunks_in(position) : IBox(), [&](const IVec3& chunk) {
+      const FarMesh* net = block.nets.at(chunk);
+      const bool has_surface = net != nullptr ? net->has_surface() : block.meshes[index_in_block(chunk)].has_value();
+      if (has_surface && (block.refined & bit_in_block(chunk)) == 0) drawn.push_back(chunk);
+    });
+  }
+  return drawn;
+}
+
+bool TerrainMeshes::has_horizon() const {
+  return std::ranges::all_of(levels_.back().blocks, [](const auto& entry) { return entry.second.shown; });
 }
 
 TerrainMeshes::Block* TerrainMeshes::find(const IVec3& position, int lod) {
@@ -53,18 +79,19 @@ TerrainMeshes::Chunks TerrainMeshes::needed(const Block& block) const {
 }
 
 void TerrainMeshes::choose(const Rings& rings, bool still) {
-  rings_ = rings;
+  const bool morphs_alike = std::exchange(rings_, rings).morphs_like(rings);
   still_ = still;
   idle_ = false;
-  for (Level& level : levels_) {
+  for (Tier& level : levels_) {
     for (auto& [position, block] : level.blocks) {
       block.wanted = false;
       block.to_refine = 0;
+      if (!morphs_alike) level.to_present.insert(position);
     }
   }
   const int top = levels() - 1;
   for_each_cell(rings.roots(), [&](const IVec3& position) {
-    if (rings_.wants(position, top, find(position, top) != nullptr)) want(position, top);
+    if (rings_.wants(position, top)) want(position, top);
   });
 }
 
@@ -73,10 +100,17 @@ void TerrainMeshes::want(const IVec3& position, int lod) {
   block.wanted = true;
   if (lod == 0) return;
   for_each_cell(chunks_in(position), [&](const IVec3& chunk) {
-    if (!rings_.wants(chunk, lod - 1, (block.refined & bit_in_block(chunk)) != 0)) return;
+    if (!rings_.wants(chunk, lod - 1)) return;
     block.to_refine |= bit_in_block(chunk);
     want(chunk, lod - 1);
   });
+}
+
+void TerrainMeshes::cancel_job(Block& block) {
+  block.stale |= std::exchange(block.in_job, 0);
+  block.opaque_stale |= std::exchange(block.opaque_in_job, 0);
+  block.job.reset();
+  block.nets.cancel();
 }
 
 void TerrainMeshes::invalidate(const IBox& chunks, int lod, Parts parts) {
@@ -87,21 +121,46 @@ void TerrainMeshes::invalidate(const IBox& chunks, int lod, Parts parts) {
     block->stale |= bit_in_block(chunk);
     if (parts == Parts::all) block->opaque_stale |= bit_in_block(chunk);
     // A first job runs on, or a block that is edited in every frame would never arrive.
-    if (block->built) {
-      block->stale |= std::exchange(block->in_job, 0);
-      block->opaque_stale |= std::exchange(block->opaque_in_job, 0);
-      block->job.reset();
-    }
+    if (block->built) cancel_job(*block);
   });
 }
 
 // Chunks that were passed over as buried need caps once a neighbour is edited.
 void TerrainMeshes::unearth_around(const IVec3& edited) {
-  for (int lod = 0; lod < levels(); ++lod) {
+  for (int lod = 0; lod < levels() && !source_.style.has_nets(lod); ++lod) {
     for_each_cell({(edited >> lod) - 1, (edited >> lod) + 2}, [&](const IVec3& chunk) {
       const Block* block = find(chunk >> 1, lod);
       if (block != nullptr && !block->meshes[index_in_block(chunk)]) invalidate({chunk, chunk + 1}, lod);
     });
+  }
+}
+
+void TerrainMeshes::invalidate_edit(const IVec3& position, const EditedChunks& earlier, bool may_compare) {
+  const auto chunk_in = [&](const EditedChunks& map) {
+    const EditedChunkRef* chunk = map.find(position);
+    return chunk != nullptr ? (*chunk)->chunk() : source_.generated->chunk(position);
+  };
+  const bool was_edited = earlier.find(position) != nullptr;
+  const bool stays_edited = was_edited && source_.edited->find(position) != nullptr;
+  const bool is_smooth = source_.style.has_nets(0);
+  bool coarse_solids_stay = false;
+  // A net takes every sample of an edited chunk from its voxels.
+  if (may_compare && (stays_edited || !is_smooth)) {
+    const ChunkRef before = chunk_in(earlier);
+    const ChunkRef after = chunk_in(*source_.edited);
+    const bool only_fluid = differ_only_in_fluid(*before, *after, *source_.palette);
+    if (!only_fluid) invalidate(chunks_affected(position, *before, *after, *source_.palette), 0);
+    invalidate(fluid_chunks_affected(position, *before, *after), 0,
+               is_smooth && !only_fluid ? Parts::all : Parts::fluid);
+    coarse_solids_stay = only_fluid && stays_edited;
+  } else {
+    invalidate({position - 1, position + 2}, 0);
+  }
+  if (!was_edited) unearth_around(position);
+  for (int lod = 1; lod < levels(); ++lod) {
+    const IBox voxels{chunk_origin(position) >> lod, ((chunk_origin(position + 1) - 1) >> lod) + 1};
+    if (!coarse_solids_stay) invalidate(chunks_of(voxels.grown(source_.style.has_nets(lod) ? 2 : 1)), lod);
+    if (source_.style.has_cubes(lod)) invalidate(chunks_of(voxels.grown(2)), lod, Parts::fluid);
   }
 }
 
@@ -110,30 +169,11 @@ void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited, std
   idle_ = false;
   source_.palette = std::move(palette);
   const std::shared_ptr<const EditedChunks> earlier = std::exchange(source_.edited, std::move(edited));
-  const auto chunk_in = [&](const EditedChunks& map, const IVec3& position) {
-    const EditedChunkRef* chunk = map.find(position);
-    return chunk != nullptr ? (*chunk)->chunk() : source_.generated->chunk(position);
-  };
   std::size_t compared = 0;
   source_.edited->for_each_difference(*earlier, [&](const IVec3& position) {
-    const bool was_edited = earlier->find(position) != nullptr;
-    bool coarse_solids_stay = false;
-    if ((was_edited || find(position >> 1, 0) != nullptr) && ++compared <= most_compared_chunks) {
-      const ChunkRef before = chunk_in(*earlier, position);
-      const ChunkRef after = chunk_in(*source_.edited, position);
-      const bool only_fluid = differ_only_in_fluid(*before, *after, *source_.palette);
-      if (!only_fluid) invalidate(chunks_affected(position, *before, *after, *source_.palette), 0);
-      invalidate(fluid_chunks_affected(position, *before, *after), 0, Parts::fluid);
-      coarse_solids_stay = only_fluid && was_edited && source_.edited->find(position) != nullptr;
-    } else {
-      invalidate({position - 1, position + 2}, 0);
-    }
-    if (!was_edited) unearth_around(position);
-    for (int lod = 1; lod < levels(); ++lod) {
-      const IBox voxels{chunk_origin(position) >> lod, ((chunk_origin(position + 1) - 1) >> lod) + 1};
-      if (!coarse_solids_stay) invalidate(chunks_of(voxels.grown(1)), lod);
-      invalidate(chunks_of(voxels.grown(2)), lod, Parts::fluid);
-    }
+    source_.edited_bounds = source_.edited_bounds.merged({position, position + 1});
+    const bool is_at_hand = earlier->find(position) != nullptr || find(position >> 1, 0) != nullptr;
+    invalidate_edit(position, *earlier, is_at_hand && ++compared <= most_compared_chunks);
   });
   for (int lod = 0; lod < levels(); ++lod) {
     for (const IVec3& position : levels_[lod].changing) {
@@ -143,13 +183,43 @@ void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited, std
   }
 }
 
-bool TerrainMeshes::change_is_ready() const {
-  return std::ranges::all_of(levels_, [](const Level& level) {
-    return std::ranges::all_of(level.changing, [&](const IVec3& position) {
-      const auto found = level.blocks.find(position);
-      return found == level.blocks.end() || !found->second.built || !found->second.job || found->second.job->done;
-    });
-  });
+bool TerrainMeshes::job_is_ready(Block& block, bool urgent) {
+  return block.job && block.job->done && (far_ == nullptr || block.nets.make(*far_, block.job->result, urgent));
+}
+
+bool TerrainMeshes::change_is_ready() {
+  bool ready = true;
+  for (int lod = 0; lod < levels(); ++lod) {
+    for (const IVec3& position : levels_[lod].changing) {
+      Block* block = find(position, lod);
+      if (block != nullptr && block->built && block->job && !job_is_ready(*block, true)) ready = false;
+    }
+  }
+  return ready;
+}
+
+void TerrainMeshes::replace_level(std::shared_ptr<const Level> level, std::shared_ptr<GeneratedChunks> generated,
+                                  std::shared_ptr<const Palette> palette,
+                                  const std::optional<std::vector<DBox>>& changed) {
+  source_.world.level = std::move(level);
+  source_.generated = std::move(generated);
+  source_.palette = std::move(palette);
+  source_.coarse = std::make_shared<CoarseEdits>();
+  idle_ = false;
+  for (int lod = 0; lod < levels(); ++lod) {
+    const double cell = std::ldexp(source_.world.voxel_size, lod);
+    for (auto& [position, block] : levels_[lod].blocks) {
+      cancel_job(block);
+      for_each_cell(chunks_in(position), [&](const IVec3& chunk) {
+        // As far as the ops of its parent's samples reach.
+        const DBox reach = in_metres(voxels_of(chunk), cell).grown(2 * (NetSource::margin_cells + 1) * cell);
+        if (changed && std::ranges::none_of(*changed, [&](const DBox& box) { return box.overlaps(reach); })) return;
+        block.stale |= bit_in_block(chunk);
+        block.opaque_stale |= bit_in_block(chunk);
+      });
+    }
+  }
+  if (far_ != nullptr) far_->open(source_.world);
 }
 
 void TerrainMeshes::commit_change() {
@@ -182,13 +252,15 @@ void TerrainMeshes::remove_meshes(Block& block, Chunks chunks) {
 }
 
 void TerrainMeshes::take_in(const IVec3& position, int lod, Block& block) {
-  if (!block.job || !block.job->done) return;
+  if (!job_is_ready(block, false)) return;
+  Chunks refused = block.nets.take_in(block.opaque_in_job);
   remove_meshes(block, std::exchange(block.opaque_in_job, 0));
   for (std::size_t i = 0; i < block.meshes.size(); ++i) {
     if ((block.in_job >> i & 1) != 0 && block.meshes[i]) store_.replace_fluid(*block.meshes[i], {});
   }
   block.in_job = 0;
-  for (const auto& [chunk, quads] : block.job->meshes) {
+  for (const auto& [chunk, quads, net] : block.job->result) {
+    if (quads.empty()) continue;
     auto& mesh = block.meshes[index_in_block(chunk)];
     if (mesh) {
       if (store_.replace_fluid(*mesh, quads.fluid)) continue;
@@ -196,10 +268,12 @@ void TerrainMeshes::take_in(const IVec3& position, int lod, Block& block) {
       mesh = store_.add_mesh(levels_[lod].grid, chunk, quads);
       if (mesh) continue;
     }
-    overflowed_ = true;
-    if (give_up_) continue;
-    block.stale |= bit_in_block(chunk);
-    block.opaque_stale |= bit_in_block(chunk);
+    refused |= bit_in_block(chunk);
+  }
+  overflowed_ = overflowed_ || refused != 0;
+  if (!give_up_) {
+    block.stale |= refused;
+    block.opaque_stale |= refused;
   }
   block.job.reset();
   block.built = true;
@@ -212,13 +286,21 @@ bool TerrainMeshes::take_overflow(bool give_up) {
 }
 
 void TerrainMeshes::set_shown(const IVec3& position, int lod, Block& block, bool shown) {
+  // Cubes care for the six neighbours that share a side, and nets for all.
+  const auto present_around = [&](int level, int shift) {
+    const int most_steps = source_.style.has_nets(level) ? 3 : 1;
+    for_each_cell({IVec3(-1), IVec3(2)}, [&](const IVec3& step) {
+      if (std::abs(step.x) + std::abs(step.y) + std::abs(step.z) <= most_steps)
+        levels_[level].to_present.insert((position + step) >> shift);
+    });
+  };
   block.shown = shown;
-  levels_[lod].to_present.insert(position);
-  for (int face = 0; face < face_count; ++face) levels_[lod].to_present.insert(position + face_step(face));
+  ++levels_[lod].showings;
+  present_around(lod, 0);
   Block* parent = find(position >> 1, lod + 1);
   if (parent == nullptr) return;
   parent->refined ^= bit_in_block(position);
-  for (int face = 0; face < face_count; ++face) levels_[lod + 1].to_present.insert((position + face_step(face)) >> 1);
+  present_around(lod + 1, 1);
 }
 
 void TerrainMeshes::remove_unwanted(int lod) {
@@ -241,13 +323,31 @@ void TerrainMeshes::remove_unwanted(int lod) {
 }
 
 void TerrainMeshes::show_complete(int lod) {
-  Level& level = levels_[lod];
+  Tier& level = levels_[lod];
   for (auto& [position, block] : level.blocks) {
     if (block.job && !level.changing.contains(position)) take_in(position, lod, block);
     if (block.shown || ((block.stale | block.in_job) & needed(block)) != 0) continue;
     const Block* parent = find(position >> 1, lod + 1);
     if (parent == nullptr || parent->shown) set_shown(position, lod, block, true);
   }
+}
+
+Seams TerrainMeshes::seams_of(const IVec3& chunk, int lod) {
+  Seams seams{.morph = rings_.morph(chunk >> 1, lod), .fluid = !source_.style.has_cubes(lod)};
+  const int extra = rings_.extra_levels(chunk >> 1, lod);
+  for_each_cell({(chunk - 1) >> 1, ((chunk + 1) >> 1) + 1}, [&](const IVec3& position) {
+    const Block* block = find(position, lod);
+    // Blocks that morph at different distances agree only when both have finished.
+    const bool is_alike = block != nullptr && block->shown && rings_.extra_levels(position, lod) == extra;
+    for_each_cell(chunks_in(position).intersection({chunk - 1, chunk + 2}), [&](const IVec3& near) {
+      const bool is_finer = block != nullptr && (block->refined & bit_in_block(near)) != 0;
+      (is_finer ? seams.finer : seams.coarser) |= is_finer || !is_alike ? 1U << Seams::index(near - chunk) : 0;
+    });
+  });
+  if (lod > 0 && !source_.style.has_nets(lod - 1)) seams.cubes = seams.finer;
+  for (int face = 0; face < face_count; ++face)
+    seams.capped_sides |= ((seams.coarser | seams.finer) >> Seams::index(face_step(face)) & 1) << face;
+  return seams;
 }
 
 void TerrainMeshes::present(const IVec3& position, int lod) {
@@ -258,6 +358,7 @@ void TerrainMeshes::present(const IVec3& position, int lod) {
   const Block* block = find(position, lod);
   if (block == nullptr) return;
   for_each_cell(chunks_in(position), [&](const IVec3& chunk) {
+    if (FarMesh* net = block->nets.at(chunk)) is_drawn(chunk) ? net->show(seams_of(chunk, lod)) : net->hide();
     const auto& mesh = block->meshes[index_in_block(chunk)];
     if (!mesh) return;
     if (!is_drawn(chunk)) {
@@ -291,7 +392,7 @@ std::size_t TerrainMeshes::start_streaming(const Vec3& look) {
       }
     }
   }
-  const std::size_t limit = streaming_jobs_a_worker * (std::min(queue_.workers(), 7) + 1);
+  const std::size_t limit = streaming_jobs_a_worker * (std::min(queue_.workers(), 15) + 1);
   const std::size_t count = std::min(candidates.size(), limit - std::min(limit, running));
   std::ranges::partial_sort(candidates, candidates.begin() + count, {}, &Candidate::urgency);
   for (const Candidate& next : std::span(candidates).first(count)) {

@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "client/view/detail.hpp"
+#include "client/view/block_nets.hpp"
 #include "client/view/terrain_source.hpp"
 
 namespace talus {
@@ -14,21 +14,34 @@ namespace talus {
 /// and is removed only when the coarser chunk that it replaced is up to date.
 class TerrainMeshes {
  public:
-  TerrainMeshes(MeshStore& store, MeshQueue& queue, TerrainSource source, double voxel_size, int levels);
+  /// `far_terrain` may be null if the style has no nets.
+  TerrainMeshes(MeshStore& store, FarTerrain* far_terrain, MeshQueue& queue, TerrainSource source, int levels);
   ~TerrainMeshes();
   TerrainMeshes(const TerrainMeshes&) = delete;
   TerrainMeshes& operator=(const TerrainMeshes&) = delete;
 
   int levels() const { return static_cast<int>(levels_.size()); }
   std::size_t block_count() const;
+  const TerrainSource& source() const { return source_; }
+  std::vector<IVec3> shown_blocks(int lod) const;
+  /// Changes when those do.
+  std::uint64_t showings(int lod) const { return levels_[lod].showings; }
+  /// The chunks of a level that are drawn and have a surface.
+  std::vector<IVec3> drawn_chunks(int lod) const;
+  /// Something is shown everywhere out to the horizon.
+  bool has_horizon() const;
 
   /// Decides which blocks are wanted. For a `still`, nothing need be presentable until all is done.
   void choose(const Rings& rings, bool still);
 
   /// Starts to remesh what differs in `edited`. None of it shows until `commit_change`.
   void begin_change(std::shared_ptr<const EditedChunks> edited, std::shared_ptr<const Palette> palette);
-  bool change_is_ready() const;
+  bool change_is_ready();
   void commit_change();
+  /// Between changes: takes another level, and remeshes what touches `changed`, or everything. Each old mesh shows
+  /// until its replacement is ready.
+  void replace_level(std::shared_ptr<const Level> level, std::shared_ptr<GeneratedChunks> generated,
+                     std::shared_ptr<const Palette> palette, const std::optional<std::vector<DBox>>& changed);
 
   /// Takes in finished jobs, shows and removes blocks, and starts more jobs. Returns how many blocks are unfinished.
   std::size_t stream(const Vec3& look);
@@ -43,6 +56,7 @@ class TerrainMeshes {
 
   struct Block {
     std::array<std::optional<MeshStore::MeshId>, 8> meshes;
+    BlockNets nets;
     std::shared_ptr<MeshJob> job;
     Chunks stale = 0xff;  // Out of date, and not in the job.
     Chunks in_job = 0;
@@ -55,14 +69,19 @@ class TerrainMeshes {
     bool shown = false;
   };
 
-  struct Level {
+  struct Tier {
     MeshStore::GridId grid = 0;
     std::unordered_map<IVec3, Block, CellHash> blocks;
     std::unordered_set<IVec3, CellHash> changing;  // Blocks, present or not, that the uncommitted change touches.
     std::unordered_set<IVec3, CellHash> to_present;
+    std::uint64_t showings = 0;
   };
 
   Block* find(const IVec3& position, int lod);
+  static void cancel_job(Block& block);
+  bool job_is_ready(Block& block, bool urgent);
+  void invalidate_edit(const IVec3& position, const EditedChunks& earlier, bool may_compare);
+  Seams seams_of(const IVec3& chunk, int lod);
   Chunks needed(const Block& block) const;
   void want(const IVec3& position, int lod);
   void invalidate(const IBox& chunks, int lod, Parts parts = Parts::all);
@@ -77,9 +96,10 @@ class TerrainMeshes {
   std::size_t start_streaming(const Vec3& look);
 
   MeshStore& store_;
+  FarTerrain* far_;
   MeshQueue& queue_;
   TerrainSource source_;
-  std::vector<Level> levels_;
+  std::vector<Tier> levels_;
   Rings rings_;
   bool still_ = false;
   bool idle_ = false;

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "client/view/chunk_quads.hpp"
+#include "client/view/net_sources.hpp"
 
 namespace talus {
 namespace {
 
 // Voxels. The ground of a neighbouring detail level can be a little lower, and uncover a cap.
 constexpr int burial_depth = 4;
+constexpr double farthest_props = 3400;  // Metres.
 
 // The chunks of one level in and around a few that are being meshed, each fetched at most once.
 class Region {
@@ -20,15 +22,8 @@ class Region {
         cells_(static_cast<std::size_t>(box.size().x) * box.size().y * box.size().z) {
     for_each_cell(floor_of(box),
                   [&](const IVec3& at) { columns_.push_back(source.generated->column({at.x, at.z}, lod)); });
-    if (lod == 0) {
-      for_each_cell(box, [&](const IVec3& at) {
-        if (const EditedChunkRef* chunk = source.edited->find(at)) cell(at).edits.push_back({at, *chunk});
-      });
-    } else {
-      source.edited->for_each([&](const IVec3& at, const EditedChunkRef& chunk) {
-        if (box.contains(at >> lod)) cell(at >> lod).edits.push_back({at, chunk});
-      });
-    }
+    for (EditedChunks::Entry& edit : source.edits_in({chunk_origin(box.min), chunk_origin(box.max)}, lod))
+      cell(edit.position >> lod).edits.push_back(std::move(edit));
   }
 
   bool is_buried(const IVec3& position) {
@@ -80,12 +75,11 @@ class Region {
   ChunkRef any_solid_ = Chunk::uniform(1);
 };
 
-}  // namespace
-
-std::vector<MeshedChunk> TerrainSource::mesh(std::span<const MeshOrder> orders, int lod) const {
+std::vector<MeshedChunk> mesh_cubes(const TerrainSource& source, std::span<const MeshOrder> orders, int lod) {
+  const Palette* palette = source.palette.get();
   IBox box;
   for (const MeshOrder& order : orders) box = box.merged({order.chunk - 1, order.chunk + 2});
-  Region region(*this, box, lod);
+  Region region(source, box, lod);
 
   std::vector<MeshedChunk> meshes;
   for (const auto& [position, fluid_only] : orders) {
@@ -103,6 +97,36 @@ std::vector<MeshedChunk> TerrainSource::mesh(std::span<const MeshOrder> orders, 
     if (!quads.empty()) meshes.push_back({position, std::move(quads)});
   }
   return meshes;
+}
+
+}  // namespace
+
+std::vector<MeshedChunk> TerrainSource::mesh(std::span<const MeshOrder> orders, int lod) const {
+  std::vector<MeshedChunk> meshes;
+  if (style.has_cubes(lod)) meshes = mesh_cubes(*this, orders, lod);
+  if (style.has_nets(lod)) plan_nets(*this, orders, lod, meshes);
+  return meshes;
+}
+
+std::vector<EditedChunks::Entry> TerrainSource::edits_in(const IBox& cells, int lod) const {
+  const IBox chunks = chunks_of({cells.min * (1 << lod), cells.max * (1 << lod)}).intersection(edited_bounds);
+  std::vector<EditedChunks::Entry> edits;
+  if (chunks.empty()) return edits;
+  // A search costs about as much as passing over 16.
+  if (const DVec3 size(chunks.size()); 16 * size.x * size.y * size.z < static_cast<double>(edited->size())) {
+    for_each_cell(chunks, [&](const IVec3& at) {
+      if (const EditedChunkRef* chunk = edited->find(at)) edits.push_back({at, *chunk});
+    });
+  } else {
+    edited->for_each([&](const IVec3& at, const EditedChunkRef& chunk) {
+      if (chunks.contains(at)) edits.push_back({at, chunk});
+    });
+  }
+  return edits;
+}
+
+double TerrainSource::prop_reach(const gen::PropClass& props) const {
+  return std::min({props.radius, props.height * style.prop_heights, farthest_props});
 }
 
 }  // namespace talus

@@ -24,10 +24,10 @@ struct ViewPlan {
 std::vector<Setting> view_settings();
 
 /// `size` is that of the window or the picture. `effort` applies to a window in software, unless settings override it.
-ViewPlan plan_view(const Settings& settings, double voxel_size, bool software, Frame::Kind kind, IVec2 size,
-                   const Effort& effort = {});
+/// The world must outlive the plan.
+ViewPlan plan_view(const Snapshot& world, bool software, Frame::Kind kind, IVec2 size, const Effort& effort = {});
 
-/// Gives a frame the recipes and the atmosphere of a world, which must outlive it.
-void show_level(const Snapshot& world, Frame& frame);
+/// From the centre of a frame's picture to its edges, at a distance of 1.
+Vec2 picture_reach(const Frame& frame);
 
 }  // namespace talus

@@ -1,5 +1,6 @@
 #include "client/view/world_view.hpp"
 
+#include <chrono>
 #include <thread>
 
 namespace talus {
@@ -10,11 +11,29 @@ constexpr double ring_scale_step = 0.8;
 constexpr double least_ring_scale = 0.02;
 // So empty that the rings can grow by a step without filling it.
 constexpr double roomy_pool = 0.4;
+// With so many, feeding them and the GPU matters more than helping.
+constexpr int workers_without_help = 4;
+constexpr std::chrono::microseconds settling_pause(200);
+
+using ChangedBoxes = std::optional<std::vector<DBox>>;
+
+// Where the ground of `later` differs from `earlier`'s. Nothing at all if it is another world.
+std::optional<ChangedBoxes> revised_since(const std::shared_ptr<GeneratedChunks>& earlier, const Snapshot& later) {
+  ChangedBoxes boxes{std::in_place};
+  for (const LevelRevision* revision = later.revision.get(); revision != nullptr; revision = revision->earlier.get()) {
+    if (!revision->changed) boxes.reset();
+    if (boxes) boxes->insert(boxes->end(), revision->changed->begin(), revision->changed->end());
+    if (revision->replaced.lock() == earlier) return boxes;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
 void WorldView::open(const Snapshot& snapshot) {
+  props_.reset();
   terrain_.reset();
+  rings_ = {};
   bodies_.emplace(store_, queue_, snapshot.voxel_size);
   target_.reset();
   changing_ = false;
@@ -28,14 +47,27 @@ void WorldView::choose_blocks(const Viewpoint& camera, const Detail& detail) {
   if (detail_ == detail && !moved) return;
   detail_ = detail;
   rings_camera_ = camera;
-  rings_ = Rings(detail, target_->voxel_size, camera, ring_scale_);
-  if (!terrain_ || terrain_->levels() != rings_.levels()) {
+  const Snapshot& world = *target_;
+  rings_ = Rings(detail, world.voxel_size, camera, ring_scale_, world.level->appearance().detail.foci, rings_);
+  if (!terrain_ || terrain_->levels() != rings_.levels() || terrain_->source().style != detail.style) {
+    props_.reset();
     terrain_.emplace(
-        store_, queue_,
-        TerrainSource{target_->generated, target_->edited, target_->palette, std::make_shared<CoarseEdits>()},
-        target_->voxel_size, rings_.levels());
+        store_, far_, queue_,
+        TerrainSource{
+            {world.level, world.voxel_size, world.limits}, detail.style, world.generated, world.edited, world.palette},
+        rings_.levels());
   }
+  if (!props_ && far_ != nullptr) props_.emplace(*far_, queue_, terrain_->source(), rings_.levels());
   terrain_->choose(rings_, detail.still.has_value());
+  if (props_) props_->choose(rings_, detail.still.has_value());
+}
+
+void WorldView::follow_level(const Snapshot& snapshot) {
+  const ChangedBoxes changed = revised_since(target_->generated, snapshot).value();
+  terrain_->replace_level(snapshot.level, snapshot.generated, snapshot.palette, changed);
+  if (!changed) props_.reset();
+  for (std::size_t i = 0; props_ && i < changed->size(); ++i) props_->invalidate((*changed)[i]);
+  detail_.reset();
 }
 
 bool WorldView::commit_if_ready() {
@@ -54,8 +86,10 @@ void WorldView::follow(const std::shared_ptr<const Snapshot>& snapshot) {
     store_.set_palette(*palette_);
   }
   if (changing_ || snapshot == target_) return;
+  if (terrain_ && snapshot->generated != target_->generated) follow_level(*snapshot);
   target_ = snapshot;
   if (terrain_) terrain_->begin_change(snapshot->edited, snapshot->palette);
+  if (props_) props_->follow(terrain_->source());
   bodies_->begin_change(snapshot->bodies, snapshot->palette);
   changing_ = true;
   commit_if_ready();
@@ -63,10 +97,16 @@ void WorldView::follow(const std::shared_ptr<const Snapshot>& snapshot) {
 
 void WorldView::fit_pool() {
   const bool at_least = ring_scale_ <= least_ring_scale;
-  const bool overflowed = terrain_->take_overflow(at_least) || std::exchange(bodies_overflowed_, false);
+  const bool overflowed = terrain_->take_overflow(at_least) || std::exchange(bodies_overflowed_, false) ||
+                          (props_ && props_->take_overflow());
+  const auto fullness = [&] {
+    const FarStatus far_pool = far_ != nullptr ? far_->status() : FarStatus{.pool_capacity = 1};
+    return std::max(store_.fullness(),
+                    static_cast<double>(far_pool.pool_bytes) / static_cast<double>(far_pool.pool_capacity));
+  };
   if (overflowed && !at_least) {
     ring_scale_ *= ring_scale_step;
-  } else if (ring_scale_ < 1 && pending_ == 0 && store_.fullness() < roomy_pool && !detail_->still) {
+  } else if (ring_scale_ < 1 && pending_ == 0 && !detail_->still && fullness() < roomy_pool) {
     ring_scale_ = std::min(1.0, ring_scale_ / ring_scale_step);
   } else {
     return;
@@ -77,7 +117,14 @@ void WorldView::fit_pool() {
 
 void WorldView::update(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, double fraction,
                        const Detail& detail) {
-  if (!target_ || snapshot->generated != target_->generated) open(*snapshot);
+  if (!target_ || (snapshot->generated != target_->generated && !revised_since(target_->generated, *snapshot)))
+    open(*snapshot);
+  if (far_ != nullptr) {
+    const auto capacity = static_cast<std::size_t>(snapshot->settings->number("terrain_memory") * (1 << 20));
+    if (std::exchange(pool_capacity_, capacity) < capacity) ring_scale_ = 1, detail_.reset();
+    far_->set_pool_bytes(capacity);
+    far_->work();
+  }
   if (queue_.workers() == 0) {
     for (int job = 0; job < jobs_between_updates && queue_.help();) ++job;
   }
@@ -86,20 +133,27 @@ void WorldView::update(const std::shared_ptr<const Snapshot>& snapshot, const Vi
   follow(snapshot);
   choose_blocks(camera, detail);
   bodies_->move(snapshot->bodies, fraction);
-  pending_ = terrain_->stream(camera.look) + bodies_->unfinished_jobs();
+  pending_ = stream(camera.look) + bodies_->unfinished_jobs();
   if (changing_) pending_ = std::max<std::size_t>(pending_, 1);
   fit_pool();
 }
 
+std::size_t WorldView::stream(const Vec3& look) {
+  const std::size_t unfinished = terrain_->stream(look);
+  if (far_ == nullptr) return unfinished;
+  far_->work();
+  return unfinished + props_->stream(*terrain_);
+}
+
 void WorldView::keep_streaming() {
-  if (terrain_) terrain_->stream(rings_camera_.look);
+  if (terrain_) stream(rings_camera_.look);
 }
 
 void WorldView::settle(const std::shared_ptr<const Snapshot>& snapshot, const Viewpoint& camera, const Detail& detail) {
   for (update(snapshot, camera, 1, detail); pending_ > 0; update(snapshot, camera, 1, detail)) {
     int done = 0;
-    while (done < jobs_between_updates && queue_.help()) ++done;
-    if (done == 0) std::this_thread::yield();
+    while (queue_.workers() < workers_without_help && done < jobs_between_updates && queue_.help()) ++done;
+    if (done == 0 && (far_ == nullptr || !far_->wait())) std::this_thread::sleep_for(settling_pause);
   }
 }
 

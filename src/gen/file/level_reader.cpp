@@ -30,10 +30,9 @@ std::optional<Vec3> read_direction(const Value& given, const char* key) {
 
 Atmosphere read_atmosphere(const Value& top, const LevelData& level) {
   const Value given = top["atmosphere"];
-  const bool has_no_top = bounds_everywhere(level.distance, 0, 1).air_from == HeightBounds::endless;
   return {.sun = read_direction(top["environment"], "sun_direction"),
           .time_of_day = given["time_of_day"].given() ? std::optional(given["time_of_day"].number()) : std::nullopt,
-          .indoors = given["indoors"].given() ? given["indoors"].flag() : has_no_top,
+          .indoors = given["indoors"].given() ? given["indoors"].flag() : level.appearance.roofed,
           .haze_distance = given["haze_distance"].number(),
           .haze_tint = given["haze_tint"].triple(),
           .ambient = given["ambient"].triple(),
@@ -75,6 +74,14 @@ void plan_populations(const Value& nodes, LevelData& level) {
   }
 }
 
+// By sampling high above anything that has a top. Bounds cannot tell, as they lose track of what a region clips.
+bool is_roofed(const LevelData& level) {
+  Random random(0);
+  std::vector<DVec3> points(512);
+  for (DVec3& point : points) point = 1024.0 * DVec3{random.unit(), 200 + random.unit(), random.unit()};
+  return std::ranges::min(std::span<const float>(level.solid(points)).first(points.size())) < 0;
+}
+
 void build_level(const Value& top, std::uint64_t seed, Palette& palette, const LevelOptions& options,
                  LevelData& level) {
   read_recipes(top["materials"], level.appearance);
@@ -96,6 +103,7 @@ void build_level(const Value& top, std::uint64_t seed, Palette& palette, const L
   plan_populations(top["nodes"], level);
   level.start = read_start(top["start"], level);
   level.appearance.detail = read_detail(top["lod"]);
+  level.appearance.roofed = is_roofed(level);
   level.appearance.atmosphere = read_atmosphere(top, level);
   level.appearance.masses = masses_of(nodes.nodes());
   level.appearance.smooth = top["style"].text() == "smooth";

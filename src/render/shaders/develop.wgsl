@@ -38,6 +38,8 @@ fn develop(pixel: vec2i, light: vec3f) {
   }
   if frame.has_portal != 0u && (textureLoad(surfaces, pixel, 0).x & portal_bit) != 0u && textureLoad(depths, pixel, 0) > 0.0 {
     color = textureSampleLevel(portal_picture, linear, 0.5 * outwards + 0.5, 0.0).rgb;
+    let rim = baked_sun_of(textureLoad(surfaces, pixel, 0).xy);
+    color = mix(color, mix(vec3f(0.2, 0.6, 1.0), vec3f(0.9, 1.0, 1.0), rim * rim), rim);
   }
   textureStore(developed, pixel, vec4f(color, 1.0));
 }

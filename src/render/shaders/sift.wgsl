@@ -109,6 +109,9 @@ fn can_be_seen(corners: Corners) -> bool {
     return all(pixels.xy <= pixels.zw) && touches_tiles(vec2f(least(corners.x), least(corners.y)),
                                                         vec2f(greatest(corners.x), greatest(corners.y)));
   }
+  if is_before_portal(corners.x, corners.y, corners.z) {
+    return false;
+  }
   let nearest = least(corners.z);
   if nearest < near_plane {
     return greatest(corners.z) > near_plane;

@@ -33,8 +33,9 @@ fn smooth_surface(entry: u32, normal: vec3f, sun: f32, ambient: f32) -> vec2u {
   return vec2u((entry & 0x7fffu) | (smooth_kind << 16u) | (bytes.x << 24u), (pack_normal(normal) << 8u) | bytes.y);
 }
 
-fn portal_surface() -> vec2u {
-  return smooth_surface(0u, vec3f(0.0, 1.0, 0.0), 1.0, 1.0) | vec2u(portal_bit, 0u);
+// The glow of its rim takes the place of the sun.
+fn portal_surface(rim: f32) -> vec2u {
+  return smooth_surface(0u, vec3f(0.0, 1.0, 0.0), rim, 1.0) | vec2u(portal_bit, 0u);
 }
 
 // For the fluids' own buffer.

@@ -20,3 +20,14 @@ fn pyramid_index(texel: vec2i, level: u32) -> i32 {
   let size = (vec2i(view.pixels) + 31) / 32 * 16;
   return (2 * size.y - ((2 * size.y) >> level) + texel.y) * size.x + texel.x;
 }
+
+// Whether a quad, by the clip x, y and w of its corners, is wholly before or beside the portal that is looked through.
+fn is_before_portal(x: vec4f, y: vec4f, w: vec4f) -> bool {
+  let plane = view.portal_plane;
+  if all(plane == vec4f(0.0)) {
+    return false;
+  }
+  let window = view.portal_window;
+  return all(x * plane.x + y * plane.y + w * plane.z < vec4f(-plane.w)) || all(x < w * window.x) || all(y < w * window.y) ||
+         all(x > w * window.z) || all(y > w * window.w);
+}
