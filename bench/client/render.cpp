@@ -33,10 +33,36 @@ Result<> run_all(Host& host, std::initializer_list<std::string_view> lines) {
   return {};
 }
 
-Result<> light_the_hamlet_and_break_the_dam(Host& host) {
+Result<> light_the_hamlet(Host& host) {
   return run_all(host, {R"({"do": "ignite", "box": [[-27, 2, -31], [-20, 7, -23]]})",
-                        R"({"do": "ignite", "sphere": [[-17, 0.5, -33], 2]})", R"({"do": "step", "ticks": 60})",
-                        R"({"do": "blast", "at": [-14, 1.5, -59.4], "radius": 3})", R"({"do": "step", "ticks": 120})"});
+                        R"({"do": "ignite", "sphere": [[-17, 0.5, -33], 2]})", R"({"do": "step", "ticks": 60})"});
+}
+
+Result<> light_the_hamlet_and_break_the_dam(Host& host) {
+  TALUS_TRY(light_the_hamlet(host));
+  return run_all(host, {R"({"do": "blast", "at": [-14, 1.5, -59.4], "radius": 3})", R"({"do": "step", "ticks": 120})"});
+}
+
+// Ten seconds are too long for a fall, so the wreckage tumbles in front of the camera in weak gravity.
+Result<> light_the_hamlet_and_throw_wreckage(Host& host) {
+  constexpr std::array materials{"brick", "planks", "stone", "tile", "plaster"};
+  TALUS_TRY(light_the_hamlet(host));
+  TALUS_TRY(run_all(host, {R"({"do": "step", "ticks": 120})", R"({"do": "set", "gravity": 0.05})"}));
+  Random random(1);
+  const auto any_way = [&] { return Vec3(random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)); };
+  Result<> thrown;
+  for_each_cell({{0, 0, 0}, {14, 5, 15}}, [&](const IVec3& cell) {
+    const DVec3 size = DVec3(any_way()) * 0.25 + 0.55;
+    const Message body =
+        Message::command("body")
+            .add("boxes", std::vector{DBox{DVec3(0), {size.x, 0.2, size.z}}, DBox{DVec3(0), {0.2, size.y, size.z}}})
+            .add("material", materials[random.below(materials.size())])
+            .add("at", DVec3(-28, 7.5, -47) + DVec3(cell) * DVec3(1.5, 1.3, 1.5))
+            .add("velocity", 0.2F * any_way())
+            .add("spin", 3.0F * any_way());
+    if (thrown) thrown = host.execute(body).result();
+  });
+  return thrown;
 }
 
 struct Flight {
@@ -91,6 +117,9 @@ Result<Measurement> fly(const Flight& flight) {
     figures["quads"].push_back(static_cast<double>(report.quads_drawn));
     figures["fluid quads"].push_back(static_cast<double>(report.fluid_quads_drawn));
     figures["particles"].push_back(static_cast<double>(report.particles_drawn));
+    figures["lamps"].push_back(static_cast<double>(report.lamps_lit));
+    figures["bodies"].push_back(
+        static_cast<double>(std::ranges::count(snapshot->bodies, false, &BodySnapshot::asleep)));
     figures["ambience"].push_back(ambience_ms);
     figures["submit"].push_back(submit_ms);
     for (const gpu::PassTime& pass : report.passes) mean_pass_ms[pass.name] += pass.ms / frames;
@@ -100,11 +129,13 @@ Result<Measurement> fly(const Flight& flight) {
   std::ranges::sort(frame_ms);
   std::string detail = format_text(
       "{}, {}, {}x{} last drawn at {}x{}, {:.0f} m of full detail; p99 {:.2f} ms, max {:.2f} ms; {:.0f} of {} quads, "
-      "{:.0f} fluid quads and {:.0f} particles drawn; CPU ms: particles {:.2f}, submitting {:.2f}; mean GPU ms:",
+      "{:.0f} fluid quads and {:.0f} particles drawn; {:.0f} lamps; at least {:.0f} moving bodies; CPU ms: particles "
+      "{:.2f}, submitting {:.2f}; mean GPU ms:",
       (*device)->name(), plan.preset, size.x, size.y, plan.frame.render_size.x, plan.frame.render_size.y,
       plan.detail.full_voxels * plan.detail.scale * WorldOptions().voxel_size, frame_ms[frames * 99 / 100],
       frame_ms.back(), median(figures["quads"]), renderer.quad_count(), median(figures["fluid quads"]),
-      median(figures["particles"]), median(figures["ambience"]), median(figures["submit"]));
+      median(figures["particles"]), median(figures["lamps"]), std::ranges::min(figures["bodies"]),
+      median(figures["ambience"]), median(figures["submit"]));
   for (const auto& [name, ms] : mean_pass_ms) detail += format_text(" {} {:.2f},", name, ms);
   detail.pop_back();
   return Measurement{.ours_ms = median(frame_ms), .detail = detail};
@@ -142,6 +173,8 @@ void add_render_benchmarks(std::vector<Benchmark>& benchmarks) {
   benchmarks.push_back({.name = "render/valley", .run = [] { return fly({camera_through_valley}); }});
   benchmarks.push_back({.name = "render/elements",
                         .run = [] { return fly({camera_over_fire_and_flood, light_the_hamlet_and_break_the_dam}); }});
+  benchmarks.push_back({.name = "render/wreckage",
+                        .run = [] { return fly({camera_over_fire_and_flood, light_the_hamlet_and_throw_wreckage}); }});
   benchmarks.push_back({.name = "render/remesh_dam", .run = follow_a_dam_break});
 }
 

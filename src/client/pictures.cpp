@@ -22,6 +22,7 @@ Result<Message> shoot(Photographer& photographer, Fields& fields) {
   const std::string file = fields.text("file");
   const std::string view = fields.text("view", "lit");
   const std::vector<double> sides = fields.has("size") ? fields.numbers("size", 2) : std::vector<double>{1280, 720};
+  const bool lists_passes = fields.flag("passes", false);
   TALUS_TRY(fields.check());
   const DVec2 size(sides[0], sides[1]);
   TALUS_TRY(check_size(size));
@@ -34,7 +35,9 @@ Result<Message> shoot(Photographer& photographer, Fields& fields) {
   TALUS_TRY(write_png(file, picture->image));
   Message reply = Message().add("gpu_ms", picture->gpu_ms).add("settle_ms", picture->settle_ms);
   if (picture->pool_full) reply.add("pool_full", true);
-  return reply;
+  Message passes;
+  for (const auto& [name, ms] : picture->pass_ms) passes.add(name, static_cast<float>(ms));
+  return lists_passes ? reply.add("passes", passes) : reply;
 }
 
 }  // namespace
@@ -67,7 +70,7 @@ void add_picture_commands(Host& host) {
   const auto run = [photographer = std::make_shared<Photographer>(host)](Fields& fields) {
     return shoot(*photographer, fields);
   };
-  host.commands().add({.name = "shot", .fields = {"file", "size", "view"}, .run = run, .kind = CommandKind::query});
+  host.commands().add({.name = "shot", .fields = {"file", "size", "view", "passes"}, .run = run, .kind = CommandKind::query});
   host.gpu_sampler() = [device = std::shared_ptr<gpu::Device>()](
                            const std::shared_ptr<const Level>& level, std::span<const DVec3> points,
                            double voxel_size) mutable -> Result<std::vector<LevelSample>> {

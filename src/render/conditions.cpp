@@ -38,7 +38,7 @@ float gain_for_albedo(const Frame& frame) {
 
 // `gain` brightens what lights surfaces, and not the sky behind them.
 void describe_sky(const Daylight& daylight, float gain, layout::Shading& shading) {
-  shading.sun = {daylight.sun, 0};
+  shading.sun = {daylight.sun, glm::smoothstep(-0.02F, -0.2F, daylight.sun.y)};
   shading.light = {daylight.light, 0};
   shading.star_rotation = {daylight.stars.x, daylight.stars.y, daylight.stars.z, daylight.stars.w};
   shading.direct = {daylight.direct * gain, 1 / gain};
@@ -71,7 +71,7 @@ void describe_weather(const Frame& frame, const gen::Atmosphere& atmosphere, lay
   const DVec2 drift = cloud_drift * frame.ambience.time;
   shading.cloud_eyes = {glm::fract((DVec2(eye.x, eye.z) + 3.0 * drift) / double{layout::cloud_period}),
                         glm::fract((DVec2(eye.x, eye.z) + drift) / double{layout::cloud_shadow_period})};
-  shading.cloud_threshold = atmosphere.clouds > 0 ? static_cast<float>(0.78 - 0.42 * atmosphere.clouds) : 2;
+  shading.cloud_threshold = atmosphere.clouds > 0 ? static_cast<float>(0.84 - 0.42 * atmosphere.clouds) : 2;
 
   const double distance = atmosphere.haze_distance > 0 ? atmosphere.haze_distance
                           : indoors                    ? indoor_haze_distance

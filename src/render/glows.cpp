@@ -26,7 +26,7 @@ void Glows::Glow::absorb(const Glow& other) {
 
 // It gives far more light than its faces show, and a large one less than in proportion.
 Lamp Glows::Glow::lamp(const DVec3& eye) const {
-  const Vec3 color = power / area * (4.2F * std::sqrt(area / (1 + area / 3)));
+  const Vec3 color = power / area * (6.5F * std::sqrt(area / (1 + area / 3)));
   const float reach = 11 * std::pow(max_component(color) / 5, 0.4F);
   return {eye + at, color, std::clamp(reach, 1.5F + 3 * radius, std::max(longest_glow_reach, 4 * radius)), radius};
 }

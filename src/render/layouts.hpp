@@ -132,7 +132,7 @@ struct Shading {
   vec4f previous_x;  // The rows of the previous frame's view, without jitter.
   vec4f previous_y;
   vec4f previous_z;
-  vec4f sun;  // From here to `ambient`, as in Daylight.
+  vec4f sun;  // From here to `ambient`, as in Daylight. Its w is 1 at night.
   vec4f light;
   vec4f star_rotation;
   vec4f direct;  // With `ambient`, brightened for dark materials; w undoes that.
@@ -193,7 +193,6 @@ struct Metered {
 
 constexpr f32 cloud_period = 8192.0;  // Metres.
 constexpr f32 cloud_shadow_period = 2048.0;
-constexpr f32 cloud_layer_shift = 0.37;
 constexpr f32 shaft_reach = 160.0;  // Metres.
 constexpr u32 first_petal_tint = 16;
 

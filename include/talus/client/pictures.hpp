@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -24,6 +25,7 @@ struct Picture {
   double gpu_ms = 0;       ///< What the GPU took for a frame: the median of those that were blended.
   double settle_ms = 0;    ///< The wait for the view to be complete.
   bool pool_full = false;  ///< Detail was lowered to fit the quad pool.
+  std::map<std::string_view, double> pass_ms;  ///< The GPU's time in each pass, as a mean over the frames.
 };
 
 /// Takes pictures of a host's world from its camera, with no window. It opens the GPU for the first one, keeps its

@@ -15,6 +15,17 @@ constexpr double most_ticks_a_frame = 16;
 constexpr double kindling_ticks = 20;
 constexpr float flash_seconds = 0.5F;
 constexpr Vec3 flash_color(26, 12, 3.5F);
+constexpr Vec3 lantern_color(3.6F, 2.2F, 0.95F);
+constexpr float lantern_reach = 13;         // Metres.
+constexpr DVec3 lantern_hold(0, -0.35, 0);  // From the eye, so that shadows show.
+constexpr double longest_stride = 2;        // Metres between the player and an eye that is still the player's own.
+
+// It follows the eye where it can, which moves in every frame and not only with the ticks.
+Lamp lantern_of(const PlayerState& player, const DVec3& eye, float brightness) {
+  const DVec3 head = player.position + DVec3(0, player_eye_height, 0);
+  return {(glm::distance(head, eye) < longest_stride ? eye : head) + lantern_hold, lantern_color * brightness,
+          lantern_reach};
+}
 
 }  // namespace
 
@@ -103,6 +114,7 @@ Ambience AmbienceModel::describe(const Snapshot& world, const DVec3& eye, const 
     const float left = 1 - age / flash_seconds;
     ambience.lamps.push_back({lamp.at, lamp.color * (left * left * left), lamp.reach, lamp.radius});
   }
+  if (world.player && budget.lantern > 0) ambience.lamps.push_back(lantern_of(*world.player, eye, budget.lantern));
   for (const Lamp& lamp : firelight(world.activity.flames, eye, budget.lamps - ambience.lamps.size(), ambience.time)) {
     ambience.lamps.push_back(lamp);
   }

@@ -11,6 +11,7 @@ struct AmbienceBudget {
   std::size_t particles = 12'000;
   std::size_t lamps = 192;  ///< Of fires and explosions.
   bool wildlife = true;     ///< Motes of dust, and fireflies.
+  float lantern = 0;        ///< How brightly the one that the player carries burns, 0 to 1.
 };
 
 /// The smoke, flames, dust, spray, foam and firelight of a world. It only ever reads the world.

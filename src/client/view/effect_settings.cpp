@@ -73,6 +73,7 @@ void add_effect_settings(std::vector<Setting>& settings) {
   for (const auto& effect : plain_effects) add_switch(effect.name);
   add_switch(grass_effect.name);
   add_switch("motes");
+  add_switch("lantern");
   settings.push_back({.name = "tone_mapping", .initial = true});
   for (const Knob& knob : knobs)
     settings.push_back({.name = knob.name, .initial = Tuning().*knob.value, .min = knob.min, .max = knob.max});

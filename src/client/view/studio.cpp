@@ -50,6 +50,8 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
     device_->wait();
     stages_.poll();
     frame_ms.push_back(stages_.gpu_ms());
+    for (const gpu::PassTime& pass : stages_.present().renderer->report().passes)
+      picture.pass_ms[pass.name] += pass.ms / plan.samples;
   }
   std::ranges::sort(frame_ms);
   picture.gpu_ms = frame_ms[frame_ms.size() / 2];

@@ -127,6 +127,8 @@ ViewPlan plan_view(const Snapshot& world, bool software, Frame::Kind kind, IVec2
   if (!settings.flag("particles")) plan.ambience.particles = 0;
   frame.field_of_view = settings.number("field_of_view");
   frame.time_of_day = settings.number("time_of_day");
+  const float night = glm::smoothstep(-0.02F, -0.15F, daylight_at(frame.time_of_day).sun.y);
+  plan.ambience.lantern = settings.word("lantern") == "auto" ? night : settings.word("lantern") == "on" ? 1 : 0;
   frame.view_distance = plan.detail.view_distance;
 
   const double pixels = static_cast<double>(size.x) * size.y;

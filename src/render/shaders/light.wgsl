@@ -102,11 +102,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     ambient *= 0.7 + 0.6 * cel_bands(facing);
   }
   var light = sun * (lambert + glow) * (0.6 + 0.4 * open) + ambient * open;
+  // By moonlight the eye sees little colour.
+  var color = mix(material.albedo, vec3f(luminance(material.albedo)), 0.5 * frame.sun.w) * light + material.emission;
   if is_lively && frame.lamp_words > 0u {
     let normal = select(material.bumped, vec3f(0.0), is_plant);
-    light += lamplight(pixel, words, position, normal, broad_normal, luminance(light)) * (0.4 + 0.6 * open) * select(1.0, 0.6, is_plant);
+    color += material.albedo * lamplight(pixel, words, position, normal, broad_normal, luminance(light)) *
+             ((0.4 + 0.6 * open) * select(1.0, 0.6, is_plant));
   }
-  var color = material.albedo * light + material.emission;
   if reflections && material.gloss > 0.0 {
     color += reflected(material, direction, sun * lambert, open * saturate(2.0 * traced.w));
   }

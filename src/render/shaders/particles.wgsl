@@ -75,7 +75,7 @@ fn veil_of(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
   }
   if billboard.shape == mote {
     // Outside, they show only against the sun.
-    let shine = max(pow(saturate(sun_in_view.z), 3.0), 1.0 - metered.openness);
+    let shine = max(0.35 * pow(saturate(sun_in_view.z), 4.0), 1.0 - metered.openness);
     return Veil(billboard.color * (frame.direct.rgb * billboard.sun * shine + 0.1 * billboard.lamplight) * cover, 1e-4 * cover);
   }
   return Veil(billboard.color * cover, 0.5 * cover);

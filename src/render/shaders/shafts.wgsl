@@ -8,7 +8,7 @@ fn sun_shafts(direction: vec3f, range: f32, offset: f32) -> vec3f {
     let share = (f32(i) + offset) / f32(max(shaft_steps, 1));
     let along = range * share * share;
     let position = direction * along;
-    let dust = 0.03 * enclosed * saturate(2.0 - along / 12.0);
+    let dust = 0.012 * enclosed * saturate(2.0 - along / 12.0);
     scattered += rough_sunlight(position, frame.light.xyz) * (frame.shaft_density + dust) * 2.0 * share;
   }
   let away = 1.0 - dot(direction, frame.light.xyz);

@@ -3,8 +3,10 @@
 @group(0) @binding(10) var cloud_noise: texture_2d<f32>;
 @group(0) @binding(11) var repeating: sampler;
 
-const cloud_base = 900.0;  // Metres above the eye.
-const cloud_thickness = 460.0;
+const cloud_base = 1300.0;  // Metres above the eye.
+const cloud_thickness = 720.0;
+const billow_tiles = 8.0;  // Along a side of the noise,
+const billow_side = 64.0;  // and texels along each.
 
 // The air alone, which is also the colour of haze.
 fn air_color(direction: vec3f) -> vec3f {
@@ -55,16 +57,19 @@ fn heavenly_bodies(direction: vec3f) -> vec3f {
   return color * saturate(direction.y * 60.0 + 1.0);
 }
 
-// How far within a cloud's outline a place is. `height` runs from 0 to 1 through the layer.
-fn cloud_mass(uv: vec2f, height: f32) -> f32 {
-  return textureSampleLevel(cloud_noise, repeating, uv, 0.0).r - frame.cloud_threshold - 0.2 * height * height -
-         0.05 * saturate(1.0 - 7.0 * height);
+// How far within a cloud's outline a place is. Its y runs from 0 to 1 through the layer. Clouds are flat underneath.
+fn cloud_mass(place: vec3f) -> f32 {
+  return textureSampleLevel(cloud_noise, repeating, place.xz, 0.0).r - frame.cloud_threshold - 0.24 * place.y * place.y -
+         0.09 * saturate(1.0 - 8.0 * place.y);
 }
 
-fn cloud_billows(uv: vec2f, height: f32) -> f32 {
-  let layer = floor(height * 5.0);
-  let pair = textureSampleLevel(cloud_noise, repeating, uv * 2.0 + layer * cloud_layer_shift, 0.0).gb;
-  return 0.2 * (mix(pair.x, pair.y, smoothstep(0.0, 1.0, height * 5.0 - layer)) - 0.5);
+// What billows add to that. They repeat `frequency` times within the clouds' own period.
+fn cloud_billows(place: vec3f, frequency: f32) -> f32 {
+  let at = fract(place * vec3f(1.0, cloud_thickness / cloud_period, 1.0) * frequency);
+  let slice = at.y * (billow_tiles * billow_tiles);
+  let tile = floor(vec2f(fract(slice / billow_tiles) * billow_tiles, slice / billow_tiles));
+  let pair = textureSampleLevel(cloud_noise, repeating, (tile + (0.5 + at.xz * (billow_side - 1.0)) / billow_side) / billow_tiles, 0.0).gb;
+  return 0.26 * (mix(pair.x, pair.y, fract(slice)) - 0.5);
 }
 
 // The light of the clouds in a direction, and in w how much of the sky they hide.
@@ -73,29 +78,42 @@ fn clouds_towards(direction: vec3f, air: vec3f, steps: i32, offset: f32) -> vec4
     return vec4f(0.0);
   }
   // The layer curves down to meet the horizon.
-  let slope = direction.xz / ((direction.y + 0.1) * cloud_period);
-  let sunward = frame.light.xyz * vec3f(110.0 / cloud_period, 110.0 / cloud_thickness, 110.0 / cloud_period);
-  let stride = select(1.0 / f32(steps), 0.4, steps == 1);
+  let slope = direction.xz / ((direction.y + 0.07) * cloud_period);
+  let sunward = frame.light.xyz * vec3f(90.0 / cloud_period, 90.0 / cloud_thickness, 90.0 / cloud_period);
+  let stride = select(1.0 / f32(steps), 0.3, steps == 1);
+  // With few steps, soft edges hide that they are slices.
+  let density = min(stride * 420.0, select(24.0, 15.0, steps < 16));
+  // Or they would close up along the horizon, and hide every sunset.
+  let thinning = 0.1 * saturate(1.0 - 5.0 * direction.y);
   var clear = 1.0;
   var lit = vec2f(0.0);  // By the sun and by the sky.
   for (var i = 0; i < steps && clear > 0.02; i++) {
-    let height = (f32(i) + offset) * stride;
+    let share = (f32(i) + offset) * stride;
+    let height = select(share * (0.45 + 0.55 * share), share, steps == 1);
     let uv = frame.cloud_eyes.xy + slope * (cloud_base + cloud_thickness * height);
-    let mass = cloud_mass(uv, height);
-    if mass > -0.07 {
-      let depth = mass + cloud_billows(uv, height);
-      let above = height + sunward.y;
-      let shade = cloud_mass(uv + sunward.xz, above) + cloud_billows(uv + sunward.xz, above);
-      let stopped = clear * saturate(depth * stride * select(260.0, 60.0, steps == 1));
-      lit += stopped * vec2f(0.1 + 0.9 * exp(-16.0 * max(shade + 0.015, 0.0)), 0.62 + 0.6 * height - 1.3 * min(depth, 0.2));
+    let place = vec3f(uv.x, height, uv.y);
+    let mass = cloud_mass(place) - thinning;
+    if mass > -0.08 {
+      var depth = mass + cloud_billows(place, 5.0);
+      var shade = cloud_mass(place + sunward) + cloud_billows(place + sunward, 5.0);
+      var far_shade = shade;
+      if steps > 1 {
+        let fine = 0.4 * cloud_billows(place, 19.0);
+        depth += fine;
+        shade += 0.5 * fine;
+        far_shade = cloud_mass(place + 3.5 * sunward);
+      }
+      let stopped = clear * saturate(depth * density);
+      let hidden = max(shade + 0.02, 0.0) + 0.7 * max(far_shade, 0.0);
+      lit += stopped * vec2f(0.76 * exp(-20.0 * hidden) + 0.24 * exp(-3.0 * hidden), 0.75 + 0.45 * height - 1.2 * min(mass, 0.2));
       clear -= stopped;
     }
   }
   let towards = saturate(dot(direction, frame.light.xyz));
-  let color = frame.cloud_light.rgb * (lit.x * (0.62 + 0.05 / (1.04 - towards))) +
-              (frame.ambient.rgb * (0.75 * frame.direct.w) + frame.far_horizon.rgb * 0.2) * lit.y;
+  let color = frame.cloud_light.rgb * (lit.x * (0.85 + 0.03 / (1.04 - towards))) +
+              (frame.ambient.rgb * (0.8 * frame.direct.w) + frame.middle_sky.rgb * 0.16) * lit.y;
   let cover = 1.0 - clear;
-  return vec4f(mix(air * cover, color, smoothstep(-0.06, 0.3, direction.y)), cover) * smoothstep(0.01, 0.07, direction.y);
+  return vec4f(mix(air * cover, color, smoothstep(-0.06, 0.26, direction.y)), cover) * smoothstep(0.01, 0.06, direction.y);
 }
 
 fn sky_color(direction: vec3f, air: vec3f, pixel: vec2i) -> vec3f {

@@ -61,7 +61,8 @@ fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> M
   let cell = local * pattern_scale + (*grid).pattern_eye - facing * select(0.0, 0.5, is_cube);
   let footprint = range * frame.pixel_angle * inverseSqrt(abs(dot(direction, normal)) + 0.01);
 
-  var material = Material(look.color, look.emission, normal, normal, 1.0 - look.roughness, look.metalness,
+  // What glows dazzles more at night.
+  var material = Material(look.color, look.emission * select(1.0 + 1.5 * frame.sun.w, 1.0, look.is_burning), normal, normal, 1.0 - look.roughness, look.metalness,
                           select(select(0.0, 0.5, look.pattern == foliage), 0.8, is_plant));
   if look.recipe != 0u {
     let up = select(facing.y, look.up, is_plant || (is_cube && recipes[look.recipe].kind != surface_recipe));
