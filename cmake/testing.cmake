@@ -4,6 +4,7 @@ include(GoogleTest)
 
 # talus_tests(FOLDER libs...)
 # Makes the program test_FOLDER from tests/FOLDER/. Suites whose names start with "Slow" run under `./dev test --all`.
+# Each test runs in a process of its own, except that those of suites whose names start with "Shared" have one together.
 function(talus_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${folder}/*.cpp")
   if(NOT sources)
@@ -18,5 +19,12 @@ function(talus_tests folder)
   target_link_libraries(test_${folder} PRIVATE ${ARGN} GTest::gtest GTest::gtest_main "${RAPIDCHECK_LIBRARY}")
   set_target_properties(test_${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_PREFIX "${folder}/"
-    PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
+    TEST_FILTER "-Shared*" PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
+  foreach(source IN LISTS sources)
+    file(STRINGS "${source}" suites REGEX "^class Shared")
+    if(suites MATCHES "^class ([A-Za-z]+)")
+      add_test(NAME ${folder}/${CMAKE_MATCH_1} COMMAND test_${folder} --gtest_filter=${CMAKE_MATCH_1}.*)
+      set_tests_properties(${folder}/${CMAKE_MATCH_1} PROPERTIES TIMEOUT 600)
+    endif()
+  endforeach()
 endfunction()

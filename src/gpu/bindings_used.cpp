@@ -24,14 +24,19 @@ std::vector<std::string_view> tokens_of(std::string_view wgsl) {
   return tokens;
 }
 
+struct Use {
+  std::string_view name;
+  bool is_call = false;  // Or it is a variable, which may share the name of a function.
+};
+
 struct Declarations {
-  std::unordered_map<std::string_view, std::vector<std::string_view>> names_in_function;
+  std::unordered_map<std::string_view, std::vector<Use>> names_in_function;
   std::unordered_map<std::string_view, unsigned> bindings;
 };
 
 Declarations declarations_in(const std::vector<std::string_view>& tokens) {
   Declarations found;
-  std::vector<std::string_view>* names = nullptr;
+  std::vector<Use>* names = nullptr;
   std::optional<unsigned> binding;
   int depth = 0;
   for (std::size_t i = 1; i + 2 < tokens.size(); ++i) {
@@ -41,7 +46,7 @@ Declarations declarations_in(const std::vector<std::string_view>& tokens) {
     } else if (token == "}") {
       if (--depth == 0) names = nullptr;
     } else if (depth > 0) {
-      if (names != nullptr && tokens[i - 1] != ".") names->push_back(token);
+      if (names != nullptr && tokens[i - 1] != ".") names->push_back({token, tokens[i + 1] == "("});
     } else if (token == "fn") {
       names = &found.names_in_function[tokens[i + 1]];
     } else if (token == "binding" && tokens[i - 1] == "@") {
@@ -62,11 +67,12 @@ std::uint64_t bindings_used(std::string_view wgsl) {
   tokens.insert(tokens.end(), 2, ";");
   Declarations declared = declarations_in(tokens);
   std::uint64_t used = 0;
-  for (std::vector<std::string_view> pending{"main"}; !pending.empty();) {
-    const std::string_view name = pending.back();
+  for (std::vector<Use> pending{{"main", true}}; !pending.empty();) {
+    const auto [name, is_call] = pending.back();
     pending.pop_back();
     if (const auto binding = declared.bindings.find(name); binding != declared.bindings.end() && binding->second < 64)
       used |= std::uint64_t{1} << binding->second;
+    if (!is_call) continue;
     if (const auto function = declared.names_in_function.extract(name))
       pending.insert(pending.end(), function.mapped().begin(), function.mapped().end());
   }

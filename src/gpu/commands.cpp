@@ -140,8 +140,8 @@ RasterPass Commands::raster(std::string_view name, const Attachments& attachment
   return {device_, wgpuCommandEncoderBeginRenderPass(encoder_.get(), &descriptor)};
 }
 
-void Commands::zero(const Buffer& buffer) {
-  wgpuCommandEncoderClearBuffer(encoder_.get(), buffer.handle(), 0, buffer.size());
+void Commands::zero(const Buffer& buffer, std::optional<std::size_t> bytes) {
+  wgpuCommandEncoderClearBuffer(encoder_.get(), buffer.handle(), 0, bytes.value_or(buffer.size()));
 }
 
 void Commands::copy(const Buffer& from, std::size_t bytes, const Readback& to, std::size_t offset) {

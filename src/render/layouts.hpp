@@ -176,7 +176,7 @@ struct Shading {
   f32 tilt_shift;
   f32 vignette;
   f32 grain;
-  f32 unused;
+  u32 stale_levels;           // Of the occupancy, from the finest: those that this frame makes again.
   array<vec4f, 4> cascade_x;  // The light's axes. The first two have the cascade's centre in w.
   array<vec4f, 4> cascade_y;
   array<vec4f, 4> cascade_z;

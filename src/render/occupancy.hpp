@@ -18,7 +18,8 @@ class Occupancy {
   std::string constants() const;
 
   /// Moves the levels with the eye, and fills in where it is in them. `changed` are where meshes came, went or moved.
-  void follow(const DVec3& eye, double voxel_size, std::span<const DBox> changed, layout::Shading& shading);
+  /// In a live frame, the coarse levels may follow those changes a few frames late.
+  void follow(const Frame& frame, std::span<const DBox> changed, layout::Shading& shading);
   /// `shading` holds what `follow` filled in.
   void update(gpu::Commands& commands, const gpu::Buffer& shading);
 
@@ -30,8 +31,9 @@ class Occupancy {
   const Scene& scene_;
   MeshJobs jobs_;
   int side_ = 0;
-  std::vector<DBox> levels_;  // In metres.
-  bool stale_ = true;
+  std::vector<DBox> levels_;      // In metres.
+  std::size_t stale_levels_ = 0;  // From the finest.
+  int frames_behind_ = 0;         // Since a change that the coarse levels lack.
   gpu::ComputePipeline voxelise_;
   gpu::Buffer bricks_;
   gpu::Buffer occupants_;

@@ -181,7 +181,7 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   state.quads.begin_frame(frame.effects.glass && lit);
   state.shadows.update(commands, eye, daylight.light, changed, frame.kind != Frame::Kind::live);
   state.shadows.describe(eye, description);
-  state.occupancy.follow(eye, frame.voxel_size, changed, description);
+  state.occupancy.follow(frame, changed, description);
   state.light_lamps(frame, lens, description);
   description.lamp_words = state.lamps.words();
   receipt.lamps = state.lamps.count();

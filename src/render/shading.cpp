@@ -16,6 +16,11 @@ bool needs_lens(const Frame& frame) {
   return frame.effects.antialiasing || frame.effects.bloom || frame.tuning.tilt_shift > 0;
 }
 
+// Otherwise the veil lights each surface itself, which saves a software adapter a tenth of its frame.
+bool keeps_light(const Effects& effects) {
+  return effects.mirror_steps > 0 || effects.occlusion_taps > 0 || effects.sky_rays > 0 || effects.eye_adaptation;
+}
+
 }  // namespace
 
 PixelPasses::PixelPasses(gpu::Device& device, const Inputs& inputs)
@@ -96,7 +101,10 @@ std::string PixelPasses::constants(bool lively) const {
   define("eye_adaptation", effects.eye_adaptation);
   define("has_lens", has_lens_);
   define("is_lively", lively);
-  return text + "\n";
+  define("sees_through_glass", effects.glass);
+  return format_text(
+      "{} fn opaque_light(pixel: vec2i, way: vec3f, ray_length: f32, range: f32) -> vec4f {{ return {}; }}\n", text,
+      keeps_light(effects) ? "textureLoad(source, pixel, 0)" : "lit_surface(pixel, way, ray_length, range)");
 }
 
 void PixelPasses::run(gpu::Commands& commands, const Pass& pass) {
@@ -106,7 +114,7 @@ void PixelPasses::run(gpu::Commands& commands, const Pass& pass) {
                 load_shader(device_,
                             {"g_buffer.wgsl", "look.wgsl", "sky.wgsl", "shade.wgsl", "bricks.wgsl", "trace.wgsl",
                              "lamps.wgsl", "recipes.wgsl", "patterns.wgsl", "surface.wgsl", "skylight.wgsl",
-                             "ripples.wgsl", "fluid.wgsl", "particles.wgsl", "develop.wgsl", pass.file},
+                             "ripples.wgsl", "fluid.wgsl", "light.wgsl", "particles.wgsl", "develop.wgsl", pass.file},
                             constants(pass.lively))};
   }
   const auto or_nothing = [&](const Texture* texture) -> const Texture& {
@@ -157,7 +165,8 @@ const Texture& PixelPasses::shade(gpu::Commands& commands, const Frame& frame, b
   if (!std::exchange(has_clouds_, true)) run(commands, {"clouds", "clouds.wgsl", &cloud_noise_});
   if (effects.occlusion_taps > 0) run(commands, {"occlusion", "occlusion.wgsl", &occlusion_});
   if (effects.sky_rays > 0 && (!still || frame.sample == 0 || effects.ray_spacing <= 2)) trace_skylight(commands);
-  run(commands, {.name = "light", .file = "light.wgsl", .output = &lit_, .source = &occlusion_, .lively = lively});
+  if (keeps_light(effects))
+    run(commands, {.name = "light", .file = "opaque.wgsl", .output = &lit_, .source = &occlusion_, .lively = lively});
   if (effects.eye_adaptation || effects.sky_rays > 0)
     run(commands, {.name = "meter", .file = "meter.wgsl", .source = &lit_, .groups = IVec2(1)});
   if (effects.shaft_steps > 0)

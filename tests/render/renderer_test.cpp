@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "render/range_allocator.hpp"
+#include "support/scratch_folder.hpp"
 #include "talus/render/image.hpp"
 
 namespace talus {
@@ -109,6 +110,36 @@ TEST_F(Rendering, TheOverlayIsTexturedTintedClippedAndSharp) {
 
   textures.update(texture, {0, 0}, {1, 1}, std::array<std::uint8_t, 4>{0, 0, 255, 255});
   EXPECT_EQ(draw().at(60, 40), IVec3(0, 0, 255));
+}
+
+TEST_F(Rendering, AnEditedShaderIsReloadedAndAMistakeInItChangesNothing) {
+  const test::ScratchFolder folder;
+  setenv("TALUS_SHADERS", folder.path().c_str(), 1);
+  auto edit = [&, seconds = 0](std::string_view color) mutable {
+    const std::string file = folder.write("coverage.wgsl", format_text(R"(
+        @group(0) @binding(2) var picture: texture_storage_2d<rgba8unorm, write>;
+        @compute @workgroup_size(pixel_group, pixel_group) fn main(@builtin(global_invocation_id) id: vec3u) {{
+          textureStore(picture, id.xy, {});
+        }})",
+                                                                       color));
+    // A file's clock is too coarse for edits that follow so quickly.
+    std::filesystem::last_write_time(file, std::chrono::file_clock::now() + std::chrono::seconds(++seconds));
+    return draw().at(5, 5);
+  };
+  EXPECT_EQ(draw().at(5, 5), IVec3(255, 0, 255));
+  EXPECT_EQ(edit("vec4f(0, 1, 0, 1)"), IVec3(0, 255, 0));
+  EXPECT_EQ(edit("no_such_color"), IVec3(0, 255, 0));
+  EXPECT_EQ(edit("vec4f(0, 0, 1, 1)"), IVec3(0, 0, 255));
+  unsetenv("TALUS_SHADERS");
+}
+
+TEST_F(Rendering, ALostDeviceFailsTheFrameAndDoesNotAbort) {
+  add_cube({-1.6, -1.6, -8});
+  draw();
+  device->lose();
+  const Result<> drawn = renderer.draw(frame, target);
+  ASSERT_FALSE(drawn);
+  EXPECT_TRUE(drawn.error().message.contains("lost"));
 }
 
 TEST(RangeAllocator, NeverOverlapsAndJoinsWhatComesBack) {

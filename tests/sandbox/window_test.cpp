@@ -356,7 +356,7 @@ TEST_F(Sandbox, TheWindowResizesAndEscFreesTheMouseThenQuits) {
 
 #ifdef TALUS_HAS_EDITOR
 TEST_F(Sandbox, F3ShowsSettingsThatTheMouseChanges) {
-  ASSERT_NO_FATAL_FAILURE(start({"flat"}));
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--set", "day_length=0"}));
   const Json before = field("settings");
   send({"key", "F3", "key", "Escape"});
   AWAIT(flag("overlay") && !flag("captured"));
@@ -371,6 +371,18 @@ TEST_F(Sandbox, F3ShowsSettingsThatTheMouseChanges) {
   EXPECT_FALSE(flag("captured")) << "a click on the panel went through it";
   send({"key", "F3"});
   AWAIT(!flag("overlay"));
+}
+
+TEST_F(Sandbox, TheDayGoesOnThroughAHiddenWindowAndALostGpu) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--set", "view_distance=40"}));
+  EXPECT_EQ(number("settings/day_length"), 120);
+  send({"search", "--name", "^Talus$", "windowunmap", "--sync", "sleep", "0.3", "windowmap", "--sync", "windowfocus"});
+  send({"key", "F3"});
+  AWAIT(flag("overlay"));
+  send({"key", "F12"});
+  AWAIT(number("devices_lost") == 1);
+  AWAIT(number("gpu_ms") > 0 && number("pending") == 0);
+  EXPECT_NEAR(std::fmod(12 + number("tick") / 300, 24), number("settings/time_of_day"), 0.01);
 }
 #endif
 

@@ -90,7 +90,8 @@ class Commands {
   void compute(std::string_view name, const ComputePipeline& pipeline, Bindings bindings, IVec2 groups);
   RasterPass raster(std::string_view name, const Attachments& attachments);
 
-  void zero(const Buffer& buffer);
+  /// The whole buffer, or its first `bytes`.
+  void zero(const Buffer& buffer, std::optional<std::size_t> bytes = {});
   /// The first `bytes` of `from`, to `offset` in `to`.
   void copy(const Buffer& from, std::size_t bytes, const Readback& to, std::size_t offset = 0);
   /// Whole rows, each starting `row_bytes` (a multiple of 256) after the last.

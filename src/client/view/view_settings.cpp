@@ -34,8 +34,10 @@ constexpr Preset low_still{"low",
                             .style = {.net_cells = 128, .prop_heights = 90},
                             .focus_levels = 2},
                            low_still_effects,
-                           4,
+                           3,
                            {.particles = 6000, .lamps = 16}};
+
+constexpr Preset fair{"auto", low_still.detail, fair_effects, 4, low_still.ambience};
 
 constexpr Preset medium{"medium",
                         {.view_distance = 100'000,
@@ -70,7 +72,8 @@ constexpr double roofed_cube_factor = 0.7;
 const Preset& preset_for(const std::string& quality, bool software, Frame::Kind kind) {
   if (quality == "medium") return medium;
   if (quality == "high" || (quality == "auto" && !software)) return high;
-  return kind == Frame::Kind::live ? low : low_still;
+  if (kind == Frame::Kind::live) return low;
+  return quality == "low" ? low_still : fair;
 }
 
 void suit_level(const Snapshot& world, Detail& detail) {

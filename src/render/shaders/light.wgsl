@@ -49,20 +49,8 @@ fn lamplight(pixel: vec2i, words: vec2u, position: vec3f, normal: vec3f, broad_n
   return bearable(shaded_lamplight(light, cluster, position, normal, launch, noise)) * worth;
 }
 
-@compute @workgroup_size(pixel_group, pixel_group)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  if is_outside(id.xy) {
-    return;
-  }
-  let pixel = vec2i(id.xy);
-  let depth = textureLoad(depths, pixel, 0);
-  if depth == 0.0 {
-    return;
-  }
-  let ray = pixel_ray(pixel);
-  let ray_length = length(ray);
-  let direction = ray / ray_length;
-  let range = range_of(depth, ray_length);
+// The light from the surface in a pixel, and in w the share of the sky that it sees.
+fn lit_surface(pixel: vec2i, direction: vec3f, ray_length: f32, range: f32) -> vec4f {
   let position = direction * range;
   let words = textureLoad(surfaces, pixel, 0).xy;
   let material = material_at(words, position, direction, range);
@@ -90,7 +78,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   var lambert = saturate(dot(material.bumped, frame.light.xyz)) * saturate(facing * 12.0);
   if cel_shading {
-    lambert = cel_bands(facing) * saturate(facing * 12.0);
+    lambert = cel_bands(facing) * cel_bands(facing) * saturate(facing * 12.0);
     open = 0.4 + 0.6 * cel_bands(2.0 * open - 1.0);
   }
   let against = saturate(dot(direction, frame.light.xyz));
@@ -99,7 +87,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let traced = skylight_at(pixel, position, broad_normal);
   var ambient = open_light(material.bumped) * (traced.rgb + 0.01) * filtered.sky + frame.everywhere.rgb;
   if cel_shading {
-    ambient *= 0.7 + 0.6 * cel_bands(facing);
+    ambient *= 0.55 + 0.85 * cel_bands(facing);
   }
   var light = sun * (lambert + glow) * (0.6 + 0.4 * open) + ambient * open;
   // By moonlight the eye sees little colour.
@@ -112,5 +100,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if reflections && material.gloss > 0.0 {
     color += reflected(material, direction, sun * lambert, open * saturate(2.0 * traced.w));
   }
-  textureStore(output, pixel, vec4f(min(color, vec3f(1000.0)), traced.w));
+  return vec4f(min(color, vec3f(1000.0)), traced.w);
 }

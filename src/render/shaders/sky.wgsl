@@ -95,12 +95,12 @@ fn clouds_towards(direction: vec3f, air: vec3f, steps: i32, offset: f32) -> vec4
     let mass = cloud_mass(place) - thinning;
     if mass > -0.08 {
       var depth = mass + cloud_billows(place, 5.0);
-      var shade = cloud_mass(place + sunward) + cloud_billows(place + sunward, 5.0);
-      var far_shade = shade;
+      var shade = 0.5 * depth - 0.02;
+      var far_shade = 0.0;
       if steps > 1 {
         let fine = 0.4 * cloud_billows(place, 19.0);
         depth += fine;
-        shade += 0.5 * fine;
+        shade = cloud_mass(place + sunward) + cloud_billows(place + sunward, 5.0) + 0.5 * fine;
         far_shade = cloud_mass(place + 3.5 * sunward);
       }
       let stopped = clear * saturate(depth * density);
@@ -132,7 +132,7 @@ fn under_clouds(position: vec3f) -> f32 {
     return 1.0;
   }
   let mass = textureSampleLevel(cloud_noise, repeating, frame.cloud_eyes.zw + position.xz / cloud_shadow_period, 0.0).a;
-  return 1.0 - 0.72 * smoothstep(0.0, 0.07, mass - frame.cloud_threshold);
+  return 1.0 - 0.72 * smoothstep(-0.07, 0.0, mass - frame.cloud_threshold);
 }
 
 // The share of each colour that gets through `range` metres of air, which thins with height.

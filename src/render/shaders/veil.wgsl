@@ -1,5 +1,6 @@
-// Puts before the lit surfaces, in `source`, all that is not opaque: fluids, glass, air and particles. A sample of a
-// still is blended with those before it, in `second_source`.
+// Puts before the lit surfaces all that is not opaque: fluids, glass, air and particles. PixelPasses defines
+// `opaque_light`, to read them from `source` or to light them here. A sample of a still is blended with those before
+// it, in `second_source`.
 
 @group(0) @binding(24) var shafts: texture_2d<f32>;
 @group(0) @binding(25) var glass_surfaces: texture_2d<u32>;
@@ -35,6 +36,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
 
   // The opaque surface that shows here, which behind a fluid is that of another pixel.
   var seen = pixel;
+  var seen_way = direction;
   var range = range_of(textureLoad(depths, pixel, 0), ray_length);
   var hit = no_fluid();
   let immersed = is_lively && lively.immersed_in != 0u;
@@ -43,10 +45,14 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     if hit.range < endless {
       hit = stirred(hit, direction, range);
       seen = refracted(pixel, hit, ray_length, range);
+      seen_way = normalize(pixel_ray(seen));
       range = range_of(textureLoad(depths, seen, 0), length(pixel_ray(seen)));
     }
   }
-  let lit = select(vec4f(air, 1.0), textureLoad(source, seen, 0), range < endless);
+  var lit = vec4f(air, 1.0);
+  if range < endless {
+    lit = opaque_light(seen, seen_way, ray_length, range);
+  }
   var color = lit.rgb;
   var nearest = range;
   var steadiness = 1.0;  // How far earlier frames tell what is here now.
@@ -63,7 +69,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
   if sky_share > 0.0 {
     color = mix(color, sky_color(direction, air, pixel), sky_share);
   }
-  if frame.has_glass != 0u {
+  if sees_through_glass && frame.has_glass != 0u {
     let glass_range = range_of(textureLoad(glass_depths, pixel, 0), ray_length);
     if glass_range < nearest {
       color = mix(color, through_glass(pixel, direction, glass_range, color), air_clearness(direction, glass_range).g);

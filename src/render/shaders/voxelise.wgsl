@@ -75,7 +75,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let size = unpack_cell(mesh.bounds >> 15u) + 1.0 - low;
   let centre = abs(rotate(grid.rotation, corner + low + 0.5 * size)) * grid.voxel_size;
   let radius = 0.5 * length(size) * grid.voxel_size;
-  for (var level = 0; level < occupancy_levels; level++) {
+  for (var level = 0; level < i32(frame.stale_levels); level++) {
     let cells_a_metre = frame.occupancy_eyes[level].w;
     // A chip would swell to fill a coarse cell.
     let is_chip = grid.role == body_role && level > 0 && radius * cells_a_metre < 1.0;
