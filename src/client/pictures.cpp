@@ -70,7 +70,8 @@ void add_picture_commands(Host& host) {
   const auto run = [photographer = std::make_shared<Photographer>(host)](Fields& fields) {
     return shoot(*photographer, fields);
   };
-  host.commands().add({.name = "shot", .fields = {"file", "size", "view", "passes"}, .run = run, .kind = CommandKind::query});
+  host.commands().add(
+      {.name = "shot", .fields = {"file", "size", "view", "passes"}, .run = run, .kind = CommandKind::query});
   host.gpu_sampler() = [device = std::shared_ptr<gpu::Device>()](
                            const std::shared_ptr<const Level>& level, std::span<const DVec3> points,
                            double voxel_size) mutable -> Result<std::vector<LevelSample>> {

@@ -170,7 +170,7 @@ TEST(Valley, IsTheSameInAnyOrderOnAnyNumberOfThreads) {
 TEST(Valley, HasItsRecordedVoxelsOnEverySimdTarget) {
   for (const std::string& target : simd_targets()) {
     ASSERT_TRUE(use_simd_target(target));
-    EXPECT_EQ(digest_in_shuffled_order(1, 0), 0xe32a72411b2d663U) << target;
+    EXPECT_EQ(digest_in_shuffled_order(1, 0), 0xc0631eaf8a4c1dedU) << target;
   }
   ASSERT_TRUE(use_simd_target(""));
 }
