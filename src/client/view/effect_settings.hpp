@@ -83,7 +83,7 @@ inline constexpr Effects medium_effects{.shadow_cascades = 3,
                                         .plant_density = 260,
                                         .plant_reach = 30};
 
-inline constexpr Effects high_effects{.occlusion_taps = 12};
+inline constexpr Effects high_effects{.occlusion_taps = 12, .lamp_rays = 3};
 
 /// Defines a setting for each effect, and for its strength.
 void add_effect_settings(std::vector<Setting>& settings);
