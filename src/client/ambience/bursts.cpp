@@ -44,8 +44,11 @@ void add_bursts(const Events& events, std::vector<Burst>& bursts) {
     return Burst{impact, event.materials[0], dusty ? 0.06F * edge_of(event.energy) : 0, event.speed,
                  event.at + DVec3(event.normal * 0.1F)};
   });
-  add_largest(events.splashes,
-              [](const Splash& event) { return Burst{splash, event.material, event.size, event.speed, event.at}; });
+  add_largest(events.splashes, [](const Splash& event) {
+    // A waterfall splashes twenty times a second, and at a body's full force would be lost in its own spray.
+    const float force = event.body == terrain_id ? 0.5F : 1;
+    return Burst{splash, event.material, force * event.size, force * event.speed, event.at};
+  });
   add_largest(events.quenches, [](const Quench& event) { return Burst{steam, 0, edge_of(event.size), 1, event.at}; });
 }
 
