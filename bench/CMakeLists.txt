@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
 add_executable(talus_bench ${sources})
 talus_configure(talus_bench)
+target_include_directories(talus_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 foreach(module world gen mesh host)
   if(TARGET Talus::${module})
     target_link_libraries(talus_bench PRIVATE Talus::${module})

@@ -4,11 +4,13 @@
 #include <csignal>
 #include <cstdio>
 
+#include "figure_tools.hpp"
 #include "film.hpp"
 #include "level_tools.hpp"
 #include "model_tools.hpp"
 #include "play.hpp"
 #include "run.hpp"
+#include "sm64_library.hpp"
 #include "stored_files.hpp"
 
 namespace talus {
@@ -29,6 +31,15 @@ std::uint64_t parse_seed(const std::string& text) {
   if (const auto seed = parse_number<std::uint64_t>(text)) return *seed;
   if (const auto seed = parse_number<std::int64_t>(text)) return static_cast<std::uint64_t>(*seed);
   throw CLI::ValidationError("--seed", text + " is not a whole number of at most 64 bits");
+}
+
+// CLI11's own range lets "nan" through.
+CLI::Validator between(double least, double most) {
+  const auto check = [=](const std::string& text) {
+    const std::optional<double> number = parse_number<double>(text);
+    return number >= least && number <= most ? "" : format_text("{} is not a number from {} to {}", text, least, most);
+  };
+  return {check, ""};
 }
 
 void add_setting(Message& settings, const std::string& assignment) {
@@ -125,6 +136,9 @@ CLI::App* add_play(CLI::App& app, PlayOptions& options) {
   play->add_option("--autosave", options.autosave_seconds, "How often; 0 turns it off, on leaving too")
       ->check(CLI::Range(0.0, 1e6))
       ->option_text("SECONDS [120]");
+  play->add_option("--mario-scale", options.mario_scale, "libsm64's units in a metre; see talus mario")
+      ->check(between(10, 1000))
+      ->option_text("UNITS [125]");
   return play;
 }
 
@@ -183,15 +197,6 @@ CLI::App* add_render(CLI::App& app, RenderOptions& options) {
   return render;
 }
 
-// CLI11's own range lets "nan" through.
-CLI::Validator between(double least, double most) {
-  const auto check = [=](const std::string& text) {
-    const std::optional<double> number = parse_number<double>(text);
-    return number >= least && number <= most ? "" : format_text("{} is not a number from {} to {}", text, least, most);
-  };
-  return {check, ""};
-}
-
 CLI::App* add_film(CLI::App& app, FilmOptions& options) {
   CLI::App* film = app.add_subcommand("film", "Make a film of a script, a recording, or a model as it is wrecked");
   const auto add = [&](const char* name, auto& value, double least, double most, const char* text, const char* help) {
@@ -225,6 +230,21 @@ CLI::App* add_film(CLI::App& app, FilmOptions& options) {
   film->add_flag("--mute", options.mute, "Leaves the sound out")->excludes(sound);
   add_scene_options(film, options.scene);
   return film;
+}
+
+CLI::App* add_sheet(CLI::App& app, SheetOptions& options) {
+  CLI::App* sheet = app.add_subcommand("sheet", "Draw the heroes or the sprites, with no GPU");
+  sheet->add_option("KIND", options.kind)->required()->check(CLI::IsMember({"heroes", "sprites"}));
+  sheet->add_option("-o,--output", options.output)->required()->option_text("PNG");
+  sheet->add_option("--side", options.side, "Of each")->check(CLI::Range(16, 512))->option_text("PIXELS [256]");
+  return sheet;
+}
+
+CLI::App* add_mario(CLI::App& app, MarioFiles& files) {
+  CLI::App* mario = app.add_subcommand("mario", "Check and remember your own libsm64 and ROM, so that M plays Mario");
+  mario->add_option("--library", files.library, "libsm64, built as a shared library")->required()->option_text("FILE");
+  mario->add_option("--rom", files.rom, "The US ROM of Super Mario 64, as .z64")->required()->option_text("FILE");
+  return mario;
 }
 
 void add_model_options(CLI::App* command, ModelJob& job) {
@@ -280,6 +300,10 @@ int run_program(int argc, char** argv) {
   const CLI::App* render_command = add_render(app, render_options);
   FilmOptions film_options;
   const CLI::App* film_command = add_film(app, film_options);
+  SheetOptions sheet_options;
+  const CLI::App* sheet_command = add_sheet(app, sheet_options);
+  MarioFiles mario_files;
+  const CLI::App* mario_command = add_mario(app, mario_files);
   ModelJob model_job;
   const CLI::App* convert_command = add_convert(app, model_job);
   const CLI::App* wreck_command = add_wreck(app, model_job);
@@ -303,6 +327,8 @@ int run_program(int argc, char** argv) {
     if (run_command->parsed()) return run(run_options);
     if (render_command->parsed()) return render_scene(render_options);
     if (film_command->parsed()) return film(film_options);
+    if (sheet_command->parsed()) return write_sheet(sheet_options);
+    if (mario_command->parsed()) return remember_mario_files(mario_files);
     if (convert_command->parsed()) return convert_model(model_job);
     if (wreck_command->parsed()) return write_wreck_script(model_job);
     if (check_command->parsed()) return check_file(check_options.file, check_options.materials);

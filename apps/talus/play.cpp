@@ -8,12 +8,14 @@
 
 #include "console.hpp"
 #include "demolition.hpp"
+#include "figure_tools.hpp"
 #include "quit_on_signal.hpp"
 #include "sandbox.hpp"
 #include "sound_layer.hpp"
 #include "staging.hpp"
 #include "status_log.hpp"
 #include "talus/client/pictures.hpp"
+#include "talus/figure/box_model.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/store/save_file.hpp"
 #include "tool_commands.hpp"
@@ -121,10 +123,10 @@ Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOpt
   });
   TALUS_TRY(client);
 
-  Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session,
-                  options.explorer);
-  QuitOnSignal signals(**client);
   SoundLayer sound;
+  Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session,
+                  options.explorer, {options.mario_scale, sound.mixer()});
+  QuitOnSignal signals(**client);
   std::vector<Layer*> layers{&signals, &sandbox, &sound};
 #ifdef TALUS_HAS_EDITOR
   DebugOverlay overlay(**client);
@@ -144,8 +146,8 @@ Result<std::optional<DBox>> open_scene(Host& host, const PlayOptions& options) {
   std::optional<DBox> model;
   if (is_stored_file(options.world.level)) {
     TALUS_TRY(open_save(host, options));
-  } else if (is_model_file(options.world.level)) {
-    const Result<DBox> staged = stage_model(host, options);
+  } else if (const bool boxes = is_box_model_file(options.world.level); boxes || is_model_file(options.world.level)) {
+    const Result<DBox> staged = (boxes ? stage_box_model : stage_model)(host, options);
     TALUS_TRY(staged);
     model = *staged;
   } else {
@@ -176,6 +178,7 @@ Result<> play(const PlayOptions& options) {
   const Result<> display = Window::find_display();
   if (display) {
     if (model) host.set_camera(standing_before(*model));
+    if (!session.replay_only && session.opened.empty()) park_trucks(host);
     const Result<> played = play_in_window(host, options, session);
     // A world that was played in is saved even if the window has failed.
     const Result<> left = played || host.simulation().tick() > 0 ? leave(host, session) : played;

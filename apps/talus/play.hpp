@@ -17,6 +17,7 @@ struct PlayOptions {
   bool recover = false;           ///< Loads what is sound of a damaged save.
   std::string saves_folder;       ///< Empty for the user's data folder.
   double autosave_seconds = 120;  ///< 0 is never, not even on leaving.
+  double mario_scale = 125;       ///< libsm64's units in a metre.
   std::string replay;             ///< A recording to watch, in place of a world to play in.
   Message camera;                 ///< The fields of a `camera` command, or none for the level's own start.
   ExplorerOptions explorer;

@@ -15,7 +15,7 @@ Toolbelt toolbelt_for(const Snapshot& world) { return {*world.palette, world.vox
 }  // namespace
 
 Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session,
-                 ExplorerOptions explorer)
+                 ExplorerOptions explorer, const CharacterOptions& characters)
     : client_(client),
 
       camera_(start.eye),
@@ -25,6 +25,7 @@ Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, S
       loading_(client.textures(), "Talus", level),
       session_(client, hud_, std::move(session)),
       explorer_(client, hud_, camera_, std::move(explorer)),
+      characters_(client, hud_, camera_, characters),
       flying_(start.flying) {
   define_controls();
 }
@@ -60,7 +61,7 @@ void Sandbox::define_controls() {
 }
 
 bool Sandbox::handle(const InputEvent& event) {
-  if (session_.handle(event) || explorer_.handle(event)) return true;
+  if (session_.handle(event) || characters_.handle(event) || explorer_.handle(event)) return true;
   if (const auto* pointer = std::get_if<PointerEvent>(&event)) {
     if (captured()) camera_.turn(pointer->motion);
   } else if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
@@ -91,7 +92,7 @@ void Sandbox::place_dropped(const std::string& path) {
 }
 
 void Sandbox::steer() {
-  if (session_.replaying()) return;
+  if (session_.replaying() || characters_.in_charge()) return;
   Vec3 way = camera_.ahead() * actions_.axis("forward", "back") + camera_.right() * actions_.axis("right", "left");
   if (flying_) way.y = actions_.axis("up", "down");
   if (explorer_.is_free()) way = Vec3(0);
@@ -124,7 +125,14 @@ void Sandbox::enter(const Snapshot& world) {
 }
 
 void Sandbox::play(ClientFrame& frame) {
-  if (entered_ != frame.snapshot->session.world) enter(*frame.snapshot);
+  const bool jumped = entered_ != frame.snapshot->session.world;
+  if (jumped) enter(*frame.snapshot);
+  characters_.update(frame, jumped);
+  if (characters_.in_charge()) {
+    // It hands the player back on foot.
+    flying_ = false;
+    return posted_.reset();
+  }
   steer();
   const Vec3 way(actions_.axis("right", "left"), actions_.axis("up", "down"), actions_.axis("forward", "back"));
   explorer_.update(frame, way, actions_.held("boost"));
@@ -157,7 +165,9 @@ void Sandbox::update(ClientFrame& frame) {
     // What was on its way when a replay began is refused.
     if (!session_.replaying()) hud_.notify(as_sentence(error.message), frame.time);
   }
-  frame.overlay.push_back(hud_.draw(session_.hud_content(hud_content()), frame.size, frame.time));
+  frame.overlay.push_back(
+      hud_.draw(session_.hud_content(characters_.hud_content(hud_content())), frame.size, frame.time));
+  characters_.draw_builder(frame);
   loading_.update(frame);
 }
 
@@ -197,6 +207,7 @@ Message Sandbox::status() const {
       .add("material", toolbelt_.material())
       .add("notice", hud_.notice())
       .append(explorer_.status())
+      .append(characters_.status())
       .append(session_.status());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "character_controls.hpp"
 #include "explorer.hpp"
 #include "flashes.hpp"
 #include "session_controls.hpp"
@@ -21,7 +22,7 @@ class Sandbox final : public Layer {
  public:
   /// `client` must outlive it.
   Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session,
-          ExplorerOptions explorer);
+          ExplorerOptions explorer, const CharacterOptions& characters);
 
   bool handle(const InputEvent& event) override;
   void update(ClientFrame& frame) override;
@@ -60,6 +61,7 @@ class Sandbox final : public Layer {
   double now_ = 0;
   SessionControls session_;
   Explorer explorer_;
+  CharacterControls characters_;
   std::optional<std::uint64_t> entered_;  // Which world the player is in.
   bool flying_;
   bool swimming_ = false;

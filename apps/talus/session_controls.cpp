@@ -133,6 +133,7 @@ void SessionControls::update(ClientFrame& frame) {
 
 HudContent SessionControls::hud_content(HudContent playing) const {
   if (viewer_) return viewer_->hud_content(options_.replay_only ? "quit" : "back to the game");
+  if (playing.help.empty()) return playing;
   const std::optional<RecordingStatus>& recording = session_.recording;
   playing.help.insert(
       playing.help.end() - 1,

@@ -2,8 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "figure_tools.hpp"
 #include "model_tools.hpp"
 #include "talus/client/pictures.hpp"
+#include "talus/figure/box_model.hpp"
 #include "talus/host/host.hpp"
 #include "talus/store/save_file.hpp"
 #include "tool_commands.hpp"
@@ -11,8 +13,9 @@
 namespace talus {
 
 Result<> print_info(const std::string& file, bool as_json) {
-  const Result<Message> info =
-      !is_stored_file(file) && is_model_file(file) ? describe_model(file, !as_json) : describe_stored_file(file);
+  const Result<Message> info = is_box_model_file(file)                        ? describe_box_model(file)
+                               : !is_stored_file(file) && is_model_file(file) ? describe_model(file, !as_json)
+                                                                              : describe_stored_file(file);
   if (!info && info.error().message.contains("not a Talus save"))
     return fail("{}, nor a model (.vox, .schem, .schematic, .litematic, .nbt, .qb or .mts)", info.error().message);
   TALUS_TRY(info);

@@ -115,6 +115,22 @@ void Canvas::stroke(const Color& color, float width) {
   plutovg_canvas_stroke(state_->pen);
 }
 
+void Canvas::image(Vec2 corner, IVec2 size, std::span<const std::uint8_t> rgba) {
+  TALUS_ASSERT(std::ssize(rgba) == 4 * size.x * size.y);
+  plutovg_canvas_map(state_->pen, corner.x, corner.y, &corner.x, &corner.y);
+  const IVec2 first = glm::round(corner);
+  const IVec2 own = pixel_size();
+  const IVec2 end = glm::min(first + size, own);
+  std::uint8_t* bgra = plutovg_surface_get_data(plutovg_canvas_get_surface(state_->pen));
+  for (int y = glm::max(first.y, 0); y < end.y; ++y) {
+    for (int x = glm::max(first.x, 0); x < end.x; ++x) {
+      const std::uint8_t* over = &rgba[4 * ((y - first.y) * size.x + x - first.x)];
+      std::uint8_t* under = &bgra[4 * (y * own.x + x)];
+      for (int i = 0; i < 4; ++i) under[i] = over[i < 3 ? 2 - i : 3] + under[i] * (255 - over[3]) / 255;
+    }
+  }
+}
+
 void Canvas::text(std::string_view text, Vec2 position, const TextStyle& style) {
   const Font& font = state_->fonts[style.bold ? 1 : 0];
   position.x -= style.align * advance(font, text, style.size);

@@ -43,6 +43,7 @@ Result<bool> Client::advance(std::span<Layer* const> layers) {
   pool_full_ = frame.stats.pool_full;
   if (!frame.screenshot.empty()) display_->save_next_frame(frame.screenshot);
   host_.post(Message::command("camera").add("at", frame.camera.position).add("look", frame.camera.look));
+  display_->show_figures(frame.figures);
   TALUS_TRY(display_->draw(frame.snapshot, frame.camera, frame.fraction, frame.events, frame.overlay));
   return true;
 }

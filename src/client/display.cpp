@@ -1,6 +1,7 @@
 #include "talus/client/display.hpp"
 
 #include "client/ambience/wildlife.hpp"
+#include "client/cast/cast_view.hpp"
 #include "client/view/stages.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/gpu/surface.hpp"
@@ -41,6 +42,8 @@ struct Display::State {
   int losses = 0;
   int quick_losses = 0;
   std::string screenshot;  // Where the next frame goes instead of the window.
+  CastView cast;
+  std::shared_ptr<const Figures> more_figures;
   Governor governor;
   std::string_view preset;
   IVec2 render_size{0};
@@ -78,6 +81,7 @@ Result<> Display::State::draw(const std::shared_ptr<const Snapshot>& snapshot, c
   plan.frame.camera = camera;
   stages.look_beyond(plan);
   if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
+  plan.frame.figures = cast.describe(*snapshot, fraction, camera, more_figures.get());
   plan.frame.overlay = overlay;
   TALUS_TRY(stages.draw(plan.frame, **target));
   ++frames;
@@ -133,6 +137,8 @@ void Display::lose_device() {
   state_->graphics->surface.present();
   state_->graphics->device->lose();
 }
+
+void Display::show_figures(std::shared_ptr<const Figures> figures) { state_->more_figures = std::move(figures); }
 
 OverlayTextures& Display::textures() { return *state_->sheets; }
 

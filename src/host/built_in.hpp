@@ -33,6 +33,8 @@ void add_edit_commands(Host& host);
 /// Those that make, move and remove bodies.
 void add_body_commands(Host& host);
 void add_joint_commands(Host& host);
+/// Those of actors, the platformer, vehicles and scenery.
+void add_cast_commands(Host& host);
 /// Those that read and write model files.
 void add_model_commands(Host& host);
 /// Those that ask the level.

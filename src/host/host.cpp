@@ -7,6 +7,7 @@
 #include "host/built_in.hpp"
 #include "host/session.hpp"
 #include "talus/core/jobs.hpp"
+#include "talus/host/cast.hpp"
 
 namespace talus {
 namespace {
@@ -75,6 +76,7 @@ std::shared_ptr<Snapshot> snapshot_of(OpenWorld& open) {
                .limits = open.description.extent ? std::optional(world.limits()) : std::nullopt,
                .edited = world.share_edited_chunks(),
                .player = source.player().state(),
+               .cast = std::make_shared<const Cast>(cast_of(source)),
                .activity = source.activity(),
                .camera = open.camera,
                .level_name = open.origin->level});
@@ -108,6 +110,7 @@ Host::Host(int threads) : state_(std::make_unique<State>(*this, threads)) {
   add_edit_commands(*this);
   add_body_commands(*this);
   add_joint_commands(*this);
+  add_cast_commands(*this);
   add_model_commands(*this);
   add_query_commands(*this);
   add_level_commands(*this);
@@ -222,6 +225,10 @@ std::shared_ptr<const Snapshot> Host::snapshot() {
   // A replay that stands still has no motion to interpolate.
   if (playback != nullptr && !playback->running()) {
     for (BodySnapshot& body : snapshot->bodies) body.previous = body.volume.pose;
+    Cast still = *snapshot->cast;
+    for (Actor& actor : still.actors) actor.previous = actor.position;
+    snapshot->cast = std::make_shared<const Cast>(std::move(still));
+    if (snapshot->player) snapshot->player->previous = snapshot->player->position;
   }
   return snapshot;
 }

@@ -1,4 +1,4 @@
-talus_module(render PUBLIC Talus::gpu Talus::mesh Talus::gen)
+talus_module(render PUBLIC Talus::gpu Talus::mesh Talus::gen Talus::figure)
 
 file(GLOB shaders CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/shaders/*.wgsl")
 talus_embed(talus_render shader_files ${shaders} "${CMAKE_CURRENT_SOURCE_DIR}/layouts.hpp")

@@ -293,6 +293,31 @@ struct Lively {
   vec2f unused;
 };
 
+constexpr u32 figure_batch_quads = 64;
+
+// Up to `figure_batch_quads` FigureQuads, and where their units are.
+struct FigureBatch {
+  vec3f axis_x;
+  u32 first_word;
+  vec3f axis_y;
+  u32 quads_left;
+  vec3f axis_z;
+  u32 grid;
+  vec3f origin;
+  u32 unused;
+};
+
+// Of a triangle of a card or a skin.
+struct FigureCorner {
+  vec3f position;
+  u32 color;
+  vec3f normal;
+  u32 grid;
+  vec2f uv;
+  u32 first_texel;
+  u32 texels;  // The width, and from bit 16 the height; 0 without a picture.
+};
+
 constexpr f32 shadow_depth = 8192.0;  // Metres along the light that a cascade spans.
 
 struct PortalCorners {

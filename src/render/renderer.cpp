@@ -59,7 +59,8 @@ struct Renderer::State {
   FarScene far_scene;
   FarPasses far_passes{device, far_scene};
   QuadPasses quads{device, scene, far_passes};
-  Shadows shadows{device, quads};
+  FigurePass figures{device, scene};
+  Shadows shadows{device, quads, figures};
   FluidPass fluids{device, scene, far_passes};
   PortalPass portal{device};
   AmbienceTables ambience{device};
@@ -175,11 +176,13 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   const bool blends = frame.kind != Frame::Kind::coverage && frame.effects.antialiasing;
   layout::Shading description = state.describe(frame, lens, daylight, blends);
 
+  std::vector<DBox> shaded_anew = state.figures.update(frame.figures, eye, lens, daylight.light);
   std::vector<DBox> changed = state.scene.upload(eye);
   state.far_passes.begin_frame(commands, frame, daylight.light, changed);
+  shaded_anew.insert(shaded_anew.end(), changed.begin(), changed.end());
   const bool lit = frame.kind != Frame::Kind::coverage;
   state.quads.begin_frame(frame.effects.glass && lit);
-  state.shadows.update(commands, eye, daylight.light, changed, frame.kind != Frame::Kind::live);
+  state.shadows.update(commands, eye, daylight.light, shaded_anew, frame.kind != Frame::Kind::live);
   state.shadows.describe(eye, description);
   state.occupancy.follow(frame, changed, description);
   state.light_lamps(frame, lens, description);
@@ -194,6 +197,7 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
                         .pixel_angle = description.pixel_angle};
   if (frame.portal && frame.portal_picture == nullptr) look_only_through(*frame.portal, view);
   state.quads.draw_camera(commands, view, state.shading.surfaces(), state.shading.depth(), receipt.draws);
+  state.figures.draw_camera(commands, view, state.shading.surfaces(), state.shading.depth());
   if (frame.portal && frame.portal_picture != nullptr)
     state.portal.draw(commands, *frame.portal, view, {&state.shading.surfaces(), &state.shading.depth()});
   if (lit && frame.effects.plant_density > 0)

@@ -144,7 +144,9 @@ void Shadows::redraw(gpu::Commands& commands, int layer, const DVec3& eye, const
                                 .tiles = std::bit_cast<decltype(view.tiles)>(tiles)};
     const IVec2 low = glm::max(cascade.first - repeat, 0) * tile_texels;
     const IVec2 high = glm::min(cascade.first - repeat + tile_count, tile_count) * tile_texels;
-    quads_.draw_shadows(commands, view, {map_, layer, {low.x, map_.size().y - high.y}, high - low});
+    const QuadPasses::ShadowArea area{map_, layer, {low.x, map_.size().y - high.y}, high - low};
+    quads_.draw_shadows(commands, view, area);
+    figures_.draw_shadows(commands, view, area);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "render/figure_pass.hpp"
 #include "render/quad_passes.hpp"
 #include "talus/render/renderer.hpp"
 
@@ -14,7 +15,8 @@ namespace talus {
 /// the coarser ones less often.
 class Shadows {
  public:
-  Shadows(gpu::Device& device, QuadPasses& quads) : device_(device), quads_(quads) {}
+  Shadows(gpu::Device& device, QuadPasses& quads, FigurePass& figures)
+      : device_(device), quads_(quads), figures_(figures) {}
 
   void configure(const Effects& effects);
   /// Redraws what is out of date. `light` points at the sun; `changed` are the places where meshes came, went or moved.
@@ -55,6 +57,7 @@ class Shadows {
 
   gpu::Device& device_;
   QuadPasses& quads_;
+  FigurePass& figures_;
   gpu::Texture map_;
   std::vector<Cascade> cascades_;
   double turn_ = 0;  // Radians.

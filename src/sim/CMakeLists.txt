@@ -1,1 +1,1 @@
-talus_module(sim PUBLIC Talus::physics Talus::elements TEST Talus::gen)
+talus_module(sim PUBLIC Talus::physics Talus::elements Talus::figure TEST Talus::gen)

@@ -26,7 +26,7 @@ Simulation::Simulation(WorldDescription description, JobSystem& jobs)
       focus_(world_.generated()->generator().start().position),
       player_(world_, physics_),
       triggers_(world_, physics_, events_),
-      systems_{&elements_, &physics_, &breaker_, &player_, &triggers_},
+      systems_{&elements_, &vehicles_, &physics_, &breaker_, &platformer_, &player_, &actors_, &scenery_, &triggers_},
       history_(std::make_unique<History>(*this, world_)) {}
 
 Simulation::~Simulation() = default;

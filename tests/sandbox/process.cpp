@@ -32,6 +32,8 @@ std::array<int, 2> private_pipe() {
   if (options.merge_errors) dup2(STDOUT_FILENO, STDERR_FILENO);
   setenv("SDL_VIDEO_DRIVER", "x11", 1);
   setenv("SDL_AUDIO_DRIVER", "dummy", 1);
+  // Whoever runs the tests may have set up libsm64.
+  setenv("XDG_CONFIG_HOME", "/nonexistent", 0);
   options.display.empty() ? unsetenv("DISPLAY") : setenv("DISPLAY", options.display.c_str(), 1);
   std::vector<char*> arguments(options.arguments.size() + 1);
   for (std::size_t i = 0; i < options.arguments.size(); ++i)

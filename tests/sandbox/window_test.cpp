@@ -92,7 +92,7 @@ class Sandbox : public testing::Test {
 
 TEST_F(Sandbox, WalkUpAndBombTheTowersLegsAndItTopplesAndSleeps) {
   ASSERT_NO_FATAL_FAILURE(start({}));
-  EXPECT_EQ(number("bodies"), 0);
+  EXPECT_EQ(number("bodies"), 1) << "the truck";
   send({"keydown", "w"});
   AWAIT(vector("position").z < -1);
   send({"keyup", "w", "key", "3"});
@@ -107,7 +107,7 @@ TEST_F(Sandbox, WalkUpAndBombTheTowersLegsAndItTopplesAndSleeps) {
     send({"click", "1"});
     AWAIT(number("terrain_change") < standing);
   }
-  AWAIT(status.contains("largest") && number("largest/voxels") > 1000);
+  AWAIT(number("largest/id") != 1 && number("largest/voxels") > 1000);
   AWAIT(flag("largest/asleep") && number("awake") == 0 && number("active_cells") == 0);
   // These hold whether or not it broke as it landed.
   EXPECT_LT(vector("largest/position").x, valley_tower::charges.back().at.x - 2) << "it did not fall to the left";
@@ -385,6 +385,27 @@ TEST_F(Sandbox, TheDayGoesOnThroughAHiddenWindowAndALostGpu) {
   EXPECT_NEAR(std::fmod(12 + number("tick") / 300, 24), number("settings/time_of_day"), 0.01);
 }
 #endif
+
+TEST_F(Sandbox, DressAHeroPoundTheGroundAndDriveOff) {
+  ASSERT_NO_FATAL_FAILURE(start({"flat", "--set", "view_distance=30"}));
+  send({"key", "h"});
+  AWAIT(text("mode") == "builder");
+  send({"key", "Down", "Down", "Right", "Return"});
+  AWAIT(text("mode") == "platformer" && text("hero") == "wizard" && flag("captured"));
+  send({"key", "space", "sleep", "0.15", "key", "shift"});
+  AWAIT(number("terrain_change") < 0 && text("move") == "stand");
+  send({"key", "g"});
+  AWAIT(number("bodies") == 1 && number("awake") == 0);
+  send({"key", "q"});
+  AWAIT(text("mode") == "driving");
+  const DVec3 parked = vector("position");
+  send({"keydown", "w"});
+  AWAIT(glm::distance(vector("position"), parked) > 4);
+  send({"keyup", "w", "key", "q"});
+  AWAIT(text("mode") == "platformer" && flag("grounded"));
+  send({"key", "m"});
+  AWAIT(text("mode") == "first_person");
+}
 
 }  // namespace
 }  // namespace talus

@@ -66,6 +66,9 @@ class Canvas {
   /// With round ends and joins.
   void stroke(const Color& color, float width);
 
+  /// Lays premultiplied R, G, B, A over it, pixel for pixel. `size` is in pixels.
+  void image(Vec2 corner, IVec2 size, std::span<const std::uint8_t> rgba);
+
   /// Writes one line of UTF-8 with its baseline through `position`.
   void text(std::string_view text, Vec2 position, const TextStyle& style);
   static float text_width(std::string_view text, const TextStyle& style);

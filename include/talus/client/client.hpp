@@ -23,7 +23,8 @@ struct ClientFrame {
 
   Viewpoint camera;
   std::vector<OverlayList> overlay;
-  std::string screenshot;  ///< If a layer names a file, the frame goes there as a PNG.
+  std::string screenshot;                  ///< If a layer names a file, the frame goes there as a PNG.
+  std::shared_ptr<const Figures> figures;  ///< Beside those of the snapshot.
 };
 
 /// One part of what a window shows and does: a game, a menu, a panel.

@@ -13,6 +13,7 @@ namespace talus {
 
 class JobSystem;
 struct Events;
+struct Figures;
 struct Snapshot;
 
 struct TerrainStats {
@@ -66,6 +67,9 @@ class Display {
   void save_next_frame(std::string path);
   /// Loses the GPU, as a driver's restart would.
   void lose_device();
+
+  /// For the frames from now on, beside the snapshot's own. It may be null.
+  void show_figures(std::shared_ptr<const Figures> figures);
 
   OverlayTextures& textures();
   FrameStats stats() const;

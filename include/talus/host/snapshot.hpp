@@ -15,6 +15,7 @@
 namespace talus {
 
 class Level;
+struct Cast;
 
 struct BodySnapshot {
   Volume volume;
@@ -43,6 +44,7 @@ struct Snapshot {
   std::shared_ptr<const EditedChunks> edited;  ///< Terrain chunks that replace the generated ones.
   std::vector<BodySnapshot> bodies;            ///< By ascending id.
   std::optional<PlayerState> player;
+  std::shared_ptr<const Cast> cast;  ///< See cast.hpp.
   Activity activity;
   Viewpoint camera;
   std::shared_ptr<const Settings> settings;

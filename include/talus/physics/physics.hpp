@@ -103,6 +103,7 @@ class Physics final : public System {
   std::vector<Obstacle> obstacles(const DBox& bounds);
 
  private:
+  friend class Actors;
   friend class Breaker;
   std::unique_ptr<Dynamics> dynamics_;
 };

@@ -34,8 +34,13 @@ class Player final : public System {
   void immerse(double depth, const DVec2& current) { immersion_ = {depth, current}; }
   /// Throws the player away from an explosion that is near.
   void feel(const Explosion& explosion);
-  /// The player must exist.
+  /// For these two the player must exist. `velocity` is upwards, from now on, wherever it is.
   void fly(bool flying);
+  void leap(double velocity);
+  /// Creates or moves the player, who then hangs there and touches nothing, as when flying.
+  void ride(const DVec3& feet);
+  /// The normal of the wall that it pressed on in the last tick, if any.
+  std::optional<DVec3> wall() const { return wall_ != DVec3(0) ? std::optional(wall_) : std::nullopt; }
 
  private:
   struct Immersion {
@@ -56,7 +61,7 @@ class Player final : public System {
   DVec2 thrown_{0};  // Horizontal velocity from blasts, which the ground soon takes away.
   double rise_ = 0;
   bool jump_ = false;
-  bool at_wall_ = false;
+  DVec3 wall_{0};
   Immersion immersion_;
   VolumeId standing_on_ = terrain_id;
 };

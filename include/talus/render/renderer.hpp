@@ -19,6 +19,7 @@ namespace gen {
 struct Appearance;
 }
 
+struct Figures;
 class FarTerrain;
 
 /// The corners of a portal, in order round it, as metres from the eye.
@@ -46,6 +47,7 @@ struct Frame {
   Effects effects;
   Tuning tuning;
   Ambience ambience;
+  const Figures* figures = nullptr;
   /// What shows in the pixels of portals: a finished picture of the other world, through the same lens.
   const gpu::Texture* portal_picture = nullptr;
   /// With that picture, where it shows. Without, this frame is to be such a picture: only what lies beyond is drawn.

@@ -5,10 +5,14 @@
 #include <vector>
 
 #include "talus/elements/elements.hpp"
+#include "talus/physics/actors.hpp"
 #include "talus/physics/breaker.hpp"
 #include "talus/physics/player.hpp"
 #include "talus/sim/checkpoint.hpp"
+#include "talus/sim/platformer.hpp"
+#include "talus/sim/scenery.hpp"
 #include "talus/sim/triggers.hpp"
+#include "talus/sim/vehicles.hpp"
 
 namespace talus {
 
@@ -45,6 +49,10 @@ class Simulation {
   const Elements& elements() const { return elements_; }
   Elements& elements() { return elements_; }
   Player& player() { return player_; }
+  Platformer& platformer() { return platformer_; }
+  Actors& actors() { return actors_; }
+  Vehicles& vehicles() { return vehicles_; }
+  SceneryPieces& scenery() { return scenery_; }
   Triggers& triggers() { return triggers_; }
   History& history() { return *history_; }
   std::uint64_t tick() const { return tick_; }
@@ -117,6 +125,10 @@ class Simulation {
   Elements elements_;
   DVec3 focus_;
   Player player_;
+  Platformer platformer_{*this};
+  Actors actors_{physics_};
+  Vehicles vehicles_{*this};
+  SceneryPieces scenery_;
   Triggers triggers_;
   std::vector<System*> systems_;  // In the order of stepping.
   std::vector<std::unique_ptr<System>> added_systems_;

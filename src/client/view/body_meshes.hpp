@@ -5,12 +5,10 @@
 #include <vector>
 
 #include "client/view/mesh_queue.hpp"
+#include "talus/client/third_person_camera.hpp"
 #include "talus/host/snapshot.hpp"
 
 namespace talus {
-
-/// The pose of a body `fraction` of the way through its last tick. Its centre of mass moves in a straight line.
-Pose interpolated_pose(const BodySnapshot& body, double fraction);
 
 /// The meshes of one world's bodies.
 class BodyMeshes {

@@ -21,6 +21,7 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
   const Frame::Kind kind = options.coverage ? Frame::Kind::coverage : Frame::Kind::still;
   ViewPlan plan = plan_view(*snapshot, device_->software(), kind, options.size);
   plan.frame.camera = snapshot->camera;
+  plan.frame.figures = cast_.describe(*snapshot, film ? film->fraction : 1, snapshot->camera);
   auto& [renderer, view, ambience] = stages_.enter(snapshot);
 
   Picture picture;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/cast/cast_view.hpp"
 #include "client/view/stages.hpp"
 #include "talus/client/pictures.hpp"
 
@@ -22,6 +23,7 @@ class Studio {
                        const std::deque<Trail::Moment>& past = {}, const std::optional<FilmFrame>& film = {});
 
  private:
+  CastView cast_;
   std::unique_ptr<gpu::Device> device_;
   Stages stages_;
 };

@@ -15,12 +15,9 @@ constexpr DVec3 half_size(player_width / 2, player_height / 2, player_width / 2)
 constexpr DVec3 feet_to_centre(0, player_height / 2, 0);
 
 constexpr double terminal_speed = 120;  // m/s.
-constexpr double ground_probe = 0.01;   // Metres under the feet at which a surface counts as ground.
-constexpr double max_nudge = 0.3;  // Metres that an overlap may push the player aside; beyond it, the player rises.
-constexpr int rises_per_tick = 16;
-constexpr double thrown_kept = 0.8;   // In each tick on the ground.
-constexpr double shove_force = 1200;  // N.
-constexpr double shove_height = 0.3;  // Metres above the feet: low, so that a crate slides rather than tips.
+constexpr double thrown_kept = 0.8;     // In each tick on the ground.
+constexpr double shove_force = 1200;    // N.
+constexpr double shove_height = 0.3;    // Metres above the feet: low, so that a crate slides rather than tips.
 
 constexpr double floating_depth = 1.4;  // Metres at which buoyancy cancels weight: the eyes are just clear.
 constexpr double swimming_depth = 1.2;
@@ -51,6 +48,18 @@ void Player::fly(bool flying) {
   standing_on_ = terrain_id;
 }
 
+void Player::leap(double velocity) {
+  state_->velocity.y = velocity;
+  state_->grounded = state_->grounded && velocity <= 0;
+}
+
+void Player::ride(const DVec3& feet) {
+  state_ = {.position = feet, .previous = feet, .flying = true};
+  walk_ = thrown_ = DVec2(0);
+  rise_ = 0;
+  standing_on_ = terrain_id;
+}
+
 void Player::step() {
   if (!state_) return;
   state_->previous = state_->position;
@@ -76,20 +85,11 @@ bool Player::free_from_overlap() {
     centre = glm::max(centre, room.min + margin);
     centre = glm::min(centre, DVec3(room.max.x - margin.x, centre.y, room.max.z - margin.z));
   }
-  const SweptBox box = box_within(physics_, centre, DVec3(max_nudge));
-  DVec3 nudged = centre;
-  for (int i = 0; i < 4; ++i) nudged += box.way_out(nudged);
-  bool free = glm::distance(nudged, centre) < max_nudge && box.is_free(nudged);
-  if (free) centre = nudged;
-  for (int i = 0; i < rises_per_tick && !free; ++i) {
-    const double rise = box_within(physics_, centre, DVec3(0)).rise_out(centre);
-    centre.y += rise;
-    free = rise == 0;
-    state_->velocity.y = 0;
-  }
-  state_->position = centre - feet_to_centre;
-  if (!free) state_->grounded = false;
-  return free;
+  const Escape escaped = escape(std::bind_front(box_within, std::ref(physics_)), centre);
+  state_->position = escaped.centre - feet_to_centre;
+  if (escaped.rose) state_->velocity.y = 0;
+  if (!escaped.free) state_->grounded = false;
+  return escaped.free;
 }
 
 DVec3 Player::velocity_of_ground() const {
@@ -120,25 +120,19 @@ void Player::move() {
   const DVec3 stride = DVec3(own.x + carried.x, 0, own.y + carried.z) * tick_seconds;
   const bool jumps = jump_ && (state.grounded || state.swimming);
   if (jumps) state.velocity.y = std::sqrt(2 * std::max(gravity, 1.0) * jump_height) + std::max(carried.y, 0.0);
-  if (jumps && state.swimming && at_wall_) state.velocity.y *= bank_vault;
+  if (jumps && state.swimming && wall()) state.velocity.y *= bank_vault;
   const double acceleration = vertical_acceleration();
   const bool on_foot = state.grounded && !jumps && acceleration <= 0;
   const double next_rise = std::clamp(state.velocity.y + acceleration * tick_seconds, -terminal_speed, terminal_speed);
   const double rise = (state.velocity.y + next_rise) / 2 * tick_seconds;
 
   const DVec3 start = state.position + feet_to_centre;
-  const double sideways = glm::length(stride) + corner_reach + 0.1;
-  const SweptBox box =
-      box_within(physics_, start, {sideways, player_step_height + std::abs(rise) + sideways, sideways});
-  const Slide across = on_foot ? talus::walk(box, start, stride) : slide(box, start, stride);
-  // A walker keeps to the ground down steps, and otherwise falls.
-  Slide end = on_foot ? drop(box, across.centre, player_step_height + ground_probe) : Slide{across.centre};
-  if (!end.ground) end = slide(box, across.centre, {0, rise, 0});
-  if (!end.ground && rise <= 0) end.ground = drop(box, end.centre, 2 * SweptBox::skin).ground;
+  const Stride tried{stride, rise, on_foot, player_step_height};
+  const auto [across, end] = take_stride(box_within(physics_, start, tried.reach()), start, tried);
 
   state.position = end.centre - feet_to_centre;
   state.grounded = end.ground.has_value();
-  at_wall_ = across.wall.has_value();
+  wall_ = across.wall ? across.wall->normal : DVec3(0);
   standing_on_ = end.ground ? end.ground->volume : terrain_id;
   state.velocity = across.wall ? (across.centre - start) / tick_seconds : stride / tick_seconds;
   state.velocity.y = end.ground ? 0 : end.wall ? (end.centre.y - across.centre.y) / tick_seconds : next_rise;
@@ -172,11 +166,11 @@ void Player::feel(const Explosion& explosion) {
 void Player::visit(StateVisitor& visitor) {
   bool exists = state_.has_value();
   PlayerState state = state_.value_or(PlayerState());
-  visitor(exists, walk_, thrown_, rise_, jump_, at_wall_, standing_on_);
+  visitor(exists, walk_, thrown_, rise_, jump_, wall_, standing_on_);
   visitor(state.position, state.previous, state.velocity, state.grounded, state.flying, state.swimming);
   visitor.expect(max_component(glm::abs(state.position)) < 2 * world_limit && glm::length(walk_) < 2 * max_speed &&
                      glm::length(state.velocity) < 10 * max_speed && glm::length(thrown_) < 10 * max_speed &&
-                     std::abs(rise_) <= max_speed,
+                     std::abs(rise_) <= max_speed && glm::length(wall_) < 2,
                  "the player is out of bounds or too fast");
   state_ = exists ? std::optional(state) : std::nullopt;
 }

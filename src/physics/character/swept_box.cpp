@@ -15,6 +15,8 @@ constexpr double graze = 1e-6;
 
 SweptBox::SweptBox(const DVec3& half, std::span<const Obstacle> obstacles) {
   const DMat3 upright(1);
+  solids_.reserve(obstacles.size());
+  slabs_.reserve(3 * obstacles.size());
   for (const Obstacle& obstacle : obstacles) {
     const std::size_t first = slabs_.size();
     const auto add = [&](const DVec3& axis) {

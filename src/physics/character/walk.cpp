@@ -7,6 +7,8 @@ namespace {
 
 constexpr double least_ground_normal = 0.64;  // Slopes to 50°.
 constexpr int max_slides = 4;
+constexpr double max_nudge = 0.3;  // Metres that an overlap may push a box aside; beyond it, the box rises.
+constexpr int rises_per_try = 16;
 
 bool is_ground(const DVec3& normal) { return normal.y >= least_ground_normal; }
 
@@ -17,8 +19,8 @@ DVec3 advance(const SweptBox& box, const DVec3& centre, const DVec3& motion) {
 
 double progress(const DVec3& from, const DVec3& to, const DVec3& motion) { return glm::dot(to - from, motion); }
 
-std::optional<Slide> step_up(const SweptBox& box, const DVec3& centre, const DVec3& motion) {
-  const DVec3 raised = advance(box, centre, {0, player_step_height + SweptBox::skin, 0});
+std::optional<Slide> step_up(const SweptBox& box, const DVec3& centre, const DVec3& motion, double step_height) {
+  const DVec3 raised = advance(box, centre, {0, step_height + SweptBox::skin, 0});
   Slide stepped = slide(box, raised, motion);
   const Slide landed = drop(box, stepped.centre, raised.y - centre.y + 0.01);
   if (!landed.ground) return std::nullopt;
@@ -41,6 +43,17 @@ std::optional<DVec3> round_corner(const SweptBox& box, const DVec3& centre, cons
     }
   }
   return std::nullopt;
+}
+
+Slide walk_on_foot(const SweptBox& box, const DVec3& centre, const DVec3& motion, double step_height) {
+  Slide level = slide(box, centre, motion);
+  if (!level.wall) return level;
+  const double level_progress = progress(centre, level.centre, motion);
+  const auto stepped = step_up(box, centre, motion, step_height);
+  if (stepped && progress(centre, stepped->centre, motion) > level_progress + 1e-3 * glm::dot(motion, motion))
+    return *stepped;
+  if (const auto aside = round_corner(box, level.centre, motion, level.wall->normal)) return {*aside};
+  return level;
 }
 
 }  // namespace
@@ -74,21 +87,39 @@ Slide slide(const SweptBox& box, const DVec3& centre, const DVec3& motion) {
   return result;
 }
 
-Slide walk(const SweptBox& box, const DVec3& centre, const DVec3& motion) {
-  Slide level = slide(box, centre, motion);
-  if (!level.wall) return level;
-  const double level_progress = progress(centre, level.centre, motion);
-  const auto stepped = step_up(box, centre, motion);
-  if (stepped && progress(centre, stepped->centre, motion) > level_progress + 1e-3 * glm::dot(motion, motion))
-    return *stepped;
-  if (const auto aside = round_corner(box, level.centre, motion, level.wall->normal)) return {*aside};
-  return level;
-}
-
 Slide drop(const SweptBox& box, const DVec3& centre, double depth) {
   const auto hit = box.sweep(centre, {0, -depth, 0});
   if (!hit || !is_ground(hit->normal)) return {centre};
   return {centre - DVec3(0, depth * hit->fraction, 0), hit};
+}
+
+DVec3 Stride::reach() const {
+  const double sideways = glm::length(level) + corner_reach + 0.1;
+  return {sideways, step_height + std::abs(rise) + sideways, sideways};
+}
+
+std::pair<Slide, Slide> take_stride(const SweptBox& box, const DVec3& centre, const Stride& stride) {
+  const Slide across =
+      stride.on_foot ? walk_on_foot(box, centre, stride.level, stride.step_height) : slide(box, centre, stride.level);
+  // A walker keeps to the ground down steps, and otherwise falls.
+  Slide end = stride.on_foot ? drop(box, across.centre, stride.step_height + ground_probe) : Slide{across.centre};
+  if (!end.ground) end = slide(box, across.centre, {0, stride.rise, 0});
+  if (!end.ground && stride.rise <= 0) end.ground = drop(box, end.centre, 2 * SweptBox::skin).ground;
+  return {across, end};
+}
+
+Escape escape(const std::function<SweptBox(const DVec3& centre, const DVec3& reach)>& around, const DVec3& centre) {
+  const SweptBox box = around(centre, DVec3(max_nudge));
+  DVec3 nudged = centre;
+  for (int i = 0; i < 4; ++i) nudged += box.way_out(nudged);
+  if (glm::distance(nudged, centre) < max_nudge && box.is_free(nudged)) return {nudged, true, false};
+  Escape risen{centre, false, true};
+  for (int i = 0; i < rises_per_try && !risen.free; ++i) {
+    const double rise = around(risen.centre, DVec3(0)).rise_out(risen.centre);
+    risen.centre.y += rise;
+    risen.free = rise == 0;
+  }
+  return risen;
 }
 
 }  // namespace talus

@@ -48,6 +48,24 @@ fn plant_color(ground: vec3f, words: vec2u) -> vec3f {
   return ground * mix(vec3f(0.8, 0.86, 0.9), mix(vec3f(1.0, 1.2, 1.1), vec3f(2.0, 1.5, 1.3), dryness * dryness), height);
 }
 
+// Paint is chosen by eye on white, and would glare beside what is as dark as soil and leaves.
+const paint_albedo = 0.62;
+
+fn paint(material: ptr<function, Material>, words: vec2u, rotation: vec4f) {
+  let finish = i32((words.x >> 19u) & 15u);
+  (*material).albedo = paint_of(words) * paint_albedo;
+  if finish == i32(card_finish) {
+    // A drawing has its own shading, so it takes the sun from any side.
+    (*material).normal = normalize((*material).normal + 1.3 * frame.light.xyz);
+    (*material).bumped = (*material).normal;
+  } else if finish != i32(level_finish) {
+    let axis = face_axis(kind_of(words));
+    let tilt = axis.zxy * f32(finish % 3 - 1) + axis.yzx * f32(finish / 3 - 1);
+    (*material).bumped = normalize((*material).normal + 0.7 * rotate(rotation, tilt));
+    (*material).albedo *= 1.12;
+  }
+}
+
 fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> Material {
   let look = look_of(entry_of(words));
   let grid = &grids[grid_of(words)];
@@ -89,6 +107,9 @@ fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> M
     if look.wear > 0.0 {
       material.albedo *= cracked(at, look.wear, blur);
     }
+  }
+  if is_painted(words) {
+    paint(&material, words, rotation);
   }
   if is_lively && look.is_burning {
     let coals = max(floor(8.0 / pattern_scale), 1.0);  // Along a voxel's edge.

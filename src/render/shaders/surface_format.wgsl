@@ -7,6 +7,8 @@
 //        bits 24-31   how much of the sun is hidden by what the shadow map may not hold
 //     y  bits 0-7     ambient light, from enclosed to open
 //        bits 8-31    a cube's grid; otherwise the normal, in the world's axes
+//
+// A figure is painted: in x, bit 23 is set, bits 19-22 are its finish, and its colour replaces the entry and the sun.
 
 const smooth_kind = 6u;
 const plant_kind = 7u;
@@ -43,8 +45,27 @@ fn fluid_surface(entry: u32, normal: vec3f) -> vec2u {
   return vec2u(pack2x16snorm(normal.xz), (entry & 0x7fffu) | select(0u, 0x10000u, normal.y < 0.0));
 }
 
+// The finishes below 9 tilt the normal for a bevel, in threes along a face's two axes.
+const level_finish = 4u;
+const card_finish = 9u;
+
+// `color` is sRGB.
+fn painted_word(color: vec3f, kind: u32, finish: u32) -> u32 {
+  let bits = vec3u(vec3i(saturate(color) * vec3f(255.0, 255.0, 127.0) + 0.5));
+  return bits.r | (bits.b << 8u) | (kind << 16u) | ((16u + finish) << 19u) | (bits.g << 24u);
+}
+
+fn is_painted(words: vec2u) -> bool {
+  return (words.x & 0x800000u) != 0u && kind_of(words) != plant_kind;
+}
+
+fn paint_of(words: vec2u) -> vec3f {
+  let color = unpack4x8unorm(words.x).rag * vec3f(1.0, 1.0, 255.0 / 127.0);
+  return color * color * (0.75 + 0.25 * color);
+}
+
 fn entry_of(words: vec2u) -> u32 {
-  return words.x & 0x7fffu;
+  return select(words.x & 0x7fffu, 0u, is_painted(words));
 }
 
 fn kind_of(words: vec2u) -> u32 {
@@ -73,5 +94,5 @@ fn ambient_of(words: vec2u) -> f32 {
 }
 
 fn baked_sun_of(words: vec2u) -> f32 {
-  return 1.0 - f32(i32(words.x >> 24u)) / 255.0;
+  return select(1.0 - f32(i32(words.x >> 24u)) / 255.0, 1.0, is_painted(words));
 }

@@ -1,0 +1,272 @@
+#include "character_controls.hpp"
+
+#include <algorithm>
+
+#include "hero_builder.hpp"
+#include "mario.hpp"
+#include "session_controls.hpp"
+#include "talus/audio/mixer.hpp"
+#include "talus/gen/level.hpp"
+#include "talus/host/cast.hpp"
+
+namespace talus {
+namespace {
+
+constexpr double hero_camera_distance = 5.5;  // Metres, as is the next.
+constexpr double boarding_reach = 3.2;
+constexpr float third_person_pitch = -0.3F;  // Radians.
+constexpr double chase_seconds = 0.45;
+constexpr double free_look_seconds = 1.2;
+
+Message platformer_command() { return Message::command("platformer"); }
+
+// Turns the gaze a `share` of the way to a level heading, from a little above.
+void ease_gaze(FirstPersonCamera& gaze, const Vec3& heading, float share) {
+  const Vec2 radians(std::atan2(glm::dot(heading, gaze.right()), glm::dot(heading, gaze.ahead())),
+                     std::asin(gaze.view().look.y) - third_person_pitch);
+  gaze.turn(radians * (share / FirstPersonCamera::radians_per_count));
+}
+
+}  // namespace
+
+CharacterControls::CharacterControls(Client& client, Hud& hud, FirstPersonCamera& gaze, const CharacterOptions& options)
+    : client_(client), hud_(hud), gaze_(gaze), options_(options) {
+  define_controls();
+}
+
+CharacterControls::~CharacterControls() = default;
+
+void CharacterControls::post(const Message& command) { client_.host().post(command); }
+
+void CharacterControls::define_controls() {
+  using enum Button;
+  const auto as_hero = [this](const char* move) {
+    return [this, move] {
+      if (mode_ == Mode::platformer && client_.window().mouse_captured()) post(platformer_command().add(move, true));
+    };
+  };
+  actions_.define("forward", {w});
+  actions_.define("back", {s});
+  actions_.define("left", {a});
+  actions_.define("right", {d});
+  actions_.define("jump", {space},
+                  [this] { mode_ == Mode::platformer ? post(platformer_command().add("jump", true)) : void(); });
+  actions_.define("pound", {left_shift, right_shift, mouse_right}, as_hero("pound"));
+  actions_.define("kick", {mouse_left}, as_hero("kick"));
+  actions_.define("blasts", {n}, [this] {
+    if (in_charge()) post(platformer_command().add("blasts", !world_->cast->platformer.blasts));
+  });
+  actions_.define("upright", {f},
+                  [this] { mode_ == Mode::driving ? post(Message::command("drive").add("upright", true)) : void(); });
+  actions_.define("platformer", {m}, [this] { toggle_platformer(); });
+  actions_.define("builder", {h}, [this] { toggle_builder(); });
+  actions_.define("board", {q}, [this] { toggle_boarding(); });
+  actions_.define("truck", {g}, [this] { summon_truck(); });
+}
+
+bool CharacterControls::handle(const InputEvent& event) {
+  if (!world_) return false;
+  const auto* button = std::get_if<ButtonEvent>(&event);
+  const bool pressed = button != nullptr && button->down;
+  // Releases always go on, or a key would seem held for ever.
+  if (builder_ && (pressed || std::holds_alternative<PointerEvent>(event))) {
+    const bool closes =
+        pressed && std::ranges::contains(std::array{Button::h, Button::enter, Button::escape}, button->button);
+    closes ? toggle_builder() : builder_->handle(event);
+    return true;
+  }
+  if (std::holds_alternative<PointerEvent>(event) && client_.window().mouse_captured()) looked_at_ = now_;
+  if (pressed) tapped_.push_back(button->button);
+  actions_.handle(event);
+  steer();
+  if (!in_charge() || !pressed) return false;
+  const bool captures = button->button == Button::mouse_left && !client_.window().mouse_captured();
+  using enum Button;
+  return !captures && !std::ranges::contains(std::array{escape, w, a, s, d, b, x}, button->button);
+}
+
+bool CharacterControls::start_mario() {
+  if (!std::exchange(tried_mario_, true)) {
+    Result<Sm64Library> library = recall_mario_files().and_then(Sm64Library::open);
+    if (!library) {
+      fmt::print(stderr, "talus: {}, so M plays the built-in platformer\n", library.error().message);
+      return false;
+    }
+    mario_ = std::make_unique<Mario>(std::move(*library), options_.mario_scale);
+    if (options_.mixer != nullptr) options_.mixer->play(mario_->sound(), {.loudness = 0.7F});
+  }
+  if (!mario_) return false;
+  const Result<> entered = mario_->enter(*world_, world_->player->position);
+  if (!entered) hud_.notify(entered.error().message, now_);
+  return entered.has_value();
+}
+
+void CharacterControls::toggle_platformer() {
+  if (mode_ == Mode::driving || !world_->player) return;
+  if (mode_ == Mode::mario) {
+    mario_->leave();
+    post(Message::command("player").add("fly", false));
+  } else if (mode_ == Mode::platformer || !start_mario()) {
+    post(platformer_command().add("on", mode_ != Mode::platformer));
+  }
+}
+
+void CharacterControls::toggle_builder() {
+  client_.window().capture_mouse(builder_ != nullptr);
+  if (!builder_) {
+    builder_ = std::make_unique<HeroBuilder>(client_.textures(), world_->cast->platformer.look);
+    return;
+  }
+  Message dress = platformer_command().add("look", std::exchange(builder_, nullptr)->look());
+  post(mode_ == Mode::first_person ? dress.add("on", true) : dress);
+}
+
+std::uint64_t CharacterControls::vehicle_within_reach() const {
+  if (!world_ || !world_->player || mode_ == Mode::driving || mode_ == Mode::mario) return 0;
+  for (const Vehicle& vehicle : world_->cast->vehicles) {
+    const Volume& body = find_body(*world_, vehicle.body)->volume;
+    if (in_metres(body.bounds, world_->voxel_size)
+            .grown(boarding_reach)
+            .contains(body.pose.to_local(world_->player->position)))
+      return vehicle.id;
+  }
+  return 0;
+}
+
+void CharacterControls::toggle_boarding() {
+  if (mode_ == Mode::driving) return post(Message::command("drive").add("board", false));
+  const std::uint64_t vehicle = vehicle_within_reach();
+  if (vehicle == 0) return hud_.notify("There is no truck within reach. G brings one", now_);
+  post(Message::command("drive").add("vehicle", vehicle).add("board", true));
+}
+
+void CharacterControls::summon_truck() {
+  if (!world_->player || mode_ == Mode::driving) return;
+  const double size = world_->voxel_size;
+  DVec3 at = world_->player->position + DVec3(gaze_.ahead()) * std::max(4.0, 5 * size) + DVec3(0, 4, 0);
+  SnapshotTerrain terrain(*world_);
+  const double lowest = at.y - 10;
+  while (at.y > lowest && !is_solid(terrain.at(voxel_at(at - DVec3(0, size, 0), size)))) at.y -= size;
+  // Side on, and from a little above, in case the ground is not level.
+  post(Message::command("truck")
+           .add("at", at + DVec3(0, 0.3, 0))
+           .add("heading", Vec2(gaze_.right().x, gaze_.right().z)));
+}
+
+Vec2 CharacterControls::stick() const {
+  return builder_ ? Vec2(0) : Vec2(actions_.axis("right", "left"), actions_.axis("forward", "back"));
+}
+
+void CharacterControls::steer() {
+  Message command;
+  if (mode_ == Mode::platformer) {
+    const Vec3 way = gaze_.right() * stick().x + gaze_.ahead() * stick().y;
+    command = platformer_command().add("run", Vec2(way.x, way.z));
+  } else if (mode_ == Mode::driving) {
+    command = Message::command("drive")
+                  .add("throttle", stick().y)
+                  .add("steer", stick().x)
+                  .add("brake", actions_.held("jump"));
+  } else {
+    return;
+  }
+  // The mode may have ended on the host already, and that is no error to show.
+  if (std::exchange(steered_, command.json()) != command.json()) client_.host().post(command, [](const Reply&) {});
+}
+
+void CharacterControls::chase(ClientFrame& frame) {
+  const Cast& cast = *world_->cast;
+  const auto vehicle = std::ranges::find(cast.vehicles, cast.boarded, &Vehicle::id);
+  if (vehicle == cast.vehicles.end()) return;
+  const BodySnapshot& body = *find_body(*world_, vehicle->body);
+  const Pose pose = interpolated_pose(body, frame.fraction);
+  if (now_ - looked_at_ > free_look_seconds)
+    ease_gaze(gaze_, pose.basis()[2], static_cast<float>(1 - std::exp(-frame.elapsed / chase_seconds)));
+  const DVec3 size = in_metres(body.volume.bounds, world_->voxel_size).size();
+  frame.camera = camera_.follow(*world_, pose.to_world(body.local_centre) + DVec3(0, size.y, 0), gaze_.view().look,
+                                1.7 * size.z, frame.elapsed, body.volume.id);
+}
+
+void CharacterControls::play_mario(ClientFrame& frame) {
+  const auto down = [&](const char* action, Button button) {
+    return actions_.held(action) || std::ranges::contains(tapped_, button);
+  };
+  const Mario::Controls controls{gaze_.ahead(),
+                                 stick() / std::max(glm::length(stick()), 1.0F),
+                                 down("jump", Button::space),
+                                 down("kick", Button::mouse_left),
+                                 down("pound", Button::left_shift),
+                                 world_->cast->platformer.blasts};
+  for (const Message& command : mario_->advance(*world_, controls, frame.elapsed))
+    client_.host().post(command, [](const Reply&) {});
+  frame.figures = std::make_shared<Figures>(Figures{.skins = {mario_->skin()}});
+  const double height = 160 / options_.mario_scale;
+  frame.camera =
+      camera_.follow(*world_, mario_->feet() + DVec3(0, 0.8 * height, 0), gaze_.view().look, 4 * height, frame.elapsed);
+}
+
+void CharacterControls::update(ClientFrame& frame, bool jumped) {
+  world_ = frame.snapshot;
+  now_ = frame.time;
+  if (jumped && mario_) mario_->leave();
+  const Cast& cast = *world_->cast;
+  const Mode mode = cast.boarded != 0                      ? Mode::driving
+                    : mario_ && mario_->present()          ? Mode::mario
+                    : cast.platformer.on && world_->player ? Mode::platformer
+                                                           : Mode::first_person;
+  if (const Mode before = std::exchange(mode_, mode); before != mode || jumped) {
+    camera_ = {};
+    steered_.clear();
+    looked_at_ = -1e9;
+    if (before == Mode::first_person && in_charge()) ease_gaze(gaze_, gaze_.ahead(), 1);
+  }
+  steer();
+  if (mode_ == Mode::driving) chase(frame);
+  if (mode_ == Mode::mario) play_mario(frame);
+  if (mode_ == Mode::platformer) {
+    const DVec3 feet = glm::mix(world_->player->previous, world_->player->position, frame.fraction);
+    frame.camera =
+        camera_.follow(*world_, feet + DVec3(0, 1.5, 0), gaze_.view().look, hero_camera_distance, frame.elapsed);
+  }
+  tapped_.clear();
+}
+
+void CharacterControls::draw_builder(ClientFrame& frame) {
+  if (builder_) builder_->update(frame);
+}
+
+HudContent CharacterControls::hud_content(HudContent first_person) const {
+  if (builder_) return {.crosshair = false};
+  HudContent content =
+      in_charge() ? HudContent{.prompt = first_person.prompt, .crosshair = false} : std::move(first_person);
+  if (content.prompt.empty() && vehicle_within_reach() != 0) content.prompt = "Q to drive";
+  if (mode_ == Mode::driving) {
+    content.help = {{"W/S", "drive"}, {"A/D", "steer"}, {"Space", "brake"}, {"F", "set upright"}, {"Q", "get out"}};
+  } else if (in_charge()) {
+    content.help = {{"WASD", "run"},      {"Space", "jump, thrice, or off a wall"},
+                    {"Shift", "pound"},   {"N", world_->cast->platformer.blasts ? "pounds blast" : "pounds dig"},
+                    {"Click", "kick"},    {"H", "hero"},
+                    {"M", "first person"}};
+  } else if (!content.help.empty()) {
+    content.help.insert(content.help.end() - 1, {{"M", "hero"}, {"G", "truck"}});
+  }
+  return content;
+}
+
+Message CharacterControls::status() const {
+  constexpr std::array modes{"first_person", "platformer", "mario", "driving"};
+  Message line = Message().add("mode", builder_ ? "builder" : modes[std::to_underlying(mode_)]);
+  if (!world_) return line;
+  const PlatformerState& hero = world_->cast->platformer;
+  return line.add("move", name_of(hero.move)).add("hero", builder_ ? builder_->look() : hero.look);
+}
+
+void park_trucks(Host& host) {
+  constexpr double near_the_start = 60;  // Metres.
+  for (const gen::Marker& marker : host.snapshot()->level->markers(host.camera().position, near_the_start)) {
+    // It fails only outside a bounded world, which then has no truck.
+    if (marker.kind == "truck") std::ignore = add_truck(host.simulation(), marker.at, {0, -1});
+  }
+}
+
+}  // namespace talus
