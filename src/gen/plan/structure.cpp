@@ -30,7 +30,7 @@ class PartBuilder {
     const Arrangement& arrangement = part_.arrangement;
     const int spread = std::max(1, arrangement.count.y - arrangement.count.x);
     count_ = std::max(1, arrangement.count.x + random_.below(spread));
-    arrangement.type == Arrangement::Type::chain ? arrange_chain() : arrange_round();
+    arrangement.type == Arrangement::Type::chain ? arrange_longest_chain() : arrange_round();
     seat(site, ground);
     std::vector<Op> hollows;
     for (Stop& stop : stops_) {
@@ -71,6 +71,19 @@ class PartBuilder {
   }
 
   bool is_passage(const Link& link) const { return link.cut && (part_.cut || part_.hollow > 0); }
+
+  // A walk may end in a corner before it has its count.
+  void arrange_longest_chain() {
+    constexpr int walks = 16;
+    std::vector<Stop> longest;
+    for (int walk = 0; walk < walks && std::ssize(longest) < count_ + (part_.arrangement.from_surface ? 1 : 0);
+         ++walk) {
+      stops_.clear();
+      arrange_chain();
+      if (stops_.size() > longest.size()) longest = stops_;
+    }
+    stops_ = longest;
+  }
 
   void arrange_chain() {
     const Arrangement& chain = part_.arrangement;

@@ -184,6 +184,7 @@ bool PieceFinder::flood(const Node& seed, int search, Found& found) {
   };
   std::priority_queue<Exit> exits;
   int age = 0;
+  IVec2 heights(seed.cell->position.y);  // Of its lowest and highest chunks.
 
   // Returns false on reaching an anchor.
   const auto enter = [&](const Node& node) {
@@ -194,9 +195,10 @@ bool PieceFinder::flood(const Node& seed, int search, Found& found) {
     found.nodes.push_back(node);
     found.voxels += cell.chunk->components().size(node.label);
     for (int face = 0; face < 6; ++face) exits.push({cell.position.y + across(face).y, age++, node, face});
-    return terrain_ == nullptr ||
-           (found.voxels <= max_body_voxels && cell.proof != World::Proof::solid_all_the_way_down &&
-            !std::ranges::binary_search(cell.on_floor, node.label));
+    heights = {std::min(heights.x, cell.position.y), std::max(heights.y, cell.position.y)};
+    return terrain_ == nullptr || (found.voxels <= max_body_voxels && heights.y - heights.x <= max_loose_height &&
+                                   cell.proof != World::Proof::solid_all_the_way_down &&
+                                   !std::ranges::binary_search(cell.on_floor, node.label));
   };
 
   if (!enter(seed)) return false;

@@ -37,7 +37,7 @@ class PieceFinder {
   void search_all_but_largest(const std::function<bool(std::int64_t voxels)>& may_remain);
 
   /// The loose pieces found, in the order of finding. Terrain is anchored, and so not among them, exactly when it has
-  /// more than `max_body_voxels` or touches a bounded world's floor.
+  /// more than `max_body_voxels`, is taller than `max_loose_height` or touches a bounded world's floor.
   std::size_t piece_count() const { return pieces_.size(); }
   std::int64_t voxels_in(std::size_t piece) const { return pieces_[piece].voxels; }
   Piece extract(std::size_t piece) const;
@@ -49,6 +49,8 @@ class PieceFinder {
   class Race;
   using Label = ChunkComponents::Label;
   static constexpr int unvisited = -1;
+  // Chunks from the lowest to the highest. A thin pillar of an endless interior would be followed for 1,000 km.
+  static constexpr int max_loose_height = 128;
 
   struct Cell {
     IVec3 position;
