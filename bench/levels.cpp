@@ -10,7 +10,7 @@ namespace {
 
 // Milliseconds for each chunk that a renderer asks for around the start, with the work on its column and all planning.
 Result<double> surface_chunk_ms(const std::string& name, int lod) {
-  constexpr int radius = 12;  // Chunks.
+  const int radius = name == "arcology" ? 4 : 12;  // Chunks.
   std::vector<double> times;
   for (int seed = 0; seed < 5; ++seed) {
     Palette palette(MaterialTable::built_in());

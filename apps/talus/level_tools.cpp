@@ -50,6 +50,28 @@ Result<> check_file(const std::string& file, const std::string& materials) {
   return {};
 }
 
+Result<> start_level_if_missing(const std::string& file) {
+  constexpr std::string_view empty_level = R"({
+  "lod": {"max_level": 10, "top_radius": 3, "top_y": [-1, 0], "split_k": 2.5, "merge_k": 3},
+  "start": {"position": [-30, 48, 95], "look": [0, -0.72, -1]},
+  "materials": [
+    {"id": 1, "type": "plain", "physical": "grass"},
+    {"id": 2, "type": "plain", "physical": "sand"},
+    {"id": 3, "type": "plain", "physical": "stone"},
+    {"id": 4, "type": "plain", "physical": "dirt"}
+  ],
+  "nodes": [
+    {"kind": "sdf_void", "name": "nothing"},
+    {"kind": "warp_none", "name": "straight"},
+    {"kind": "height_zero", "name": "flat"},
+    {"kind": "height_surface", "name": "ground", "in": {"height": "flat", "sdf": "nothing"}}
+  ]
+}
+)";
+  if (!file.ends_with(".json") || SourceFiles().has(file)) return {};
+  return write_file(file, empty_level).transform([&] { fmt::print(stderr, "talus: started {}\n", file); });
+}
+
 Result<> print_schema(bool as_markdown) {
   const gen::NodeRegistry& kinds = gen::NodeRegistry::built_in();
   fmt::print("{}", as_markdown ? kinds.reference_page() : kinds.json_schema());

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "figure_tools.hpp"
+#include "ctl.hpp"
 #include "film.hpp"
 #include "level_tools.hpp"
 #include "model_tools.hpp"
@@ -121,15 +122,45 @@ void add_scene_options(CLI::App* command, PlayOptions& options) {
   });
 }
 
+void add_window_options(CLI::App* command, PlayOptions& options) {
+  command->add_option("--listen", options.socket, "Serves commands on a local socket, for talus ctl")
+      ->option_text("SOCKET");
+  command
+      ->add_option("--status", options.status_file,
+                   "Writes a line of JSON on the player and the world ten times a second; - is standard output")
+      ->option_text("FILE");
+}
+
+CLI::App* add_edit(CLI::App& app, PlayOptions& options) {
+  CLI::App* edit = app.add_subcommand("edit", "Change a level while it runs");
+  edit->add_option("LEVEL", options.world.level, "A level file, which is made if it is missing, or a built-in level")
+      ->required();
+  add_scene_options(edit, options);
+  add_window_options(edit, options);
+  return edit;
+}
+
+CLI::App* add_ctl(CLI::App& app, std::string& socket) {
+  CLI::App* ctl = app.add_subcommand("ctl", "Send a command to a running talus play --listen: ctl SOCKET COMMAND...");
+  ctl->add_option("SOCKET", socket)->required();
+  return ctl->footer(ctl_forms());
+}
+
+// Its words may be negative numbers or JSON, which the option parser would take apart.
+int run_ctl(std::span<const std::string> words) {
+  const Result<std::string> command = ctl_command(words.subspan(1));
+  const Result<> outcome = command.and_then([&](const std::string& line) { return send_command(words[0], line); });
+  if (!outcome) fmt::print(stderr, "talus: {}\n", outcome.error().message);
+  return outcome ? success : command ? bad_input : bad_usage;
+}
+
 CLI::App* add_play(CLI::App& app, PlayOptions& options) {
   CLI::App* play = app.add_subcommand("play", "Walk into a world and wreck it");
   play->add_option("LEVEL", options.world.level, "A built-in level, a level file, a model or a save")
       ->capture_default_str();
   add_scene_options(play, options);
   add_explorer_options(play, options.explorer);
-  play->add_option("--status", options.status_file,
-                   "Writes a line of JSON on the player and the world ten times a second; - is standard output")
-      ->option_text("FILE");
+  add_window_options(play, options);
   play->add_option("--saves", options.saves_folder,
                    "Where new saves and recordings go; ~/.local/share/talus by default")
       ->option_text("FOLDER");
@@ -285,6 +316,8 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
 }
 
 int run_program(int argc, char** argv) {
+  if (argc > 2 && std::string_view(argv[1]) == "ctl" && argv[2][0] != '-')
+    return run_ctl(std::vector<std::string>(argv + 2, argv + argc));
   CLI::App app("Talus: endless voxel worlds that break.", "talus");
   app.set_version_flag("--version", "talus " TALUS_VERSION);
   app.require_subcommand(0, 1);
@@ -307,6 +340,12 @@ int run_program(int argc, char** argv) {
   ModelJob model_job;
   const CLI::App* convert_command = add_convert(app, model_job);
   const CLI::App* wreck_command = add_wreck(app, model_job);
+  PlayOptions edit_options{.autosave_seconds = 0, .edits = true};
+#ifdef TALUS_HAS_EDITOR
+  add_edit(app, edit_options);
+#endif
+  std::string socket;
+  add_ctl(app, socket);
   CheckOptions check_options;
   const CLI::App* check_command = add_check(app, check_options);
   CLI::App* schema_command = app.add_subcommand("schema", "Print the JSON Schema of level files, for a text editor");
@@ -331,6 +370,7 @@ int run_program(int argc, char** argv) {
     if (mario_command->parsed()) return remember_mario_files(mario_files);
     if (convert_command->parsed()) return convert_model(model_job);
     if (wreck_command->parsed()) return write_wreck_script(model_job);
+    if (app.get_subcommands().front()->get_name() == "edit") return play(edit_options);
     if (check_command->parsed()) return check_file(check_options.file, check_options.materials);
     if (schema_command->parsed()) return print_schema(as_markdown->count() > 0);
     if (!replay_command->parsed()) return print_info(info_options.file, info_options.json);

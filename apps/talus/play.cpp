@@ -3,12 +3,15 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <thread>
 
 #include <nlohmann/json.hpp>
 
 #include "console.hpp"
 #include "demolition.hpp"
 #include "figure_tools.hpp"
+#include "level_tools.hpp"
+#include "live_reload.hpp"
 #include "quit_on_signal.hpp"
 #include "sandbox.hpp"
 #include "sound_layer.hpp"
@@ -16,11 +19,13 @@
 #include "status_log.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/figure/box_model.hpp"
+#include "talus/host/remote.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/store/save_file.hpp"
 #include "tool_commands.hpp"
 #ifdef TALUS_HAS_EDITOR
 #include "talus/editor/debug_overlay.hpp"
+#include "talus/editor/editors.hpp"
 #endif
 
 namespace talus {
@@ -127,17 +132,35 @@ Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOpt
   Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session,
                   options.explorer, {options.mario_scale, sound.mixer()});
   QuitOnSignal signals(**client);
-  std::vector<Layer*> layers{&signals, &sandbox, &sound};
+  LiveReload reload((*client)->host(), sandbox.hud());
+  const Result<std::unique_ptr<RemoteControl>> remote =
+      options.socket.empty() ? nullptr : RemoteControl::listen(options.socket, (*client)->host());
+  TALUS_TRY(remote);
+  std::vector<Layer*> layers{&signals, &reload, &sandbox, &sound};
 #ifdef TALUS_HAS_EDITOR
   DebugOverlay overlay(**client);
-  layers.push_back(&overlay);
-  const auto status = [&] { return sandbox.status().add("overlay", overlay.visible()); };
+  Editors editors(**client, options.edits ? Editors::Mode::level : Editors::Mode::closed);
+  layers.insert(layers.end(), {&editors, &overlay});
+  const auto status = [&] {
+    return sandbox.status().add("overlay", overlay.visible()).add("editor", editors.status());
+  };
 #else
   const auto status = [&] { return sandbox.status(); };
 #endif
   std::optional<StatusLog> log;
   if (*status_file != nullptr) layers.push_back(&log.emplace(**status_file, status));
   return (*client)->run(layers);
+}
+
+Result<> serve_without_window(Host& host, const std::string& socket) {
+  HostThread thread(host);
+  const auto remote = RemoteControl::listen(socket, thread);
+  TALUS_TRY(remote);
+  fmt::print(stderr, "talus: there is no display; serving {} until interrupted\n", socket);
+  for (const StopSignals signals; !signals.received();
+       std::this_thread::sleep_for(std::chrono::duration<double>(LiveReload::interval_seconds)))
+    thread.post_line(Message::command("reload").add("watch", true).json(), [](const Reply&) {});
+  return {};
 }
 
 }  // namespace
@@ -157,6 +180,8 @@ Result<std::optional<DBox>> open_scene(Host& host, const PlayOptions& options) {
 }
 
 Result<> play(const PlayOptions& options) {
+  if (options.edits)
+    TALUS_TRY(Window::find_display().and_then([&] { return start_level_if_missing(options.world.level); }));
   Host host;
   add_picture_commands(host);
   add_tool_commands(host);
@@ -169,7 +194,8 @@ Result<> play(const PlayOptions& options) {
   } else {
     PlayOptions sunlit = options;
     if (!is_stored_file(options.world.level) &&
-        !nlohmann::json::parse(options.settings.json()).contains("day_length") && Window::find_display())
+        !nlohmann::json::parse(options.settings.json()).contains("day_length") && !options.edits &&
+        Window::find_display())
       sunlit.settings.add("day_length", sandbox_day_seconds);
     TALUS_TRY(open_scene(host, sunlit).transform([&](const std::optional<DBox>& box) { model = box; }));
     if (is_stored_file(options.world.level)) adopt_save(host, options.world.level, session);
@@ -185,6 +211,7 @@ Result<> play(const PlayOptions& options) {
     return played ? left : played;
   }
   if (session.replay_only) return fail("{}; --verify needs none", display.error().message);
+  if (!options.socket.empty()) return serve_without_window(host, options.socket);
   fmt::print(stderr, "talus: {}, so picturing a demolition instead\n", display.error().message);
   return picture_demolition(host, options.world).transform([](const std::string& path) { fmt::print("{}\n", path); });
 }

@@ -15,16 +15,18 @@ void note_signal(int number) {
 
 }  // namespace
 
-QuitOnSignal::QuitOnSignal(Client& client) : client_(client) {
+StopSignals::StopSignals() {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, note_signal);
 }
 
-QuitOnSignal::~QuitOnSignal() {
+StopSignals::~StopSignals() {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
 }
 
+bool StopSignals::received() const { return signalled != 0; }
+
 void QuitOnSignal::update(ClientFrame& /*frame*/) {
-  if (signalled != 0) client_.quit();
+  if (signals_.received()) client_.quit_at_once();
 }
 
 }  // namespace talus

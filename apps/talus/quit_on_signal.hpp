@@ -4,20 +4,28 @@
 
 namespace talus {
 
-/// While it lives, Ctrl+C in the terminal or a request to terminate closes the window in good order, so that the world
-/// is saved. A second one ends the program at once.
+/// While it lives, the first SIGINT or SIGTERM is only noted. The second ends the program.
+class StopSignals {
+ public:
+  StopSignals();
+  ~StopSignals();
+  StopSignals(const StopSignals&) = delete;
+  StopSignals& operator=(const StopSignals&) = delete;
+
+  bool received() const;
+};
+
+/// Lets such a signal end the game in good order, so that it is saved.
 class QuitOnSignal final : public Layer {
  public:
-  explicit QuitOnSignal(Client& client);
-  ~QuitOnSignal() override;
-  QuitOnSignal(const QuitOnSignal&) = delete;
-  QuitOnSignal& operator=(const QuitOnSignal&) = delete;
+  explicit QuitOnSignal(Client& client) : client_(client) {}
 
-  bool handle(const InputEvent&) override { return false; }
+  bool handle(const InputEvent& /*event*/) override { return false; }
   void update(ClientFrame& frame) override;
 
  private:
   Client& client_;
+  StopSignals signals_;
 };
 
 }  // namespace talus

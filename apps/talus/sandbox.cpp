@@ -191,7 +191,7 @@ HudContent Sandbox::hud_content() const {
   hint({{"B", "crate"}, {"T", "rope"}, {"X", "clear debris"}});
   content.help.append_range(explorer_.help());
 #ifdef TALUS_HAS_EDITOR
-  hint({{"F3", "stats"}});
+  hint({{"E/F10", "edit"}, {"F3", "stats"}});
 #endif
   hint({{"Esc", captured() ? "free mouse" : "quit"}});
   return content;

@@ -27,6 +27,7 @@ class Sandbox final : public Layer {
   bool handle(const InputEvent& event) override;
   void update(ClientFrame& frame) override;
 
+  Hud& hud() { return hud_; }
   /// What the player has chosen and is being told, as fields of a status line.
   Message status() const;
 

@@ -34,6 +34,7 @@ Client::Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Displ
 
 Result<bool> Client::advance(std::span<Layer* const> layers) {
   dispatch_events(layers);
+  if (std::exchange(wants_to_quit_, false)) quitting_ |= std::ranges::all_of(layers, &Layer::may_quit);
   if (const IVec2 size = window_->size(); size != size_) display_->resize(size_ = size);
   if (quitting_ || size_.x == 0 || size_.y == 0 || !display_->ready()) return false;
 

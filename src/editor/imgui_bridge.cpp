@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "talus/canvas/canvas.hpp"
 
@@ -12,6 +13,9 @@ namespace {
 ImGuiKey imgui_key(Button button) {
   if (button >= Button::a && button <= Button::z) {
     return static_cast<ImGuiKey>(ImGuiKey_A + static_cast<int>(button) - static_cast<int>(Button::a));
+  }
+  if (button >= Button::digit1 && button <= Button::digit9) {
+    return static_cast<ImGuiKey>(ImGuiKey_1 + static_cast<int>(button) - static_cast<int>(Button::digit1));
   }
   static constexpr std::pair<Button, ImGuiKey> others[] = {
       {Button::enter, ImGuiKey_Enter},
@@ -37,6 +41,7 @@ void set_style() {
   style.WindowRounding = 9;
   style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
   style.WindowPadding = {12, 10};
+  style.IndentSpacing = 10;
   style.WindowBorderSize = 0;
   style.SeparatorTextBorderSize = 1;
   style.SeparatorTextPadding = {0, 3};
@@ -44,6 +49,11 @@ void set_style() {
     for (const ImGuiCol part : parts) style.Colors[part] = {color.rgb.r, color.rgb.g, color.rgb.b, color.alpha};
   };
   paint(Color::hex(0x11161d, 0.86F), {ImGuiCol_WindowBg});
+  paint(Color::hex(0x1a202a, 0.98F), {ImGuiCol_PopupBg});
+  paint(Color::hex(0x000000, 0.45F), {ImGuiCol_ModalWindowDimBg});
+  paint(Color::hex(0x000000, 0), {ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
+  paint(Color::hex(0xffc15e, 0.3F),
+        {ImGuiCol_TabSelected, ImGuiCol_TabHovered, ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg});
   paint(Color::hex(0xa9b1bc), {ImGuiCol_TextDisabled});
   paint(Color::hex(0xffffff, 0.1F), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_CheckboxSelectedBg});
   paint(Color::hex(0xffffff, 0.2F), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
@@ -74,6 +84,7 @@ ImguiBridge::ImguiBridge(Window& window, OverlayTextures& textures)
   ImGui::SetCurrentContext(context_);
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
+  io.ConfigDragClickToInputText = true;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
@@ -105,6 +116,9 @@ bool ImguiBridge::handle(const InputEvent& event) {
       io.AddMouseButtonEvent(static_cast<int>(change->button), change->down);
       return change->down && io.WantCaptureMouse;
     }
+    // ImGui takes a frame for each key between two letters, so at a low frame rate typing would fall behind.
+    if (change->button == Button::left_control || change->button == Button::right_control) has_control_ = change->down;
+    if (is_typing_ && !has_control_ && change->down && change->button <= Button::digit0) return true;
     if (const ImGuiKey key = imgui_key(change->button); key != ImGuiKey_None) io.AddKeyEvent(key, change->down);
     return change->down && io.WantTextInput;
   }
@@ -117,7 +131,13 @@ void ImguiBridge::release() {
   io.ClearEventsQueue();
   io.ClearInputKeys();
   io.ClearInputMouse();
-  window_.accept_text(false);
+  set_typing(false);
+  has_popup_ = has_control_ = false;
+}
+
+// Only on a change, as another bridge may be using the window.
+void ImguiBridge::set_typing(bool typing) {
+  if (std::exchange(is_typing_, typing) != typing) window_.accept_text(typing);
 }
 
 void ImguiBridge::begin(const ClientFrame& frame) {
@@ -131,9 +151,10 @@ void ImguiBridge::begin(const ClientFrame& frame) {
 }
 
 void ImguiBridge::end(ClientFrame& frame) {
+  has_popup_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   ImGui::Render();
   update_textures();
-  window_.accept_text(ImGui::GetIO().WantTextInput);
+  set_typing(ImGui::GetIO().WantTextInput);
   for (const ImDrawList* drawn : ImGui::GetDrawData()->CmdLists)
     frame.overlay.push_back(triangles_of(*drawn, density_));
 }

@@ -19,6 +19,8 @@ class ImguiBridge {
   bool handle(const InputEvent& event);
   /// Forgets the pointer and held buttons, when events are about to stop coming.
   void release();
+  bool is_typing() const { return is_typing_; }
+  bool has_popup() const { return has_popup_; }
 
   /// ImGui may be called between these two.
   void begin(const ClientFrame& frame);
@@ -26,11 +28,15 @@ class ImguiBridge {
 
  private:
   void update_textures();
+  void set_typing(bool typing);
 
   Window& window_;
   OverlayTextures& textures_;
   ImGuiContext* context_;
   float density_ = 1;
+  bool is_typing_ = false;
+  bool has_popup_ = false;
+  bool has_control_ = false;
 };
 
 }  // namespace talus

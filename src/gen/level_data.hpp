@@ -27,6 +27,14 @@ enum VoxelOutput { index_output, distance_output, ground_output, water_output };
 struct StartHints {
   std::optional<DVec3> feet;
   std::optional<Vec3> look;
+  std::optional<Viewpoint> found;  ///< By an earlier search.
+};
+
+/// A placement, as `Level::shapes` needs it.
+struct AuthoredPlacement {
+  std::string pointer;
+  const Prefab* prefab;
+  Instance instance;
 };
 
 /// A level file as it was read, for one seed and any voxel size. Its parts point to each other, so it never moves.
@@ -36,6 +44,7 @@ struct LevelData {
   LevelData& operator=(const LevelData&) = delete;
 
   std::uint64_t digest = 0;
+  std::uint64_t ground_digest = 0;
   Appearance appearance;
   StartHints start;
   std::array<Voxel, first_fluid_index> entries{};  ///< Of each of `Indices`.
@@ -57,6 +66,8 @@ struct LevelData {
   std::deque<Prefab> prefabs;  ///< With every other model.
   std::deque<Stamp> stamps;
   std::vector<Instance> placements;  ///< In the order in which they apply.
+  std::vector<AuthoredShape> boxes;  ///< Of the `box` nodes.
+  std::vector<AuthoredPlacement> authored;
   Emitters emitters;
   std::deque<Population> populations;
   mutable Planner planner;  ///< Last, so that its work stops before the rest goes.

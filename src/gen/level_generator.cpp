@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gen/changes.hpp"
 #include "gen/column_plan.hpp"
 #include "gen/safe_start.hpp"
 #include "gen/slot_cache.hpp"
@@ -103,6 +104,19 @@ class OpenLevel final : public Level {
   }
   ChunkMap prop_model(int prop_class, int model, double cell) const override {
     return voxelise(*data_->populations.at(prop_class).looks.front().models.at(model), cell, data_->entries);
+  }
+
+  std::vector<AuthoredShape> shapes() const override {
+    std::vector<AuthoredShape> all = data_->boxes;
+    for (const auto& [pointer, prefab, instance] : data_->authored) {
+      all.push_back({pointer, pointer, instance.model->outline().transformed(instance.transform), {}, true});
+      for (const AuthoredShape& shape : prefab->shapes)
+        all.push_back({shape.pointer, pointer, shape.local, instance.transform, shape.is_group});
+    }
+    return all;
+  }
+  std::optional<std::vector<DBox>> changes_since(const Level& earlier) const override {
+    return changes_between(*dynamic_cast<const OpenLevel&>(earlier).data_, *data_, voxel_size_);
   }
 
   Planner& planner() const override { return data_->planner; }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "talus/gen/ops.hpp"
+#include "talus/gen/features.hpp"
 
 namespace talus::gen {
 
@@ -25,6 +25,8 @@ struct Model {
   explicit Model(std::vector<Op> all_ops);
   /// Holds it, wherever `transform` puts it.
   DBox bounds(const Transform& transform) const;
+  /// The tight box around what it adds, or else around all of it, as an op.
+  Op outline() const;
   /// Appends the ops that exist at a voxel size and reach a box.
   void place(const Transform& transform, const DBox& box, double voxel_size, std::vector<Op>& out) const;
 };
@@ -32,6 +34,7 @@ struct Model {
 struct Prefab {
   std::string name;
   std::vector<Model> variants;
+  std::vector<AuthoredShape> shapes;  ///< One for each op that is written, at no placement.
 };
 
 /// A model somewhere in the world.

@@ -103,6 +103,15 @@ DBox Model::bounds(const Transform& transform) const {
           transform.position + DVec3(side.x, top, side.y) * transform.scale};
 }
 
+Op Model::outline() const {
+  const bool adds = std::ranges::contains(ops, OpMode::add, &Op::mode);
+  DBox box;
+  for (const Op& op : ops) {
+    if (op.mode == OpMode::add || !adds) box = box.merged(op.bounds().grown(1e-3));
+  }
+  return {.center = box.centre(), .half = glm::max(box.size() / 2.0, 0.1)};
+}
+
 void Model::place(const Transform& transform, const DBox& box, double voxel_size, std::vector<Op>& out) const {
   for (const Op& op : ops) {
     if (!op.sizes.contains(voxel_size)) continue;

@@ -102,6 +102,7 @@ class StartSearch {
 Viewpoint find_start(const Level& level, const LevelData& data, double voxel_size) {
   const DVec3 to_eye(0, eye_height, 0);
   if (data.start.feet) return {*data.start.feet + to_eye, data.start.look.value_or(north)};
+  if (data.start.found) return *data.start.found;
   StartSearch search(level, data, voxel_size);
   const bool is_empty = level.everywhere().air_from == -HeightBounds::endless;
   double radius = 0;

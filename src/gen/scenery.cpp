@@ -20,16 +20,20 @@ std::vector<ScenicSpot> scenic_spots(const Level& level, const DVec3& centre, do
   for (int i = 0; i < side * side; ++i) {
     if (glm::distance(points[i], centre) > std::min(radius, (reach + 0.5) * step)) continue;
     ScenicSpot spot{.at = {points[i].x, heights[i], points[i].z}, .look = {0, 0, -1}};
+    int lower = 0;
     for (int z = -view; z <= view; ++z) {
       for (int x = -view; x <= view; ++x) {
         const float fall = heights[i] - heights[i + z * side + x];
         if (std::abs(x) + std::abs(z) == 1) spot.slope += std::abs(fall) / static_cast<float>(4 * step);
+        lower += fall > 0 ? 1 : 0;
         if (fall <= spot.relief) continue;
         spot.relief = fall;
         spot.look = glm::normalize(Vec3(x, 0, z));
       }
     }
-    spot.score = spot.relief * (1 + spot.slope) + 0.1F * heights[i];
+    // Half way up a cliff, the cliff hides half the view.
+    const float openness = static_cast<float>(lower) / ((2 * view + 1) * (2 * view + 1) - 1);
+    spot.score = (spot.relief * (1 + spot.slope) + 0.1F * std::max(heights[i], 0.0F)) * openness * openness * openness;
     if (spot.relief > 0 && heights[i] >= sea) spots.push_back(spot);
   }
   std::ranges::stable_sort(spots, std::greater(), &ScenicSpot::score);

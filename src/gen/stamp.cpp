@@ -12,10 +12,12 @@ Result<Stamp> Stamp::make(const VoxelModel& model, const std::string& material, 
     if (is_solid((*voxels)[cell.swatch()]))
       cells.push_back(ModelCell::of(cell.place() - model.bounds.min, cell.swatch()));
   }
-  digest.bytes(cells.data(), cells.size() * sizeof(ModelCell));
-  for (const Voxel voxel : *voxels) digest(palette[voxel].material, palette[voxel].look);
+  Hasher own;
+  own.bytes(cells.data(), cells.size() * sizeof(ModelCell));
+  for (const Voxel voxel : *voxels) own(palette[voxel].material, palette[voxel].look);
 
   Stamp stamp;
+  digest(stamp.digest_ = own.digest());
   stamp.size_ = model.bounds.size();
   for (int side = max_component(stamp.size_); side > 0; side /= 2) {
     const auto chunks = place_in_chunks(cells, *voxels, IVec3(0));

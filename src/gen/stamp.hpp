@@ -16,8 +16,10 @@ class Stamp {
   Op op(double cell) const;
   /// `chunk`, which is at `position`, with the stamp added where `op` has it.
   ChunkRef draw(const Op& op, const ChunkRef& chunk, const IVec3& position, double voxel_size) const;
+  std::uint64_t digest() const { return digest_; }
 
  private:
+  std::uint64_t digest_ = 0;
   IVec3 size_{0};
   // Each has cells twice as large as the one before, filled if any within was, so that thin walls last.
   std::vector<ChunkMap> levels_;

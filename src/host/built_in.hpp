@@ -37,6 +37,10 @@ void add_joint_commands(Host& host);
 void add_cast_commands(Host& host);
 /// Those that read and write model files.
 void add_model_commands(Host& host);
+/// Those that edit the level and reload it, and `goto`.
+void add_workshop_commands(Host& host, Session& session);
+/// Those of the voxel editor.
+void add_brush_commands(Host& host);
 /// Those that ask the level.
 void add_level_commands(Host& host);
 /// Those that only look.

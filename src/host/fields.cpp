@@ -197,6 +197,19 @@ std::vector<DBox> Fields::boxes(std::string_view key) {
   });
 }
 
+std::string Fields::json(std::string_view key) {
+  return read<std::string>(key, {}, [](const Json& value) -> Result<std::string> { return value.dump(); });
+}
+
+std::vector<Fields> Fields::objects(std::string_view key) {
+  return read<std::vector<Fields>>(key, {}, [](const Json& value) -> Result<std::vector<Fields>> {
+    if (!value.is_array() ||
+        !std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_object(); }))
+      return must_be("a list of objects", value);
+    return std::vector<Fields>(value.begin(), value.end());
+  });
+}
+
 Shape Fields::shape() {
   std::vector<std::string_view> given{"box", "sphere", "capsule"};
   std::erase_if(given, [&](std::string_view kind) { return !has(kind); });

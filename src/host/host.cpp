@@ -6,6 +6,7 @@
 
 #include "host/built_in.hpp"
 #include "host/session.hpp"
+#include "host/workshop.hpp"
 #include "talus/core/jobs.hpp"
 #include "talus/host/cast.hpp"
 
@@ -79,6 +80,8 @@ std::shared_ptr<Snapshot> snapshot_of(OpenWorld& open) {
                .cast = std::make_shared<const Cast>(cast_of(source)),
                .activity = source.activity(),
                .camera = open.camera,
+               .revision = open.revision,
+               .draft = open.workshop ? open.workshop->draft() : nullptr,
                .level_name = open.origin->level});
   snapshot->bodies.reserve(source.physics().body_count());
   for (const BodyState& body : source.physics().bodies()) {
@@ -114,6 +117,8 @@ Host::Host(int threads) : state_(std::make_unique<State>(*this, threads)) {
   add_model_commands(*this);
   add_query_commands(*this);
   add_level_commands(*this);
+  add_workshop_commands(*this, state_->session);
+  add_brush_commands(*this);
 }
 
 // Whoever wants to hear of a failure ends the recording first.

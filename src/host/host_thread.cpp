@@ -21,6 +21,7 @@ struct HostThread::State {
   struct Request {
     std::string command;
     std::function<void(const Reply&)> on_reply;
+    bool answers_at_once = false;
     Reply reply;
   };
 
@@ -42,7 +43,9 @@ struct HostThread::State {
   void run_commands() {
     for (Request& request : take(commands)) {
       request.reply = host.execute(request.command);
-      if (request.on_reply) {
+      if (request.answers_at_once) {
+        request.on_reply(request.reply);
+      } else if (request.on_reply) {
         answering.push_back(std::move(request));
       } else if (request.reply.error) {
         const std::scoped_lock lock(mutex);
@@ -88,6 +91,11 @@ void HostThread::deliver_replies() {
 void HostThread::post(const Message& command, std::function<void(const Reply&)> on_reply) {
   const std::scoped_lock lock(state_->mutex);
   state_->commands.push_back({command.json(), std::move(on_reply)});
+}
+
+void HostThread::post_line(std::string line, std::function<void(const Reply&)> on_reply) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->commands.push_back({std::move(line), std::move(on_reply), true});
 }
 
 HostThread::Latest HostThread::latest() const {

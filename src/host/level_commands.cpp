@@ -33,7 +33,7 @@ Result<Message> sample_level(Host& host, Fields& fields) {
 }
 
 Result<Message> list_markers(Host& host, Fields& fields) {
-  const DVec3 centre = fields.position("at");
+  const DVec3 centre = fields.position("at", host.camera().position);
   const double radius = fields.number("radius", 0, max_query_radius);
   const std::string kind = fields.text("kind", "");
   TALUS_TRY(fields.check());
@@ -45,7 +45,7 @@ Result<Message> list_markers(Host& host, Fields& fields) {
 }
 
 Result<Message> list_ribbons(Host& host, Fields& fields) {
-  const DVec3 centre = fields.position("at");
+  const DVec3 centre = fields.position("at", host.camera().position);
   const double radius = fields.number("radius", 0, max_query_radius);
   TALUS_TRY(fields.check());
   const auto distance = [&](const gen::Ribbon& ribbon) {
@@ -88,7 +88,7 @@ Result<Message> list_ribbons(Host& host, Fields& fields) {
 }
 
 Result<Message> scan_scenery(Host& host, Fields& fields) {
-  const DVec3 centre = fields.position("at");
+  const DVec3 centre = fields.position("at", host.camera().position);
   const double radius = fields.number("radius", 0, max_query_radius);
   const double step =
       fields.number("step", std::max(0.1, radius / max_scan_steps), max_query_radius, std::max(1.0, radius / 64));

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "host/built_in.hpp"
 #include "talus/formats/model_files.hpp"
 #include "talus/sim/checks.hpp"
@@ -37,16 +39,27 @@ Result<Message> place_model(Host& host, Fields& fields) {
 
 Result<Message> export_model(Host& host, Fields& fields) {
   const Shape shape = fields.shape();
-  const std::string path = fields.text("file");
+  const std::filesystem::path file = fields.text("file");
+  const bool is_prefab = file.extension() == ".json";
+  const std::filesystem::path path = is_prefab ? std::filesystem::path(file).replace_extension(".vox") : file;
   const ModelOptions options{.rules = fields.text("rules", ""), .progress = host.progress()};
   TALUS_TRY(fields.check());
   TALUS_TRY(check_model_extension(path));
+  if (const auto there = read_file(file, 1 << 24); is_prefab && there && !there->starts_with(R"({"name": )"))
+    return fail("{} exists, and is not a prefab that was exported", file.string());
   TALUS_TRY(check_shape(host.simulation().world(), shape));
   const Result<VoxelModel> model = copy_model(host.simulation().world(), shape);
   TALUS_TRY(model);
-  return write_model(path, *model, options).transform([&](const std::vector<std::string>& warnings) {
-    return with_model_warnings(Message().add("voxels", model->voxel_count()), warnings);
-  });
+  const auto warnings = write_model(path, *model, options);
+  TALUS_TRY(warnings);
+  if (is_prefab)
+    TALUS_TRY(write_file(file, Message()
+                                       .add("name", file.stem().string())
+                                       .add("model", path.filename().string())
+                                       .add("cell", model->cell_size)
+                                       .json() +
+                                   '\n'));
+  return with_model_warnings(Message().add("voxels", model->voxel_count()), *warnings);
 }
 
 }  // namespace

@@ -9,26 +9,6 @@
 namespace talus {
 namespace {
 
-Result<WorldDescription> describe_world(WorldOrigin& origin, bool files_complete, Palette palette,
-                                        std::vector<std::string>* warnings, const gen::NodeRegistry* kinds) {
-  if (!(origin.voxel_size >= min_voxel_size && origin.voxel_size <= max_voxel_size)) {
-    return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, origin.voxel_size);
-  }
-  for (int axis = 0; axis < 3 && origin.extent; ++axis) {
-    const double length = (*origin.extent)[axis];
-    if (!(length >= origin.voxel_size && length <= 2 * world_limit)) {
-      return fail("each side of the extent must be from one voxel to 2,000 km, not {} m", length);
-    }
-  }
-  SourceFiles files{std::move(origin.files), files_complete};
-  auto generator = open_level(origin.level, palette, origin.voxel_size, origin.seed,
-                              {warnings, &files, level_model_loader(warnings), kinds});
-  TALUS_TRY(generator);
-  origin.files = std::move(files.contents);
-  return WorldDescription{std::make_shared<const Palette>(std::move(palette)), std::move(*generator), origin.voxel_size,
-                          origin.extent};
-}
-
 bool has_same_ground(const OpenWorld& world, const SavedGame& game) {
   const Palette& first = *world.description.palette;
   const Palette& saved = *game.simulation.world.palette;
@@ -77,6 +57,27 @@ std::unique_ptr<OpenWorld> WorldMaker::make(std::shared_ptr<const WorldOrigin> o
   return world;
 }
 
+Result<WorldDescription> WorldMaker::describe(WorldOrigin& origin, bool files_complete, Palette palette,
+                                              std::vector<std::string>* warnings,
+                                              const std::optional<Viewpoint>& start) const {
+  if (!(origin.voxel_size >= min_voxel_size && origin.voxel_size <= max_voxel_size)) {
+    return fail("the voxel size must be from {} to {} m, not {}", min_voxel_size, max_voxel_size, origin.voxel_size);
+  }
+  for (int axis = 0; axis < 3 && origin.extent; ++axis) {
+    const double length = (*origin.extent)[axis];
+    if (!(length >= origin.voxel_size && length <= 2 * world_limit)) {
+      return fail("each side of the extent must be from one voxel to 2,000 km, not {} m", length);
+    }
+  }
+  SourceFiles files{std::move(origin.files), files_complete};
+  auto generator = open_level(origin.level, palette, origin.voxel_size, origin.seed,
+                              {warnings, &files, level_model_loader(warnings), kinds_.get(), start});
+  TALUS_TRY(generator);
+  origin.files = std::move(files.contents);
+  return WorldDescription{std::make_shared<const Palette>(std::move(palette)), std::move(*generator), origin.voxel_size,
+                          origin.extent};
+}
+
 gen::NodeRegistry& WorldMaker::node_kinds() {
   if (!kinds_) kinds_ = std::make_shared<gen::NodeRegistry>(gen::NodeRegistry::built_in());
   return *kinds_;
@@ -87,7 +88,7 @@ WorldMaker::Made WorldMaker::open(const WorldOptions& options, std::vector<std::
       options.materials.empty() ? MaterialTable::built_in() : MaterialTable::from_folder(options.materials);
   TALUS_TRY(materials);
   WorldOrigin origin{options.level, options.voxel_size, options.seed, options.extent, generator_version};
-  const auto description = describe_world(origin, false, Palette(std::move(*materials)), &warnings, kinds_.get());
+  const auto description = describe(origin, false, Palette(std::move(*materials)), &warnings);
   TALUS_TRY(description);
   return make(std::make_shared<const WorldOrigin>(std::move(origin)), *description);
 }
@@ -109,7 +110,7 @@ WorldMaker::Made WorldMaker::resume(const SavedGame& game, const OpenWorld* pres
     description = present->description;
   } else {
     WorldOrigin origin = *game.origin;
-    description = describe_world(origin, true, *state.world.palette, nullptr, kinds_.get());
+    description = describe(origin, true, *state.world.palette, nullptr);
     TALUS_TRY(description);
     state.world.palette = description->palette;
   }

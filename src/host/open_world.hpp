@@ -8,6 +8,21 @@
 
 namespace talus {
 
+class Workshop;
+
+/// What a running world is to be made from instead.
+struct LevelSources {
+  std::string level;
+  std::map<std::string, std::string> files;  ///< Others are read from the disk.
+  MaterialTable materials;
+};
+
+/// The generated chunks that were in memory when a level was revised, and those of them that had to go.
+struct Rebuilt {
+  std::size_t resident = 0;
+  std::size_t dropped = 0;
+};
+
 /// A world with what the host keeps beside it.
 struct OpenWorld {
   OpenWorld(std::shared_ptr<const WorldOrigin> from, WorldDescription described, JobSystem& jobs);
@@ -18,6 +33,8 @@ struct OpenWorld {
   Simulation simulation;
   Streamer streamer;
   Viewpoint camera;
+  std::shared_ptr<const LevelRevision> revision;
+  std::shared_ptr<Workshop> workshop;
   bool stroke_open = false;  ///< By the `stroke` command.
   std::map<std::string, std::string> data;
   std::shared_ptr<const void> alive = std::make_shared<char>();  ///< Tells a command whether it replaced the world.
@@ -44,8 +61,14 @@ class WorldMaker {
   /// whose state does not load starts afresh, and is listed there.
   Made resume(const SavedGame& game, const OpenWorld* present, std::vector<std::string>& warnings,
               std::vector<std::string>* lost) const;
+  /// `present` on another version of its level, with its edits, bodies and player. If it succeeds, `present` is spent.
+  Made revise(OpenWorld& present, LevelSources sources, std::vector<std::string>& warnings, Rebuilt& rebuilt) const;
 
  private:
+  /// Fills in the files of `origin`.
+  Result<WorldDescription> describe(WorldOrigin& origin, bool files_complete, Palette palette,
+                                    std::vector<std::string>* warnings,
+                                    const std::optional<Viewpoint>& start = {}) const;
   std::unique_ptr<OpenWorld> make(std::shared_ptr<const WorldOrigin> origin, const WorldDescription& description) const;
 
   JobSystem& jobs_;

@@ -57,6 +57,7 @@ Message describe_hit(const World& world, const std::optional<Hit>& hit) {
       .add("normal", hit->normal)
       .add("distance", hit->distance)
       .add("material", world.palette().material(hit->voxel).name)
+      .add("color", world.palette()[world.palette().sound(hit->voxel)].look.color)
       .add("body", hit->volume);
 }
 

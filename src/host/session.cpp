@@ -46,6 +46,16 @@ Result<std::vector<std::string>> Session::resume(const SavedGame& game, std::vec
   return warnings;
 }
 
+Result<Rebuilt> Session::revise(LevelSources sources, std::vector<std::string>& warnings) {
+  Rebuilt rebuilt;
+  auto revised = maker_.revise(world(), std::move(sources), warnings, rebuilt);
+  TALUS_TRY(revised);
+  world_ = std::move(*revised);
+  host_.apply_settings(host_.settings());
+  if (recorder_) recorder_->note_cut();
+  return rebuilt;
+}
+
 void Session::install(std::unique_ptr<OpenWorld> world, const Settings& settings) {
   if (spectating()) {
     playback_.reset();

@@ -22,6 +22,8 @@ class Session {
   Result<std::vector<std::string>> open(const WorldOptions& options);
   /// `lost` is as for WorldMaker.
   Result<std::vector<std::string>> resume(const SavedGame& game, std::vector<std::string>* lost = nullptr);
+  /// Goes on in the same world, made from other files.
+  Result<Rebuilt> revise(LevelSources sources, std::vector<std::string>& warnings);
   /// Call after the simulation was restored.
   void note_jump();
   /// Call after each tick or command.

@@ -45,6 +45,14 @@ class Memo {
     }
   }
 
+  std::vector<std::pair<Key, Value>> all() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::pair<Key, Value>> copies;
+    copies.reserve(entries_.size());
+    for (const auto& [key, entry] : entries_) copies.emplace_back(key, entry.value);
+    return copies;
+  }
+
   std::size_t size() const {
     const std::scoped_lock lock(mutex_);
     return entries_.size();
@@ -92,6 +100,19 @@ HeightBounds GeneratedChunks::column(const IVec2& chunk_xz, int lod) {
 void GeneratedChunks::trim(const IBox& kept) {
   memory_->chunks.sweep(kept);
   memory_->columns.sweep({{kept.min.x, 0, kept.min.z}, {kept.max.x, 1, kept.max.z}});
+}
+
+std::size_t GeneratedChunks::inherit(const GeneratedChunks& earlier,
+                                     const std::function<bool(const IVec3&, int)>& is_stale) {
+  std::size_t stale = 0;
+  for (const auto& [key, chunk] : earlier.memory_->chunks.all()) {
+    if (is_stale(key.position, key.lod)) {
+      ++stale;
+    } else {
+      memory_->chunks.get(key, [&] { return chunk; });
+    }
+  }
+  return stale;
 }
 
 std::size_t GeneratedChunks::size() const { return memory_->chunks.size(); }

@@ -1,6 +1,19 @@
 #include "talus/world/palette.hpp"
 
+#include <algorithm>
+
 namespace talus {
+namespace {
+
+Look look_in_condition(Look look, const Condition& condition) {
+  constexpr float darkening = 0.75F;  // At full wear.
+  constexpr Vec3 fuse_glow(2.0F, 0.9F, 0.3F);
+  look.color *= 1 - darkening * static_cast<float>(condition.wear) / Condition::full_wear;
+  if (condition.fuse != 0) look.emission += fuse_glow;
+  return look;
+}
+
+}  // namespace
 
 Palette::Palette(MaterialTable materials) : materials_(std::move(materials)) {
   for (const Material& material : materials_.all()) {
@@ -40,6 +53,27 @@ Result<Voxel> Palette::add(MaterialId material, const Look& look) {
   return append({material, look});
 }
 
+void Palette::restyle(Voxel voxel, const Look& look) {
+  entries_[palette_index(voxel)].look = look;
+  for (auto worn = conditioned_.lower_bound({voxel, {}}); worn != conditioned_.end() && worn->first.first == voxel;
+       ++worn)
+    entries_[palette_index(worn->second)].look = look_in_condition(look, worn->first.second);
+}
+
+Result<Palette> Palette::with_materials(MaterialTable materials) const {
+  const auto is_alike = [](const Material& a, const Material& b) {
+    return a.name == b.name && a.solid == b.solid && a.fluid == b.fluid;
+  };
+  if (!std::ranges::equal(materials.all(), materials_.all(), is_alike))
+    return fail(
+        "a running world cannot add, remove or reorder materials, nor change which are solid or fluid: open it again");
+  Palette changed = *this;
+  changed.materials_ = std::move(materials);
+  for (std::size_t id = 0; id < materials_.all().size(); ++id)
+    changed.restyle(voxel_for(id), changed.materials_.all()[id].look);
+  return changed;
+}
+
 std::optional<Voxel> Palette::find(Voxel voxel, const Condition& condition) const {
   if (condition == Condition()) return sound(voxel);
   const auto found = conditioned_.find({sound(voxel), condition});
@@ -47,13 +81,10 @@ std::optional<Voxel> Palette::find(Voxel voxel, const Condition& condition) cons
 }
 
 Result<Voxel> Palette::add_in_condition(Voxel voxel, const Condition& condition) {
-  constexpr float darkening = 0.75F;  // At full wear.
-  constexpr Vec3 fuse_glow(2.0F, 0.9F, 0.3F);
   PaletteEntry entry = (*this)[sound(voxel)];
   entry.sound = sound(voxel);
   entry.condition = condition;
-  entry.look.color *= 1 - darkening * static_cast<float>(condition.wear) / Condition::full_wear;
-  if (condition.fuse != 0) entry.look.emission += fuse_glow;
+  entry.look = look_in_condition(entry.look, condition);
   const Result<Voxel> added = append(entry);
   if (added) conditioned_[{entry.sound, condition}] = *added;
   return added;

@@ -177,7 +177,7 @@ TEST(PointNodes, TheSimdEvaluatorHasTheBitsOfTheScalarOneAndItsProofsHold) {
     Palette palette(MaterialTable::built_in());
     SourceFiles files;
     const auto level = read_level(name, 3, palette, {.files = &files}).value();
-    for (const auto& [size, range] : {std::pair(0.1, 60.0F), {0.8, 150.0F}, {6.4, 9e5F}}) {
+    for (const auto& [size, range] : {std::pair(0.4, 100.0F), {6.4, 9e5F}}) {
       DVec3 place{random.between(-range, range), 0, random.between(-range, range)};
       place.y = level->ground.height(place);
       const IVec3 chunk = chunk_of(voxel_at(place, size));

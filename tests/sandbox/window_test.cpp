@@ -1,94 +1,16 @@
 // Plays the real program on an X server of its own, with real key and mouse events, and watches its status lines.
-#include <gtest/gtest.h>
-
 #include <cmath>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <numbers>
 #include <set>
 
-#include "process.hpp"
-#include "support/scratch_folder.hpp"
-#include "talus/client/first_person_camera.hpp"
 #include "valley_tower.hpp"
+#include "window_fixture.hpp"
 
 namespace talus {
 namespace {
 
-using Json = nlohmann::json;
-
-/// Reads status lines until `condition` holds, and otherwise ends the test.
-#define AWAIT(condition) \
-  ASSERT_TRUE(await([&] { return (condition); })) << "never saw " #condition "\n" << status.dump()
-
-class Sandbox : public testing::Test {
- protected:
-  void SetUp() override {
-    for (const char* tool : {"Xvfb", "xdotool"}) {
-      if (!is_installed(tool)) GTEST_SKIP() << tool << " is not installed";
-    }
-    server.emplace(
-        Process::Options{{"Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"}});
-    const std::optional<std::string> number = server->read_line();
-    ASSERT_TRUE(number) << "Xvfb did not start";
-    display = ':' + *number;
-  }
-
-  void start(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {TALUS_PROGRAM, "play", "--status", "-", "--saves", saves.path()});
-    game.emplace(Process::Options{arguments, display});
-    AWAIT(!flag("loading") && flag("grounded"));
-    ASSERT_FALSE(flag("captured"));
-    send({"mousemove", "500", "200", "click", "1"});
-    AWAIT(flag("captured"));
-  }
-
-  void send(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), "xdotool");
-    EXPECT_EQ(Process({arguments, display}).finish().status, 0);
-  }
-
-  bool await(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    while (std::chrono::steady_clock::now() < deadline) {
-      std::optional<std::string> line = game->read_line();
-      if (!line) return false;
-      // Only the newest line says what is true now.
-      while (auto newer = game->read_line(std::chrono::milliseconds(0))) line = std::move(newer);
-      status = Json::parse(*line);
-      if (condition()) return true;
-    }
-    return false;
-  }
-
-  // Each takes a path into the latest status line, such as "largest/voxels".
-  const Json& field(const std::string& path) const { return status.at(Json::json_pointer('/' + path)); }
-  bool flag(const std::string& path) const { return field(path).get<bool>(); }
-  double number(const std::string& path) const { return field(path).get<double>(); }
-  std::string text(const std::string& path) const { return field(path).get<std::string>(); }
-  DVec3 vector(const std::string& path) const {
-    return {number(path + "/0"), number(path + "/1"), number(path + "/2")};
-  }
-
-  bool moves_at(const DVec3& velocity) const { return glm::distance(vector("velocity"), velocity) < 0.05; }
-
-  void look_along(const DVec3& direction) {
-    const auto angles = [](const DVec3& way) { return DVec2(std::atan2(way.x, -way.z), -std::asin(way.y)); };
-    const DVec3 wanted = glm::normalize(direction);
-    const IVec2 counts =
-        glm::round((angles(wanted) - angles(vector("look"))) / double{FirstPersonCamera::radians_per_count});
-    send({"mousemove_relative", "--", std::to_string(counts.x), std::to_string(counts.y)});
-    AWAIT(glm::distance(vector("look"), wanted) < 0.003);
-  }
-
-  void aim_at(const DVec3& target) { look_along(target - vector("position") - DVec3(0, player_eye_height, 0)); }
-
-  test::ScratchFolder saves;
-  std::optional<Process> server;
-  std::string display;
-  std::optional<Process> game;
-  Json status;
-};
+using Sandbox = WindowFixture;
 
 TEST_F(Sandbox, WalkUpAndBombTheTowersLegsAndItTopplesAndSleeps) {
   ASSERT_NO_FATAL_FAILURE(start({}));

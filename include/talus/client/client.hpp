@@ -35,6 +35,8 @@ class Layer {
   virtual bool handle(const InputEvent& event) = 0;
   /// Called before each frame is drawn, from the bottom up.
   virtual void update(ClientFrame& frame) = 0;
+  /// A layer that says no must ask the user, and then call `Client::quit` again.
+  virtual bool may_quit() { return true; }
 };
 
 /// Joins a host, running on its own thread, to a window. Only the main thread may use it.
@@ -48,7 +50,9 @@ class Client {
   Result<bool> advance(std::span<Layer* const> layers);
   /// Advances until `quit` is called or the window is closed.
   Result<> run(std::span<Layer* const> layers);
-  void quit() { quitting_ = true; }
+  /// Unless a layer has something to ask first.
+  void quit() { wants_to_quit_ = true; }
+  void quit_at_once() { quitting_ = true; }
 
   Window& window() { return *window_; }
   HostThread& host() { return host_; }
@@ -71,6 +75,7 @@ class Client {
   IVec2 size_;
   Clock::time_point opened_ = Clock::now();
   Clock::time_point last_frame_ = opened_;
+  bool wants_to_quit_ = false;
   bool quitting_ = false;
 };
 

@@ -66,6 +66,17 @@ struct PropClass {
   double solid_up_to = 0;  ///< Voxels of up to this size hold the props themselves, so there they need no drawing.
 };
 
+/// An op, a `box` node or a placement as it is written, for an editor's handles.
+struct AuthoredShape {
+  std::string pointer;    ///< To it, in a `LevelDocument`.
+  std::string placement;  ///< To what puts it in the world, which for a placement is itself. Empty for a node.
+  Op local;               ///< In the frame in which its numbers are written.
+  Transform transform;    ///< From there to the world.
+  bool is_group = false;  ///< It stands for a whole prefab, and `local` is the box around that.
+
+  Op placed() const { return local.transformed(transform); }
+};
+
 using PropTile = std::vector<Prop>;
 
 }  // namespace talus::gen

@@ -67,6 +67,12 @@ class Level : public Generator {
   /// A look of a class at scale 1, as voxels of `cell` metres, with the prop's origin at the corner of voxel (0, 0, 0).
   virtual ChunkMap prop_model(int prop_class, int model, double cell) const = 0;
 
+  /// The `box` nodes, and then each placement followed by its ops.
+  virtual std::vector<gen::AuthoredShape> shapes() const = 0;
+  /// The boxes outside which it has the voxels and props of an earlier version, which has the same seed and voxel size
+  /// and whose palette it extended. Nothing if they may differ anywhere.
+  virtual std::optional<std::vector<DBox>> changes_since(const Level& earlier) const = 0;
+
   /// The planning layers, to prefetch and to release. A host keeps their focus on its camera and player.
   virtual gen::Planner& planner() const = 0;
 };
@@ -80,6 +86,7 @@ struct LevelOptions {
   SourceFiles* files = nullptr;  ///< Supplies and receives every file that is read, a built-in level under its name.
   ModelLoader load_model;        ///< Without it, a prefab cannot be a model file.
   const gen::NodeRegistry* kinds = nullptr;  ///< The built-in ones by default.
+  std::optional<Viewpoint> start;            ///< Saves the search for one, in a level that gives no position.
 };
 
 /// Opens a built-in level by name, or else a level file (docs/levels.md). `voxel_size` is in metres.

@@ -44,6 +44,8 @@ struct Field {
   Field& or_else(double number);
   /// Makes it optional, with no default. An absent list or object reads as empty.
   Field& optional();
+  /// Gives the JSON with which an editor starts it.
+  Field& like(std::string_view json);
   /// Takes its default away.
   Field& needed();
   Field& in(std::string_view units);
@@ -65,6 +67,7 @@ struct Field {
   bool is_own = false;
   bool lenient = false;
   std::string fallback;
+  std::string example;
   std::shared_ptr<const Json> fallback_value;
   std::vector<std::string> words;
   std::vector<Field> members;

@@ -48,6 +48,10 @@ class Fields {
   /// The one field "box", "sphere" or "capsule".
   Shape shape();
   SettingValue setting(std::string_view key);
+  /// Any value, as text.
+  std::string json(std::string_view key);
+  /// A list of objects, each with its own errors.
+  std::vector<Fields> objects(std::string_view key);
 
   /// The first error.
   Result<> check() const;

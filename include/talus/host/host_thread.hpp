@@ -28,6 +28,8 @@ class HostThread {
   /// Its reply, error or not, goes to `on_reply`, within a later call of `deliver_replies`.
   void post(const Message& command, std::function<void(const Reply&)> on_reply);
   void deliver_replies();
+  /// As `post`, from any thread. `on_reply` runs on the host's, straight after the command.
+  void post_line(std::string line, std::function<void(const Reply&)> on_reply);
   Latest latest() const;
   /// The errors of posted commands since the last call.
   std::vector<Error> take_errors();

@@ -14,6 +14,11 @@ namespace talus {
 /// Writes one JSON object: a command or a reply. Fields keep the order in which they are added.
 class Message {
  public:
+  /// A value that is JSON already.
+  struct Raw {
+    std::string json;
+  };
+
   static Message command(std::string_view name) { return Message().add("do", name); }
 
   template <class Value>
@@ -40,6 +45,7 @@ class Message {
   void write(std::string_view value);
   void write(const Quat& value);
   void write(const DBox& value);
+  void write(const Raw& value) { fields_ += value.json; }
   void write(const Message& value) { fields_ += value.json(); }
   void write(std::integral auto value) { fields_ += std::to_string(value); }
 

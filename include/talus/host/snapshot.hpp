@@ -16,6 +16,7 @@ namespace talus {
 
 class Level;
 struct Cast;
+struct LevelDraft;
 
 struct BodySnapshot {
   Volume volume;
@@ -51,6 +52,7 @@ struct Snapshot {
   double tick_ms = 0;  ///< How long the last tick took.
   SessionStatus session;
   std::shared_ptr<const LevelRevision> revision;  ///< The one that led to `generated`, if any.
+  std::shared_ptr<const LevelDraft> draft;        ///< Null until a command has asked for the level's files.
 
   std::string level_name;
   int world_number = 1;  ///< Among those that are loaded, from 1.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "talus/world/generator.hpp"
@@ -21,6 +22,10 @@ class GeneratedChunks {
 
   /// Forgets what nobody asked for since the last call, except level 0 within `kept` (chunks).
   void trim(const IBox& kept);
+
+  /// Takes over the chunks that `earlier` remembers, but for those that `is_stale(position, lod)`. Returns how many
+  /// those are.
+  std::size_t inherit(const GeneratedChunks& earlier, const std::function<bool(const IVec3&, int)>& is_stale);
 
   std::size_t size() const;
   std::size_t memory_bytes() const;

@@ -70,6 +70,11 @@ class Palette {
 
   /// Finds or adds the entry of a material in another look. Fails past 32,767 entries.
   Result<Voxel> add(MaterialId material, const Look& look);
+  /// Gives an entry, in all its conditions, another look.
+  void restyle(Voxel voxel, const Look& look);
+  /// With other properties for the same materials. What had a material's own look has its new one. It fails if a voxel
+  /// would mean something else.
+  Result<Palette> with_materials(MaterialTable materials) const;
 
   /// `voxel` with no condition.
   Voxel sound(Voxel voxel) const { return (*this)[voxel].condition == Condition() ? voxel : (*this)[voxel].sound; }

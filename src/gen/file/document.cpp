@@ -45,6 +45,13 @@ std::string gap_before(std::string_view text, const Json& item) {
   return std::string(text.substr(from, item.start - from));
 }
 
+// A line break, and more indentation than the line of `place` has.
+std::string deeper_line(std::string_view text, std::size_t place) {
+  const std::size_t start = text.rfind('\n', place - 1) + 1;
+  return format_text("{}{}  ", text.contains("\r\n") ? "\r\n" : "\n",
+                     text.substr(start, text.find_first_not_of(" \t", start) - start));
+}
+
 }  // namespace
 
 struct LevelDocument::Place {
@@ -54,9 +61,8 @@ struct LevelDocument::Place {
   std::string key;
 };
 
-Result<LevelDocument> LevelDocument::open(const std::string& name_or_file) {
-  SourceFiles files;
-  const auto text = level_text(name_or_file, files);
+Result<LevelDocument> LevelDocument::open(const std::string& name_or_file, SourceFiles known) {
+  const auto text = level_text(name_or_file, known);
   TALUS_TRY(text);
   auto root = Json::parse(*text, name_or_file);
   TALUS_TRY(root);
@@ -64,18 +70,18 @@ Result<LevelDocument> LevelDocument::open(const std::string& name_or_file) {
   document.path_ = name_or_file;
   document.built_in_ = std::ranges::contains(built_in_levels(), name_or_file);
   document.parts_[name_or_file] = {*text, *text, std::move(*root)};
-  document.read_used_files();
+  document.read_used_files(std::move(known));
   return document;
 }
 
 // One that cannot be read is left for `open_level` to report.
-void LevelDocument::read_used_files() {
+void LevelDocument::read_used_files(SourceFiles known) {
   std::vector<std::string> used;
   find_texts(parts_.at(path_).root, "use", used);
   for (const std::string& relative : used) {
     const std::string file = beside(path_, relative);
     if (parts_.contains(file)) continue;
-    const auto text = read_file(file, max_level_bytes);
+    const auto text = known.read(file, max_level_bytes);
     auto root = text.and_then([&](const std::string& contents) { return Json::parse(contents, file); });
     if (root) parts_[file] = {*text, *text, std::move(*root)};
   }
@@ -119,12 +125,16 @@ Result<LevelDocument::Found> LevelDocument::find(std::string_view pointer) const
 
 Result<> LevelDocument::splice(const std::string& file, std::size_t begin, std::size_t end,
                                std::string_view replacement) {
+  return replace(file, std::string(parts_.at(file).text).replace(begin, end - begin, replacement));
+}
+
+Result<> LevelDocument::replace(const std::string& file, std::string text, bool is_on_disk) {
   Part& part = parts_.at(file);
-  std::string text = std::string(part.text).replace(begin, end - begin, replacement);
   if (text.size() > max_level_bytes)
     return fail("{} would be larger than the limit of {} bytes", file, max_level_bytes);
   auto root = Json::parse(text, file);
   TALUS_TRY(root);
+  if (is_on_disk) part.saved = text;
   part.text = std::move(text);
   part.root = std::move(*root);
   read_used_files();
@@ -133,7 +143,12 @@ Result<> LevelDocument::splice(const std::string& file, std::size_t begin, std::
 
 Result<> LevelDocument::add_item(const Place& place, std::size_t index, const std::string& item) {
   const std::vector<Json>& items = place.holder->items;
-  if (items.empty()) return splice(place.file, place.holder->begin + 1, place.holder->begin + 1, item);
+  if (items.empty()) {
+    const std::size_t inside = place.holder->begin + 1;
+    // Objects in a list stand one to a line.
+    const std::string line = item.starts_with('{') ? deeper_line(parts_.at(place.file).text, inside) : "";
+    return splice(place.file, inside, inside, line + item);
+  }
   const std::string gap = gap_before(parts_.at(place.file).text, items[std::min(index, items.size() - 1)]);
   if (index == 0) return splice(place.file, items[0].start, items[0].start, item + ',' + gap);
   return splice(place.file, items[index - 1].end, items[index - 1].end, ',' + gap + item);
@@ -182,6 +197,19 @@ Result<> LevelDocument::erase(std::string_view pointer) {
   return splice(place->file, is_first ? item->start : begin, is_first ? end : item->end, between);
 }
 
+Result<> LevelDocument::apply(const LevelEdit& edit) {
+  if (edit.kind == LevelEdit::Kind::erase) return erase(edit.path);
+  return edit.kind == LevelEdit::Kind::set ? set(edit.path, edit.json) : insert(edit.path, edit.json);
+}
+
+std::map<std::string, std::string> LevelDocument::on_disk() const {
+  std::map<std::string, std::string> texts;
+  for (const auto& [file, part] : parts_) {
+    if (!built_in_ || file != path_) texts[file] = part.saved;
+  }
+  return texts;
+}
+
 std::vector<std::string> LevelDocument::changed() const {
   std::vector<std::string> files;
   for (const auto& [file, part] : parts_) {
@@ -190,8 +218,12 @@ std::vector<std::string> LevelDocument::changed() const {
   return files;
 }
 
-Result<> LevelDocument::save() {
+Result<> LevelDocument::save(bool overwrite) {
   if (built_in_) return fail("{} is built in: save it under another name", in_quotes(path_));
+  for (const std::string& file : changed()) {
+    if (!overwrite && read_file(file, max_level_bytes) != parts_.at(file).saved)
+      return fail("{} has changed on the disk, or is gone", file);
+  }
   for (const std::string& file : changed()) {
     Part& part = parts_.at(file);
     TALUS_TRY(write_file(file, part.text));

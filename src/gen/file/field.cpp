@@ -13,6 +13,7 @@ Field& Field::or_else(std::string_view json) {
   auto parsed = Json::parse(json, name);
   TALUS_ASSERT(parsed.has_value());
   fallback = json;
+  example.clear();
   fallback_value = std::make_shared<const Json>(std::move(*parsed));
   return optional();
 }
@@ -21,6 +22,11 @@ Field& Field::or_else(double number) { return or_else(format_text("{}", number))
 
 Field& Field::optional() {
   required = false;
+  return *this;
+}
+
+Field& Field::like(std::string_view json) {
+  example = json;
   return *this;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gen/changes.hpp"
 #include "gen/file/draft.hpp"
 #include "gen/file/prop_library.hpp"
 #include "gen/file/recipes.hpp"
@@ -40,16 +41,17 @@ Atmosphere read_atmosphere(const Value& top, const LevelData& level) {
           .clouds = given["clouds"].number()};
 }
 
-// A box in a scope may be only partly there, so it is left out.
-std::vector<Mass> masses_of(std::span<const WiredNode> nodes) {
-  std::vector<Mass> masses;
+void note_boxes(std::span<const WiredNode> nodes, LevelData& level) {
   for (const auto& [kind, value, name, gate, sources] : nodes) {
-    if (kind->name != "box" || (gate.edges && value["mode"].text() != "clip")) continue;
-    const DVec3 centre = value["center"].triple();
-    masses.push_back(
-        {{centre - value["half"].triple(), centre + value["half"].triple()}, value["mode"].text() == "cut"});
+    if (kind->name != "box") continue;
+    const std::string& mode = value["mode"].text();
+    const Op box{.mode = mode == "cut" ? OpMode::cut : OpMode::add,
+                 .center = value["center"].triple(),
+                 .half = value["half"].triple()};
+    level.boxes.push_back({.pointer = value.source().pointer_to(value.json()->begin), .local = box});
+    // A box in a scope may be only partly there.
+    if (!gate.edges || mode == "clip") level.appearance.masses.push_back({box.bounds(), mode == "cut"});
   }
-  return masses;
 }
 
 StartHints read_start(const Value& given, const LevelData& level) {
@@ -63,7 +65,7 @@ StartHints read_start(const Value& given, const LevelData& level) {
 // Props keep out of what any emitter makes, so their layers come after all of those.
 void plan_populations(const Value& nodes, LevelData& level) {
   for (Population& population : level.populations) {
-    population.spec.dependencies = level.emitters.dependencies(Population::obstacle_margin);
+    population.spec.dependencies = level.emitters.dependencies(population.obstacle_margin());
     population.spec.spare = spare_prop_tiles;
     population.spec.prefetch = population.extent().empty() ? 0 : prop_prefetch;
     const auto layer = level.planner.add<PropTile>(
@@ -102,10 +104,12 @@ void build_level(const Value& top, std::uint64_t seed, Palette& palette, const L
   dress_populations(level, palette, top.source().reading());
   plan_populations(top["nodes"], level);
   level.start = read_start(top["start"], level);
+  level.start.found = options.start;
   level.appearance.detail = read_detail(top["lod"]);
   level.appearance.roofed = is_roofed(level);
   level.appearance.atmosphere = read_atmosphere(top, level);
-  level.appearance.masses = masses_of(nodes.nodes());
+  note_boxes(nodes.nodes(), level);
+  level.ground_digest = ground_digest(level, *top.json());
   level.appearance.smooth = top["style"].text() == "smooth";
 }
 

@@ -51,6 +51,7 @@ const Field& level_schema() {
         "placement",
         {text("prefab", "Its name, unless the placement has `ops`").means(Field::Meaning::prefab).optional()}, "");
     placement.members.append_range(placement_fields());
+    placement.like(R"({"position": [0, 0, 0], "ops": []})");
     Field sea = object("sea", water_fields(), "An endless sea, over all ground that is below it");
     sea.members[0].or_else(0);
     return object(

@@ -68,7 +68,9 @@ Field ops_field() {
       length("min_voxel", any_length, "It exists only for voxels larger than this").or_else(0).own(),
       length("max_voxel", any_length, "And no larger than this").optional().own()};
   keys.append_range(pose_fields());
-  return list("ops", {0, 500'000}, object("op", keys, ""), "Solids that are added, cut or painted, in order")
+  return list("ops", {0, 500'000},
+              object("op", keys, "").like(R"({"shape": "box", "center": [0, 1, 0], "half": [2, 2, 2]})"),
+              "Solids that are added, cut or painted, in order")
       .optional();
 }
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t max_ops = 500'000;  // In all, once repeats, parts and placements are spelled out.
 
+std::string pointer_of(const Value& value) { return value.source().pointer_to(value.json()->begin); }
+
 const Model& variant_of(const Prefab& prefab, const Value& owner) {
   return prefab.variants[static_cast<std::size_t>(owner["variant"].number()) % prefab.variants.size()];
 }
@@ -21,11 +23,12 @@ const Field& prefab_schema() {
   using namespace field;
   static const Field prefab = object(
       "prefab",
-      {text("name", "Required, except with `use`").optional(),
+      {text("name", "Required, except with `use`").optional().like(R"("prefab")"),
        text("use", "Instead of all else: a file that holds a prefab, relative to this one")
            .means(Field::Meaning::file)
            .optional(),
-       ops_field(), tree_schema().optional().own(),
+       ops_field().like(R"([{"shape": "box", "center": [0, 1, 0], "half": [1, 1, 1]}])"),
+       tree_schema().optional().own(),
        text("model", "In place of `ops`: a model file, relative to this one. The middle of its base is the origin")
            .means(Field::Meaning::file)
            .optional()
@@ -72,20 +75,24 @@ const Prefab* PrefabReader::require(const Value& name) const {
   return prefab;
 }
 
-std::vector<Op> PrefabReader::read_op(const Value& op) const {
-  if (op["shape"].text() != "prefab") return {read_solid(op)};
+std::vector<Op> PrefabReader::read_op(const Value& op, AuthoredShape& shape) const {
+  shape.is_group = op["shape"].text() == "prefab";
+  if (!shape.is_group) return {shape.local = read_solid(op)};
   if (!op["prefab"].given()) op.refuse(R"("prefab" is missing)");
   const Prefab* prefab = require(op["prefab"]);
-  return prefab != nullptr ? read_part(op, variant_of(*prefab, op)) : std::vector<Op>();
+  if (prefab == nullptr) return {};
+  shape.local = variant_of(*prefab, op).outline().transformed(read_pose(op, op["center"].triple()));
+  return read_part(op, variant_of(*prefab, op));
 }
 
-std::vector<Op> PrefabReader::read_ops(const Value& owner) {
+void PrefabReader::read_ops(const Value& owner, const std::string& pointer, Prefab& prefab) {
   std::vector<Op> ops;
   for (const Value& given : owner["ops"].items()) {
-    std::vector<Op> part = read_op(given);
+    std::vector<Op> part =
+        read_op(given, prefab.shapes.emplace_back(format_text("{}/ops/{}", pointer, prefab.shapes.size())));
     const int copies = given["repeat"].integer();
     if (copies > 1 && !given["step"].given()) given["repeat"].refuse(R"("step" is missing)");
-    if (!spend(given, part.size() * copies)) return {};
+    if (!spend(given, part.size() * copies)) return;
     VoxelSizes sizes{given["min_voxel"].number()};
     if (given["max_voxel"].given()) sizes.coarsest = given["max_voxel"].number();
     for (Op& op : part) op.sizes = op.sizes.within(sizes);
@@ -95,11 +102,11 @@ std::vector<Op> PrefabReader::read_ops(const Value& owner) {
         const DBox bounds = ops.emplace_back(op.transformed({.position = step * static_cast<double>(copy)})).bounds();
         if (max_component(glm::max(-bounds.min, bounds.max)) <= max_prefab_extent) continue;
         given.refuse(format_text("it reaches further than the limit of {} m from its origin", max_prefab_extent));
-        return {};
+        return;
       }
     }
   }
-  return ops;
+  prefab.variants.emplace_back(std::move(ops));
 }
 
 std::vector<Op> PrefabReader::read_model_file(const Value& prefab) {
@@ -122,7 +129,7 @@ std::vector<Op> PrefabReader::read_model_file(const Value& prefab) {
   return ops.value_or(std::vector<Op>());
 }
 
-const Prefab* PrefabReader::add_used(const Value& use, const std::string& name) {
+const Prefab* PrefabReader::add_used(const Value& use, const std::string& name, const std::string& pointer) {
   const std::string file = beside(use.source().path(), use.text());
   auto text = files_.read(file, max_level_bytes);
   if (!text) use.refuse(text.error().message);
@@ -131,14 +138,18 @@ const Prefab* PrefabReader::add_used(const Value& use, const std::string& name) 
   const std::optional<Value> used = source.check(source.root(), prefab_schema());
   if (used && (*used)["use"].given())
     (*used)["use"].refuse(R"(a file that is named by "use" cannot itself be a "use")");
-  return use.ok() ? add(*used, name) : nullptr;
+  return use.ok() ? add_at(*used, name, pointer) : nullptr;
 }
 
-const Prefab* PrefabReader::add(const Value& given, const std::string& name) {
+const Prefab* PrefabReader::add(const Value& prefab, const std::string& name) {
+  return add_at(prefab, name, pointer_of(prefab));
+}
+
+const Prefab* PrefabReader::add_at(const Value& given, const std::string& name, const std::string& pointer) {
   if (given["use"].given()) {
     const bool has_more = given["ops"].given() || given["tree"].given() || given["model"].given();
     if (has_more || (name.empty() && given["name"].given())) given.refuse(R"("use" must be its only key)");
-    return add_used(given["use"], name);
+    return add_used(given["use"], name, pointer);
   }
   Prefab prefab{.name = name.empty() ? given["name"].text() : name};
   if (prefab.name.empty()) given.refuse(R"("name" is missing)");
@@ -146,9 +157,11 @@ const Prefab* PrefabReader::add(const Value& given, const std::string& name) {
   if (given["tree"].given()) {
     prefab.variants = grow_trees(given["tree"]);
     for (const Model& variant : prefab.variants) spend(given, variant.ops.size());
+  } else if (given["model"].given()) {
+    prefab.variants.emplace_back(read_model_file(given));
   } else {
-    if (!given["model"].given() && !given["ops"].given()) given.refuse(R"("ops" is missing)");
-    prefab.variants.emplace_back(given["model"].given() ? read_model_file(given) : read_ops(given));
+    if (!given["ops"].given()) given.refuse(R"("ops" is missing)");
+    read_ops(given, pointer, prefab);
   }
   if (!given.ok()) return nullptr;
   const Prefab& added = level_.prefabs.emplace_back(std::move(prefab));
@@ -158,13 +171,18 @@ const Prefab* PrefabReader::add(const Value& given, const std::string& name) {
 void PrefabReader::place(const Value& given, const Prefab* prefab) {
   if (prefab == nullptr && !given["ops"].given() && !given["marker"].given())
     given.refuse(R"(it needs a "prefab" or "ops")");
-  const Model& model = prefab != nullptr ? variant_of(*prefab, given)
-                                         : level_.prefabs.emplace_back().variants.emplace_back(read_ops(given));
+  if (prefab == nullptr) {
+    read_ops(given, pointer_of(given), level_.prefabs.emplace_back());
+    prefab = &level_.prefabs.back();
+  }
+  if (!given.ok()) return;
+  const Model& model = variant_of(*prefab, given);
   if (!spend(given, model.ops.size())) return;
   Transform transform = read_pose(given, given["position"].triple());
   if (given["snap_to_terrain"].flag()) transform.position.y += level_.ground.height(transform.position);
   if (given["marker"].given()) level_.emitters.add(Marker{given["marker"].text(), transform.position});
   ranked_.emplace_back(given["priority"].integer(), Instance{&model, transform, model.bounds(transform)});
+  level_.authored.push_back({pointer_of(given), prefab, ranked_.back().second});
 }
 
 void PrefabReader::finish_placements(const Value& list) {

@@ -26,10 +26,11 @@ class PrefabReader {
 
  private:
   const Prefab* find(const Value& name, std::string& hint) const;
-  const Prefab* add_used(const Value& use, const std::string& name);
+  const Prefab* add_used(const Value& use, const std::string& name, const std::string& pointer);
+  const Prefab* add_at(const Value& given, const std::string& name, const std::string& pointer);
   std::vector<Op> read_model_file(const Value& prefab);
-  std::vector<Op> read_ops(const Value& owner);
-  std::vector<Op> read_op(const Value& op) const;
+  void read_ops(const Value& owner, const std::string& pointer, Prefab& prefab);
+  std::vector<Op> read_op(const Value& op, AuthoredShape& shape) const;
   bool spend(const Value& place, std::size_t ops);
 
   LevelData& level_;

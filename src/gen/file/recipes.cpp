@@ -73,6 +73,16 @@ Look look_of(const Value& given, int id, const Recipe& recipe, Look look, float 
   return look;
 }
 
+// A recipe keeps the entry that an earlier version of the level gave it, so that a new colour changes no voxel.
+Result<Voxel> claim_entry(Palette& palette, MaterialId material, const Look& look) {
+  const auto earlier = std::ranges::find_if(palette.entries(), [&](const PaletteEntry& entry) {
+    return look.recipe >= 0 && entry.material == material && entry.look.recipe == look.recipe &&
+           entry.look.up == look.up && entry.condition == Condition();
+  });
+  if (earlier != palette.entries().end()) palette.restyle(palette.add(material, earlier->look).value(), look);
+  return palette.add(material, look);
+}
+
 }  // namespace
 
 bool Recipe::Strips::lit(int strip, int storey) const {
@@ -206,7 +216,7 @@ void add_entries(const Value& list, const std::bitset<material_ids>& wanted, Pal
     const Look own = palette.materials()[*physical].look;
     Recipe& recipe = level.appearance.recipes[id];
     if (recipe.type == Recipe::Type::plain) recipe.base = own.color;
-    assign(given, id, [&](float up) { return palette.add(*physical, look_of(given, id, recipe, own, up)); });
+    assign(given, id, [&](float up) { return claim_entry(palette, *physical, look_of(given, id, recipe, own, up)); });
   }
   // A registered kind may write any id, so each has an entry; but only those that the file names add one.
   const Result<MaterialId> stone = palette.materials().find("stone");

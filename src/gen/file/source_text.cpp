@@ -60,6 +60,16 @@ std::vector<std::string> SourceText::steps_to(std::uint32_t place) const {
   }
 }
 
+std::string SourceText::pointer_to(std::uint32_t place) const {
+  std::string pointer;
+  for (const Json* holder = &root_; holder->begin != place;) {
+    const auto item = std::ranges::upper_bound(holder->items, place, {}, &Json::end);
+    pointer += '/' + (holder->type == Json::Type::list ? std::to_string(item - holder->items.begin()) : item->key);
+    holder = &*item;
+  }
+  return pointer;
+}
+
 std::string SourceText::item_at(std::uint32_t place) const {
   const std::vector<std::string> steps = steps_to(place);
   return steps.empty() ? path_ : steps.back();

@@ -45,6 +45,8 @@ class SourceText {
   bool wants_warnings() const;
   /// As in `node 5 "hills"`, for the innermost list item that holds `place`.
   std::string item_at(std::uint32_t place) const;
+  /// The JSON Pointer of the object that starts at `place`.
+  std::string pointer_to(std::uint32_t place) const;
 
  private:
   std::vector<std::string> steps_to(std::uint32_t place) const;

@@ -190,17 +190,18 @@ class TreeBuilder {
 
 Field tree_schema() {
   using namespace field;
-  return object("tree",
-                {word("form", {"broadleaf", "conifer"}, "Its habit"), length("height", {0.5, 60}, "Of the tree"),
-                 length("radius", {0.2, 20}, "Of its crown"),
-                 length("bare", {0, 48}, "The trunk's height below the crown; 0.3 of the height by default").optional(),
-                 length("girth", {0, 3}, "The trunk's radius; 0.03 of the height by default").optional(),
-                 integer("boughs", {1, 24}, "Main branches, or a conifer's tiers").or_else(7), material("bark"),
-                 material("leaves"), material("sunlit_leaves", "For some outer clumps; `leaves` by default").optional(),
-                 length("grain", {0, max_grain}, "Builds leaves from cubes of about this size").or_else(0),
-                 integer("variants", {1, 16}, "How many different trees to grow").or_else(4),
-                 integer("salt", {0, 1e9}, "Picks other shapes; the world's seed does not").or_else(0)},
-                "In place of `ops`: trees that are connected and rooted at any voxel size");
+  return object(
+      "tree",
+      {word("form", {"broadleaf", "conifer"}, "Its habit"), length("height", {0.5, 60}, "Of the tree").like("9"),
+       length("radius", {0.2, 20}, "Of its crown").like("3.5"),
+       length("bare", {0, 48}, "The trunk's height below the crown; 0.3 of the height by default").optional(),
+       length("girth", {0, 3}, "The trunk's radius; 0.03 of the height by default").optional(),
+       integer("boughs", {1, 24}, "Main branches, or a conifer's tiers").or_else(7), material("bark"),
+       material("leaves"), material("sunlit_leaves", "For some outer clumps; `leaves` by default").optional(),
+       length("grain", {0, max_grain}, "Builds leaves from cubes of about this size").or_else(0),
+       integer("variants", {1, 16}, "How many different trees to grow").or_else(4),
+       integer("salt", {0, 1e9}, "Picks other shapes; the world's seed does not").or_else(0)},
+      "In place of `ops`: trees that are connected and rooted at any voxel size");
 }
 
 std::vector<Model> grow_trees(const Value& recipe) {

@@ -5,11 +5,6 @@
 namespace talus::gen {
 namespace {
 
-bool is_running(std::string_view type) {
-  constexpr std::array<std::string_view, 6> types{"height", "warp", "regions", "sdf", "lattice", "shafts"};
-  return std::ranges::contains(types, type);
-}
-
 // These are worked out once a column, before any solid.
 bool is_hoisted(std::string_view type) { return type == "height" || type == "regions" || type == "shafts"; }
 
@@ -18,6 +13,32 @@ bool reads(const NodeKind& kind, std::string_view type) {
 }
 
 }  // namespace
+
+bool is_running(std::string_view type) {
+  constexpr std::array<std::string_view, 6> types{"height", "warp", "regions", "sdf", "lattice", "shafts"};
+  return std::ranges::contains(types, type);
+}
+
+Gate gate_of(const Value& scope) {
+  const auto edge = [&](int index) { return static_cast<float>(scope["axes"].at(index)); };
+  return {{{edge(0), edge(1), edge(2), edge(3)}}};
+}
+
+void Writers::note(const std::string& type, int node, const Gate& gate) {
+  auto& writers = by_type_[type];
+  std::erase_if(writers, [&](const auto& earlier) { return gate.contains(earlier.second); });
+  writers.emplace_back(node, gate);
+}
+
+std::vector<int> Writers::latest(std::string_view type, const Gate& gate) const {
+  std::vector<int> nodes;
+  if (!has(type)) return nodes;
+  for (const auto& [node, written] : by_type_.find(type)->second) {
+    if (written.contains(gate)) nodes.clear();
+    if (written.overlaps(gate)) nodes.push_back(node);
+  }
+  return nodes;
+}
 
 Gate Gate::within(const Gate& outer) const {
   if (!edges || !outer.edges) return edges ? *this : outer;
@@ -84,10 +105,7 @@ void NodeList::flatten(const Json& list, const Gate& gate, int depth) {
         return value->refuse(format_text("scopes nest deeper than the limit of {}", max_nesting));
       if (const Json* wires = (*value)["in"].json(); wires != nullptr && !wires->items.empty())
         return value->refuse(format_text("unknown port {}: a scope has none", in_quotes(wires->items[0].key)));
-      const Value axes = (*value)["axes"];
-      const auto edge = [&](int index) { return static_cast<float>(axes.at(index)); };
-      if (const Json* inner = (*value)["nodes"].json())
-        flatten(*inner, Gate{{{edge(0), edge(1), edge(2), edge(3)}}}.within(gate), depth + 1);
+      if (const Json* inner = (*value)["nodes"].json()) flatten(*inner, gate_of(*value).within(gate), depth + 1);
       source_.reading().contents(']');
       if (!source_.ok()) return;
       continue;
@@ -104,7 +122,7 @@ void NodeList::flatten(const Json& list, const Gate& gate, int depth) {
 void NodeList::check_order(int node) {
   const auto& [kind, value, name, gate, sources] = nodes_[node];
   if (kind->region && gate.edges) value.refuse("a region node must stand in the top-level list, not in a scope");
-  if ((gate.edges || reads(*kind, "regions")) && writers_["regions"].empty())
+  if ((gate.edges || reads(*kind, "regions")) && !writers_.has("regions"))
     value.refuse("no axes: it needs a region_axes or region_xz before it");
   if (kind->output == "field" && name.empty()) value.refuse("unnamed field: a field needs a \"name\"");
   if (kind->output == "field" && ++fields_ > max_fields)
@@ -147,15 +165,13 @@ void NodeList::wire(int reader) {
       source_.refuse(wire->begin, format_text("port {} takes one name", in_quotes(port.name)));
     }
   }
-  std::vector<int>& writers = writers_[node.kind->output];
-  std::erase_if(writers, [&](int earlier) { return node.gate.contains(nodes_[earlier].gate); });
-  writers.push_back(reader);
+  writers_.note(node.kind->output, reader, node.gate);
 }
 
 std::vector<int> NodeList::read_port(int reader, const Port& port, const std::string& type, const Json& wire) {
   std::vector<int> sources;
   source_.reading().contents.text(port.name);
-  for (const Json& name : wire.type == Json::Type::list ? std::span(wire.items) : std::span(&wire, 1)) {
+  for (const Json& name : names_on(wire)) {
     const auto refuse = [&](std::string_view fault, std::string_view rest) {
       source_.refuse(name.begin,
                      format_text("{}: port {} names {}{}", fault, in_quotes(port.name), in_quotes(name.text), rest));
@@ -183,11 +199,7 @@ std::vector<int> NodeList::read_port(int reader, const Port& port, const std::st
 
 void NodeList::check_latest(int reader, const Port& port, const std::string& type, const Json& wire) {
   const WiredNode& node = nodes_[reader];
-  std::vector<int> expected;
-  for (const int writer : writers_[type]) {
-    if (nodes_[writer].gate.contains(node.gate)) expected.clear();
-    if (nodes_[writer].gate.overlaps(node.gate)) expected.push_back(writer);
-  }
+  const std::vector<int> expected = writers_.latest(type, node.gate);
   std::vector<int> listed = node.sources.at(port.name);
   std::ranges::sort(listed);
   if (listed == expected) return;

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "gen/file/source_text.hpp"
-#include "talus/gen/registry.hpp"
+#include "talus/gen/outline.hpp"
 
 namespace talus::gen {
 
@@ -15,6 +15,25 @@ struct Gate {
   Gate within(const Gate& outer) const;
   bool contains(const Gate& other) const;
   bool overlaps(const Gate& other) const;
+};
+
+Gate gate_of(const Value& scope);
+bool is_running(std::string_view type);
+/// A wire is one name, or a list.
+inline std::span<const Json> names_on(const Json& wire) {
+  return wire.type == Json::Type::list ? std::span(wire.items) : std::span(&wire, 1);
+}
+
+/// The nodes so far that have written each type, less those that later ones hide.
+class Writers {
+ public:
+  void note(const std::string& type, int node, const Gate& gate);
+  bool has(std::string_view type) const { return by_type_.contains(type); }
+  /// Those that a reader within `gate` must name, in order.
+  std::vector<int> latest(std::string_view type, const Gate& gate) const;
+
+ private:
+  std::map<std::string, std::vector<std::pair<int, Gate>>, std::less<>> by_type_;
 };
 
 /// A node whose fields and wires have passed their checks.
@@ -52,11 +71,8 @@ class NodeList {
   std::size_t scopes_ = 0;
   std::vector<WiredNode> nodes_;
   std::map<std::string, int, std::less<>> names_;
-  std::map<std::string, std::vector<int>, std::less<>> writers_;  // By type, less those that later ones hide.
+  Writers writers_;
   int fields_ = 0;
 };
-
-/// The keys of a `region`.
-const Field& scope_schema();
 
 }  // namespace talus::gen

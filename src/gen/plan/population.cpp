@@ -11,6 +11,7 @@ namespace {
 constexpr double max_ops_per_square_metre = 100;
 constexpr double max_prop_tiles = 8;  // That a prop may reach from its own.
 constexpr double cut_margin = 0.6;    // Metres that props keep from what is cut.
+constexpr double max_footprint = 5;   // Metres.
 constexpr double footing = 0.3;       // Metres under and over a prop that must be solid and air.
 constexpr double obstacle_voxel = 0.1;
 
@@ -31,6 +32,18 @@ double power(double base, double exponent) {
     exponent -= std::floor(exponent);
   }
   return result;
+}
+
+// How far sideways a model reaches, of what is low enough to be in a walker's way.
+double low_reach(const Model& model, double scale) {
+  constexpr double headroom = 2;  // Metres.
+  double reach = 0;
+  for (const Op& op : model.ops) {
+    const DBox box = op.bounds();
+    if (op.sizes.contains(obstacle_voxel) && box.min.y * scale < headroom)
+      reach = std::max({reach, -box.min.x, -box.min.z, box.max.x, box.max.z});
+  }
+  return reach * scale;
 }
 
 // The first, and how many.
@@ -150,7 +163,7 @@ class Planting {
   void avoid_obstacles() {
     DBox area;
     for (const Attempt& attempt : attempts_)
-      area = area.merged(DBox{attempt.at, attempt.at}.grown(Population::obstacle_margin));
+      area = area.merged(DBox{attempt.at, attempt.at}.grown(rules_.obstacle_margin()));
     const std::vector<Ribbon> clearances =
         rules_.keeps_clear ? level_.emitters.clearances(area, &cell_) : std::vector<Ribbon>();
     std::vector<Ribbon> rivers;
@@ -160,8 +173,9 @@ class Planting {
     for (const auto& [model, transform, bounds] : level_.placements) {
       if (bounds.overlaps(area)) model->place(transform, area, obstacle_voxel, ops);
     }
+    const double from_cuts = cut_margin + rules_.footprint;
     std::vector<DBox> near_ops(ops.size());
-    std::ranges::transform(ops, near_ops.begin(), [](const Op& op) { return op.bounds().grown(cut_margin); });
+    std::ranges::transform(ops, near_ops.begin(), [&](const Op& op) { return op.bounds().grown(from_cuts); });
 
     keep([&](Attempt& attempt, std::size_t) {
       if (!is_clear_of(clearances, on_map(attempt.at))) return false;
@@ -169,7 +183,7 @@ class Planting {
       for (std::size_t i = 0; i < ops.size(); ++i) {
         if (!near_ops[i].contains(attempt.at) || ops[i].mode == OpMode::paint) continue;
         const bool cuts = ops[i].mode == OpMode::cut;
-        if (ops[i].distance(attempt.at + DVec3(0, cuts ? 0 : footing, 0)) < (cuts ? cut_margin : 0)) return false;
+        if (ops[i].distance(attempt.at + DVec3(0, cuts ? 0 : footing, 0)) < (cuts ? from_cuts : 0)) return false;
       }
       return true;
     });
@@ -248,7 +262,15 @@ Result<> Population::add_look(Look look) {
   }
   looks.push_back(std::move(look));
   const double reach = extent().max.x;
-  if (reach <= max_prop_tiles * tile) return {};
+  if (reach <= max_prop_tiles * tile) {
+    for (const Model* model : looks.back().is_solid ? std::span(looks.back().models) : std::span<const Model*>()) {
+      for (const Variant& variant : variants)
+        footprint =
+            std::min(max_footprint,
+                     std::max({footprint, low_reach(*model, variant.scale.x), low_reach(*model, variant.scale.y)}));
+    }
+    return {};
+  }
   looks.pop_back();
   return fail(R"(the props of "{}" could reach {:.3g} m, more than the limit of {} times its "tile_m")", spec.name,
               reach, max_prop_tiles);

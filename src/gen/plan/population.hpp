@@ -33,11 +33,12 @@ struct Population {
   Result<> add_look(Look look);
   /// How far a prop's solid looks extend sideways, down and up from where the ground is.
   DBox extent() const;
+  /// Metres from a prop within which something that is emitted or placed may displace it.
+  double obstacle_margin() const { return footprint + 1; }
   const Model& model_of(const Look& look, const Prop& prop) const;
   /// Every prop of a cell. It depends on all of the level's emitters, with a margin of `obstacle_margin`.
   PropTile plant(PlanCell& cell, const LevelData& level) const;
 
-  static constexpr double obstacle_margin = 1;  ///< Metres.
   static constexpr double max_lean = 0.6;
 
   LayerSpec spec;
@@ -62,6 +63,7 @@ struct Population {
   std::vector<Variant> variants;  ///< At least one.
 
   std::vector<Look> looks;  ///< `Prop::model` counts in the first.
+  double footprint = 0;     ///< Metres around a prop in which it could be in a walker's way.
   Layer<PropTile> layer;
 };
 

@@ -108,66 +108,66 @@ NodeKind population_kind() {
                                 numbers("scale", 2, {0.001, 1000}, "A range").or_else("[1, 1]"),
                                 text("prefab", "What it is made of").means(Field::Meaning::prefab).optional().own()},
                                "");
-  return {
-      .name = "population",
-      .description =
-          "Strews props, whose class is the node's name. Each tile tries random points, and keeps those that pass "
-          "every test.",
-      .inputs = with_masks(
-          {{"gate", "biomes", [](const Value& node) { return node["region"].items().empty() ? "" : "biomes"; }},
-           {"density", "field", [](const Value& node) { return node["density"].given() ? "field" : ""; }}}),
-      .output = "population",
-      .fields = {integer("per_tile", {0, 65'536}, "Attempts in a tile"),
-                 length("tile_m", {2, 1e5}, "The edge of a tile").or_else(64),
-                 integer("radius_tiles", {0, 4096}, "How far away props are shown").or_else(6),
-                 flag("even", false, "Tries one point in each square of a grid, which keeps props apart").own(),
-                 word("output", {"entities", "points"}, "A game's objects, or bulk such as grass"),
-                 object("patch",
-                        {number("scale", {-100, 100}, "Of the noise").in("1/m"),
-                         number("contrast", any_number, "Multiplies the noise + 0.5"),
-                         number("bias", any_number, "Is then added"),
-                         numbers("offset", 2, {-1e7, 1e7}, "Moves the noise").in("m").or_else("[0, 0]")},
-                        "Noise that thins whole tiles")
-                     .optional(),
-                 object("density",
-                        {number("scale", any_number, "Multiplies the field").or_else(1),
-                         number("offset", any_number, "Is then added").or_else(0)},
-                        "Keeps props with the odds of the field at the port `density`")
-                     .optional(),
-                 list("region", {0, 256}, text("", "").means(Field::Meaning::biome),
-                      "Keeps props with the odds of these biomes' weights")
-                     .optional(),
-                 number("chance", any_fraction, "Keeps props with these odds too").or_else(1),
-                 word("surface", {"heightfield", "floors"}, "The ground, or any one place where air lies on a solid"),
-                 length("floor_step", {0.01, 1000}, "In which floors are sought").or_else(0.5),
-                 length("detail_vs", {0.001, 1e4}, "The voxel size at which floors are sought").or_else(4),
-                 numbers("altitude", 2, {-1e7, 1e7}, "The range of heights").in("m"),
-                 number("min_up", {-1, 1}, "The least y of the surface's normal").or_else(0),
-                 flag("clearance", true, "Keeps 4.5 m from roads and rivers"),
-                 length("gate_y_m", any_number, "Has no effect: all that is emitted is consulted").optional(),
-                 object("placement",
-                        {number("max_up", {-1, 2}, "The greatest y of the surface's normal").or_else(1),
-                         length("altitude_falloff", {0, 1e6}, "Props thin out over this, inside the range of heights")
-                             .or_else(0),
-                         word("align", {"up", "normal"}, "Their axis"),
-                         number("tilt_deg", {0, 90}, "The greatest random tilt").in("°").or_else(0),
-                         length("sink", {-1000, 1000}, "Replaces `sink_m` and `sink_scaled`").optional()},
-                        "How props stand")
-                     .optional(),
-                 list("variants", {0, 256}, variant, "Each prop draws one").optional(),
-                 number("scale_bias", {0, 64}, "Above 1, small props are commoner").or_else(1),
-                 length("sink_m", {-1000, 1000}, "Lowers each prop").or_else(0),
-                 length("sink_scaled", {-1000, 1000}, "Lowers it by this times its scale").or_else(0),
-                 length("max_voxel", {0, 32},
-                        "Prefabs are part of the world in far voxels up to this. With 0 they are only drawn")
-                     .or_else(4)
-                     .own(),
-                 object("cover",
-                        {material("material"), length("from_m", {0, 1e7}, "From the camera"),
-                         number("full_at", {1e-6, 1e6}, "The odds at which the paint is solid").or_else(1)},
-                        "Paint that stands in for distant props")
-                     .optional()},
-      .region = drafted(population)};
+  return {.name = "population",
+          .description =
+              "Strews props, whose class is the node's name. Each tile tries random points, and keeps those that pass "
+              "every test.",
+          .inputs = with_masks(
+              {{"gate", "biomes", [](const Value& node) { return node["region"].items().empty() ? "" : "biomes"; }},
+               {"density", "field", [](const Value& node) { return node["density"].given() ? "field" : ""; }}}),
+          .output = "population",
+          .fields =
+              {integer("per_tile", {0, 65'536}, "Attempts in a tile").like("16"),
+               length("tile_m", {2, 1e5}, "The edge of a tile").or_else(64),
+               integer("radius_tiles", {0, 4096}, "How far away props are shown").or_else(6),
+               flag("even", false, "Tries one point in each square of a grid, which keeps props apart").own(),
+               word("output", {"entities", "points"}, "A game's objects, or bulk such as grass"),
+               object("patch",
+                      {number("scale", {-100, 100}, "Of the noise").in("1/m"),
+                       number("contrast", any_number, "Multiplies the noise + 0.5"),
+                       number("bias", any_number, "Is then added"),
+                       numbers("offset", 2, {-1e7, 1e7}, "Moves the noise").in("m").or_else("[0, 0]")},
+                      "Noise that thins whole tiles")
+                   .optional(),
+               object("density",
+                      {number("scale", any_number, "Multiplies the field").or_else(1),
+                       number("offset", any_number, "Is then added").or_else(0)},
+                      "Keeps props with the odds of the field at the port `density`")
+                   .optional(),
+               list("region", {0, 256}, text("", "").means(Field::Meaning::biome),
+                    "Keeps props with the odds of these biomes' weights")
+                   .optional(),
+               number("chance", any_fraction, "Keeps props with these odds too").or_else(1),
+               word("surface", {"heightfield", "floors"}, "The ground, or any one place where air lies on a solid"),
+               length("floor_step", {0.01, 1000}, "In which floors are sought").or_else(0.5),
+               length("detail_vs", {0.001, 1e4}, "The voxel size at which floors are sought").or_else(4),
+               numbers("altitude", 2, {-1e7, 1e7}, "The range of heights").like("[1, 500]").in("m"),
+               number("min_up", {-1, 1}, "The least y of the surface's normal").or_else(0),
+               flag("clearance", true, "Keeps 4.5 m from roads and rivers"),
+               length("gate_y_m", any_number, "Has no effect: all that is emitted is consulted").optional(),
+               object("placement",
+                      {number("max_up", {-1, 2}, "The greatest y of the surface's normal").or_else(1),
+                       length("altitude_falloff", {0, 1e6}, "Props thin out over this, inside the range of heights")
+                           .or_else(0),
+                       word("align", {"up", "normal"}, "Their axis"),
+                       number("tilt_deg", {0, 90}, "The greatest random tilt").in("°").or_else(0),
+                       length("sink", {-1000, 1000}, "Replaces `sink_m` and `sink_scaled`").optional()},
+                      "How props stand")
+                   .optional(),
+               list("variants", {0, 256}, variant, "Each prop draws one").like(R"([{"scale": [0.8, 1.2]}])").optional(),
+               number("scale_bias", {0, 64}, "Above 1, small props are commoner").or_else(1),
+               length("sink_m", {-1000, 1000}, "Lowers each prop").or_else(0),
+               length("sink_scaled", {-1000, 1000}, "Lowers it by this times its scale").or_else(0),
+               length("max_voxel", {0, 32},
+                      "Prefabs are part of the world in far voxels up to this. With 0 they are only drawn")
+                   .or_else(4)
+                   .own(),
+               object("cover",
+                      {material("material"), length("from_m", {0, 1e7}, "From the camera"),
+                       number("full_at", {1e-6, 1e6}, "The odds at which the paint is solid").or_else(1)},
+                      "Paint that stands in for distant props")
+                   .optional()},
+          .region = drafted(population)};
 }
 
 }  // namespace talus::gen

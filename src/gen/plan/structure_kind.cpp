@@ -194,14 +194,18 @@ NodeKind structure_kind() {
        word("yaw", {"zero", "random", "tangent"}, "`tangent` follows the ring or chain"),
        length("hollow", {0, 1000}, "Leaves only walls this thick; a cylinder is open at the top").optional(), link},
       "");
-  const Field variant = object("variant",
-                               {number("weight", {0, 1e9}, "Its odds against the others").or_else(1),
-                                list("parts", {0, 64}, part, "Built in order")},
-                               "");
+  const Field variant = object(
+      "variant",
+      {number("weight", {0, 1e9}, "Its odds against the others").or_else(1),
+       list("parts", {0, 64}, part, "Built in order")
+           .like(
+               R"([{"arrange": {"type": "ring", "count": [6, 9]}, "shape": {"type": "boxy", "half": [[0.6, 1], [1, 3], [0.4, 0.6]]}, "yaw": "tangent"}])")},
+      "");
   return {.name = "structure",
           .description = "A recipe that `emit` builds. Ranges are drawn from uniformly.",
           .output = "structure",
-          .fields = {sizes("size", "The range of its size"), list("variants", {1, 32}, variant, "Each site draws one")},
+          .fields = {sizes("size", "The range of its size").like("[6, 9]"),
+                     list("variants", {1, 32}, variant, "Each site draws one")},
           .region = structure};
 }
 

@@ -123,7 +123,7 @@ void mask_lines(const Value& node, Point& point) {
 }  // namespace
 
 std::array<Field, 2> band_fields() {
-  return {field::numbers("a", 2, {-1e6, 1e6}, "The range of the axis α"),
+  return {field::numbers("a", 2, {-1e6, 1e6}, "The range of the axis α").like("[0, 0.5]"),
           field::numbers("b", 2, {-1e6, 1e6}, "The range of the axis β").or_else("[0, 1]")};
 }
 
@@ -131,9 +131,10 @@ void add_ground_kinds(std::vector<NodeKind>& kinds) {
   using namespace field;
   const Port height = port("height");
   const Port warp = port("warp");
-  const Field scale = number("scale", {-100, 100}, "Cells of the noise's first octave").in("1/m");
-  const Field amp = length("amp", any_height, "What the noise, which is within ±0.5, is multiplied by");
-  const Field octaves = integer("octaves", {0, max_octaves}, "Each has twice the frequency and half the amplitude");
+  const Field scale = number("scale", {-100, 100}, "Cells of the noise's first octave").like("0.01").in("1/m");
+  const Field amp = length("amp", any_height, "What the noise, which is within ±0.5, is multiplied by").like("20");
+  const Field octaves =
+      integer("octaves", {0, max_octaves}, "Each has twice the frequency and half the amplitude").like("4");
   const Field offset = numbers("offset", 2, {-1e7, 1e7}, "Moves the noise along x and z").in("m").or_else("[0, 0]");
   const Field mode = word("mode", {"fbm", "ridged", "billow"}, "Rolling, with sharp crests, or with sharp creases");
   const auto [a, b] = band_fields();
@@ -151,8 +152,9 @@ void add_ground_kinds(std::vector<NodeKind>& kinds) {
   add("height_offset", {height}, "height", height_offset, "Raises the ground.",
       {length("value", any_height, "By this much")});
   add("height_step", {height}, "height", height_step, "Makes a cliff along a contour.",
-      {length("start", any_height, "The height at which it starts to rise"),
-       length("end", any_height, "The height at which it has risen"), length("amp", any_height, "How far it rises")});
+      {length("start", any_height, "The height at which it starts to rise").like("0"),
+       length("end", any_height, "The height at which it has risen").like("2"),
+       length("amp", any_height, "How far it rises").like("5")});
   add("height_band_fbm", {height, warp, port("regions")}, "height", height_band_fbm,
       "Adds noise to the height within a soft band of the region axes.",
       {scale, amp, octaves, offset, mode, a, b, length("lift", any_height, "Is added with the noise").or_else(0),
@@ -168,24 +170,26 @@ void add_ground_kinds(std::vector<NodeKind>& kinds) {
   add("field", {warp}, "field", density_field, "Noise for the density of populations. It ignores scopes.",
       {scale, Field(amp).in(""), octaves, offset, mode, number("bias", any_height, "Is added to it").or_else(0)});
   add("region_axes", {}, "regions", region_axes, "Lays the region axes α and β over the world as two noises about 0.5.",
-      {numbers("scale", 2, {-100, 100}, "Of α and of β").in("1/m"),
-       numbers("offset", 4, {-1e7, 1e7}, "x and z for α, then for β").in("m"), Field(octaves).or_else(2)});
+      {numbers("scale", 2, {-100, 100}, "Of α and of β").like("[0.002, 0.002]").in("1/m"),
+       numbers("offset", 4, {-1e7, 1e7}, "x and z for α, then for β").like("[0, 0, 500, 500]").in("m"),
+       Field(octaves).or_else(2)});
   add("region_xz", {}, "regions", region_xz,
       "Makes α a ramp along x and β one along z, so a scope is a rectangle on the map.",
-      {numbers("origin", 2, any_position, "Where both are 0").in("m"),
-       numbers("span", 2, {-2 * world_limit, 2 * world_limit}, "How far on they are 1").in("m")});
+      {numbers("origin", 2, any_position, "Where both are 0").like("[-128, -128]").in("m"),
+       numbers("span", 2, {-2 * world_limit, 2 * world_limit}, "How far on they are 1").like("[255, 255]").in("m")});
   add("mask_noise", {warp}, "mask", mask_noise, "1 where noise is within a band.",
-      {scale, octaves, offset, mode, numbers("band", 2, {-1, 1}, "The range of the noise"),
+      {scale, octaves, offset, mode, numbers("band", 2, {-1, 1}, "The range of the noise").like("[0, 1]"),
        number("feather", {0.0001, 1}, "Half the width of its edges").or_else(0.01)})
       .is_own = true;
   add("mask_height", {height}, "mask", mask_height, "1 where the height so far is within a band.",
-      {numbers("band", 2, any_height, "The range of heights").in("m"),
+      {numbers("band", 2, any_height, "The range of heights").like("[-100, 1]").in("m"),
        length("feather", {0, 1e5}, "Half the width of its edges").or_else(1)})
       .is_own = true;
-  const Field line = list("line", {1, max_line_points}, numbers("", 2, any_position, "x and z").in("m"), "");
+  const Field line =
+      list("line", {1, max_line_points}, numbers("point", 2, any_position, "x and z").like("[0, 0]").in("m"), "");
   add("mask_lines", {warp}, "mask", mask_lines, "1 near some lines on the map.",
-      {list("lines", {0, max_line_points}, line, "Each is a list of [x, z]; one point makes a disc"),
-       numbers("radius", 2, {0, 1e5}, "It is 1 within the first, and 0 beyond the second").in("m"),
+      {list("lines", {0, max_line_points}, line, "Each is a list of [x, z]; one point makes a disc").like("[[[0, 0]]]"),
+       numbers("radius", 2, {0, 1e5}, "It is 1 within the first, and 0 beyond the second").like("[20, 60]").in("m"),
        integer("smooth", {0, 3}, "How many times corners are rounded").or_else(0),
        number("wobble", {0, 100}, "The share of the warp that applies").or_else(0)})
       .is_own = true;

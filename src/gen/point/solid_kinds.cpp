@@ -152,10 +152,10 @@ void add_solid_kinds(std::vector<NodeKind>& kinds) {
            "The voxels at which it acts; coarse ones are 4 m or more. `auto` is `all` for a box, else `fine`");
   const Field rock = material("material").or_else(1);
   const Field fabric = material("material").or_else(2);
-  const Field spacing = length("spacing", any_spacing, "From one to the next");
+  const Field spacing = length("spacing", any_spacing, "From one to the next").like("12");
   const Field jitter = length("jitter", any_size, "The width of the square within which each is moved");
-  const Field half_thickness = length("half_thickness", any_size, "From its middle to each face");
-  const Field half = numbers("half", 3, any_size, "Half its size").in("m");
+  const Field half_thickness = length("half_thickness", any_size, "From its middle to each face").like("0.3");
+  const Field half = numbers("half", 3, any_size, "Half its size").like("[2, 2, 2]").in("m");
   const Field chance = number("chance", any_fraction, "That each one exists");
   const Field salt = integer("salt", any_salt, "Picks another pattern").or_else(0);
   const Field below = length("y", any_height, "How far *below* the storey's level its middle is").or_else(0);
@@ -177,17 +177,17 @@ void add_solid_kinds(std::vector<NodeKind>& kinds) {
        flag("under", false, "Takes all the ground beneath that top instead")})
       .is_own = true;
   add("fbm3", {sdf}, fbm3, "Adds solid, or carves, where 3D noise exceeds a threshold. It can leave pieces floating.",
-      {number("scale", {-100, 100}, "Cells of the first octave").in("1/m"),
-       integer("octaves", {0, max_octaves}, "As for 2D noise"),
-       number("threshold", {-10, 10}, "The noise is within ±0.5"),
-       length("width", any_height, "The distance is (threshold − noise) × width"),
+      {number("scale", {-100, 100}, "Cells of the first octave").like("0.05").in("1/m"),
+       integer("octaves", {0, max_octaves}, "As for 2D noise").like("2"),
+       number("threshold", {-10, 10}, "The noise is within ±0.5").like("0.2"),
+       length("width", any_height, "The distance is (threshold − noise) × width").like("20"),
        number("y_ratio", {-100, 100}, "Of the scale along y to that along x and z").or_else(1),
        numbers("offset", 3, {-1e7, 1e7}, "Moves the noise").in("m").or_else("[0, 0, 0]"),
        flag("carve", false, "Cuts instead of adding"), rock});
   add("coarse_solid", {sdf}, coarse_solid, "Fills everything at voxels of 4 m or more, where fine fabric is left out.",
       {fabric});
   add("box", {sdf}, solid_box, "An upright box.",
-      {numbers("center", 3, any_position, "Its centre").in("m"), half,
+      {numbers("center", 3, any_position, "Its centre").like("[0, 2, 0]").in("m"), half,
        word("mode", {"add", "cut", "clip"}, "`clip` removes all that is outside it"), fabric, lod});
   add("lattice_y", {}, lattice_y, "Divides height into storeys, each centred on a multiple of the spacing.",
       {spacing, lod}, "lattice");
@@ -195,13 +195,16 @@ void add_solid_kinds(std::vector<NodeKind>& kinds) {
       {half_thickness, length("y", any_height, "How far above the storey's level its middle is").or_else(0),
        flag("cut", false, "Cuts instead of adding: a band of windows"), fabric, lod});
   add("grid_holes", {sdf, lattice}, grid_holes, "Cuts boxes through the floors, at most one to a cell of each storey.",
-      {length("cell", any_spacing, "The edge of a cell"), chance, half, lod});
+      {length("cell", any_spacing, "The edge of a cell").like("12"), chance, half, lod});
   add("pillars_xz", {sdf}, pillars_xz, "Endless square pillars on a grid.",
       {spacing, jitter,
-       numbers("girth", 2, any_size, "Half the width: the least, and the most that is added to it").in("m"), fabric,
-       lod});
+       numbers("girth", 2, any_size, "Half the width: the least, and the most that is added to it")
+           .like("[0.5, 0.5]")
+           .in("m"),
+       fabric, lod});
   add("shafts_xz", {}, shafts_xz, "Lays out round shafts on a grid, for `shafts_cut` and `beams`.",
-      {spacing, jitter, numbers("radius", 2, any_size, "The least, and the most that is added to it").in("m")},
+      {spacing, jitter,
+       numbers("radius", 2, any_size, "The least, and the most that is added to it").like("[2, 2]").in("m")},
       "shafts");
   add("shafts_cut", {sdf, port("shafts")}, shafts_cut, "Cuts the shafts through all that is there.", {});
   add("beams", {sdf, lattice, port("shafts")}, beams, "Catwalks that cross each shaft along x.",
@@ -212,7 +215,7 @@ void add_solid_kinds(std::vector<NodeKind>& kinds) {
       {word("axis", {"x", "z"}, "The axis along which they are spaced").leniently().needed(), spacing, half_thickness,
        chance, salt,
        object("door",
-              {length("cell", any_spacing, "From one to the next"), chance,
+              {length("cell", any_spacing, "From one to the next").like("6"), chance,
                numbers("half", 3, any_size, "Through the wall, up, and along it").in("m"), below, salt},
               "Openings in the walls")
            .optional(),
