@@ -10,7 +10,7 @@ namespace {
 
 constexpr Vec3 open_ground_color(0.17F, 0.19F, 0.09F);
 constexpr DVec2 cloud_drift(-3.6, 1.8);  // m/s, of their shadows.
-constexpr double usual_haze_distance = 24'000;
+constexpr double usual_haze_distance = 36'000;
 constexpr double indoor_haze_distance = 420;
 constexpr double haze_height = 2200;  // Metres over which it thins by e.
 constexpr float usual_albedo = 0.2F;
@@ -33,7 +33,7 @@ float gain_for_albedo(const Frame& frame) {
     logs += std::log(std::max(brightness_of(recipe.base), 0.01F));
     ++count;
   }
-  return count > 0 ? std::clamp(std::pow(0.8F * usual_albedo / std::exp(logs / count), 0.9F), 1.0F, 2.2F) : 1;
+  return count > 0 ? std::clamp(std::pow(0.55F * usual_albedo / std::exp(logs / count), 1.4F), 1.0F, 2.2F) : 1;
 }
 
 // `gain` brightens what lights surfaces, and not the sky behind them.

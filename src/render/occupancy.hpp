@@ -11,7 +11,7 @@ namespace talus {
 /// scene's quads, whenever they change or the eye has moved on.
 class Occupancy {
  public:
-  Occupancy(gpu::Device& device, const Scene& scene) : device_(device), scene_(scene), jobs_(device, scene) {}
+  Occupancy(gpu::Device& device, const Scene& scene) : device_(device), jobs_(device, scene) {}
 
   void configure(const Effects& effects);
   /// What shaders must be told.
@@ -28,7 +28,6 @@ class Occupancy {
 
  private:
   gpu::Device& device_;
-  const Scene& scene_;
   MeshJobs jobs_;
   int side_ = 0;
   std::vector<DBox> levels_;      // In metres.

@@ -66,7 +66,8 @@ class SharedEffects : public testing::Test {
   static void open(const std::string& level, double hours = 12, double view_distance = 40) {
     rig->host.open_world({.level = level}).value();
     run(Message::command("set").add("quality", "low").add("time_of_day", hours).add("view_distance", view_distance));
-    for (const char* effect : {"ambient_occlusion", "light_shafts", "reflections", "surface_detail", "grass", "bloom"})
+    for (const char* effect : {"ambient_occlusion", "light_shafts", "reflections", "surface_detail", "grass", "bloom",
+                               "sky_occlusion", "eye_adaptation"})
       set(effect, true);
     set("motes", false);
   }

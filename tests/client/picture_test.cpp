@@ -45,7 +45,6 @@ class Pictures : public testing::Test {
     host.open_world({.level = level, .voxel_size = voxel_size}).value();
     set("quality", "low");
     set("view_distance", view_distance);
-    set("eye_adaptation", false);
   }
   void fill(const Shape& shape, std::string_view material = "brick") {
     run(Message::command("fill").add(shape).add("material", material));
@@ -166,6 +165,7 @@ TEST_F(Pictures, AShadowLiesWhereTheSunSays) {
     open("flat", 40);
     set("quality", quality);
     set("time_of_day", hours);
+    set("eye_adaptation", false);
     const DVec3 sun(daylight_at(hours).sun);
     const DVec3 block(x, 6, 0);
     const DVec3 shadow = block - sun * (block.y / sun.y);
@@ -207,6 +207,7 @@ TEST_F(Pictures, WaterShowsItsBedLessWithDepthAndMudAndIsGeometry) {
 
 TEST_F(Pictures, WaterMirrorsWhatStandsByItAndTintsTheViewFromUnderIt) {
   open("flat", 40);
+  set("water_reflections", true);
   fill(DBox{{-8, -3, -12}, {8, 0, 4}}, "water");
   const auto redness = [&](const DVec3& at, const DVec3& look) {
     const IVec3 color = take(at, look, {{48, 48}}).at(24, 24);

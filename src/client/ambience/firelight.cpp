@@ -50,7 +50,7 @@ std::vector<Lamp> firelight(std::span<const Flame> flames, const DVec3& eye, std
     const double breadth = std::sqrt(std::sqrt(group.area));
     const double reach = 2 + 4.7 * breadth + std::ldexp(0.5, level);
     // Neighbours overlap, so the more lamps there are, the weaker is each.
-    const double strength = 5 * breadth / std::sqrt(std::sqrt(static_cast<double>(groups.size())) + 1);
+    const double strength = 9 * breadth / std::sqrt(std::sqrt(static_cast<double>(groups.size())) + 1);
     lamps.push_back({group.moment / group.area + DVec3(0, 0.25 + 0.3 * breadth, 0),
                      firelight_color * static_cast<float>(strength * flicker), static_cast<float>(reach), lamp_radius});
   }

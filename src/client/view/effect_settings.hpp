@@ -58,7 +58,9 @@ inline constexpr Effects fair_effects{.shadow_cascades = 3,
 
 inline constexpr Effects low_still_effects = [] {
   Effects effects = fair_effects;
-  effects.ray_spacing = 8;
+  effects.sky_rays = 0;
+  effects.mirror_steps = 0;
+  effects.eye_adaptation = false;
   effects.cloud_steps = 1;
   effects.surface_detail = false;
   effects.plant_density = 0;

@@ -4,7 +4,7 @@
 @group(0) @binding(30) var fluid_depths: texture_depth_2d;
 @group(0) @binding(31) var fluid_back_depths: texture_depth_2d;
 
-const foam_color = vec3f(0.86, 0.9, 0.92);
+const foam_color = vec3f(0.62, 0.68, 0.72);
 
 struct Medium {
   color: vec3f,
@@ -82,7 +82,7 @@ fn stirred(calm: FluidHit, direction: vec3f, solid_range: f32) -> FluidHit {
   let froth = max((eddy.z * 0.7 + saturate(2.0 * steepness) * unrest * 0.35) * saturate(0.12 + 7.0 * depth + steepness), shore);
   let lace = mix(abs(pattern.z + 0.3 * pattern.x), 0.3, saturate(footprint * 3.0 - 0.3));
   let web = saturate(1.0 - lace / (0.08 + 0.75 * froth * froth));
-  hit.foam = 0.9 * web * web * (3.0 - 2.0 * web) * saturate(froth * 3.0);
+  hit.foam = 0.8 * web * web * (3.0 - 2.0 * web) * saturate(froth * 3.0);
   hit.bubbles = froth * froth;
   return hit;
 }
@@ -166,7 +166,7 @@ fn fluid_color(pixel: vec2i, hit: FluidHit, direction: vec3f, behind: vec3f, thi
   let sun = rough_sunlight(position, vec3f(0.0, 1.0, 0.0)) * under_clouds(position);
   let lamplight = 0.5 * bearable(unshaded_lamplight(cluster_at(pixel, dot(position, frame.look)), position, hit.normal));
   let foam = foam_lit(hit, medium, sun, sky, lamplight);
-  let milky = foam * (0.1 + 0.4 * medium.color / max(medium.color.r, max(medium.color.g, medium.color.b)));
+  let milky = foam * (0.16 + 0.5 * medium.color / max(medium.color.r, max(medium.color.g, medium.color.b)));
   let body = mix(through_medium(medium, behind, thickness, daylight_on_fluid(sun, sky)), milky,
                  0.6 * hit.bubbles * saturate(3.0 * thickness));
 

@@ -73,5 +73,5 @@ fn shaded_lamplight(unshaded: vec3f, cluster: vec3u, position: vec3f, normal: ve
 
 // Or a room full of fire would be blank.
 fn bearable(light: vec3f) -> vec3f {
-  return light / (1.0 + 0.13 * greatest_of(light));
+  return light / (1.0 + 0.2 * greatest_of(light));
 }

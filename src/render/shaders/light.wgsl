@@ -57,7 +57,7 @@ fn lit_surface(pixel: vec2i, direction: vec3f, ray_length: f32, range: f32) -> v
   let is_plant = kind_of(words) == plant_kind;
   let broad_normal = select(material.normal, vec3f(0.0, 1.0, 0.0), is_plant);
 
-  var open = select(0.3, 0.55, is_plant);
+  var open = select(select(0.3, 0.42, sky_rays > 0), 0.55, is_plant);
   open = mix(open, 1.0, ambient_of(words));
   if occlusion_taps > 0 {
     open *= max(half_size_mean(source, pixel, min(range, 2e5)).r, 0.2);

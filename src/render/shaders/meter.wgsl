@@ -25,7 +25,7 @@ fn main(@builtin(local_invocation_id) id: vec3u, @builtin(local_invocation_index
   for (var i = 1; i < side * side; i++) {
     sum += sums[i];
   }
-  let gain = clamp(pow(max(sum.x / sum.z, 0.01) / 0.62, -1.35), 1.0, select(1.0, frame.greatest_gain, eye_adaptation));
+  let gain = clamp(pow(max(sum.x / sum.z, 0.01) / 0.7, -1.35), 1.0, select(1.0, frame.greatest_gain, eye_adaptation));
   let openness = select(smoothstep(0.02, 0.35, sum.y / sum.z), 1.0, frame.is_indoors != 0u);
   new_metered.gain = mix(new_metered.gain, gain, frame.adaptation);
   new_metered.openness = mix(new_metered.openness, openness, frame.adaptation);

@@ -41,7 +41,9 @@ fn puff_veil(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
   let round = 1.0 - dot(at, at);
   let density = saturate(round * (1.15 + 0.75 * lumps.z) - 0.2 * billboard.age);
   let normal = normalize(vec3f(at * 1.2 - 0.3 * lumps.xy, -0.6));
-  return lit_veil(billboard, normal, sun_in_view, density * density * (3.0 - 2.0 * density));
+  let veil = lit_veil(billboard, normal, sun_in_view, density * density * (3.0 - 2.0 * density));
+  // Its underside and its creases are in its own shade.
+  return Veil(veil.color * (0.8 + 0.32 * normal.y + 0.12 * lumps.z), veil.cover);
 }
 
 // From a dull red through orange to a yellow that bleaches.
@@ -59,7 +61,7 @@ fn flame_veil(billboard: Billboard, at: vec2f) -> Veil {
   let body = (1.0 - across * across - at.y * at.y) * (1.0 + 0.75 * licks) - 0.1 - 0.6 * billboard.age * billboard.age;
   let cover = saturate(min(body * 4.0, (1.0 - dot(at, at)) * 8.0));
   let heat = saturate(body * (1.0 - 0.75 * billboard.age) * (1.0 - 0.35 * high));
-  return Veil(fire_color(heat) * billboard.color * (0.55 * cover), 0.7 * cover);
+  return Veil(fire_color(heat) * billboard.color * (0.55 * cover), mix(0.95, 0.7, tongue) * cover);
 }
 
 fn veil_of(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {

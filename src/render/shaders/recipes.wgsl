@@ -99,9 +99,6 @@ fn landscape(id: u32, site: Site, noise: vec4f) -> vec3f {
 
 fn recipe_color(look: Look, site: Site) -> vec3f {
   let kind = recipes[look.recipe].kind;
-  if kind == plain_recipe {
-    return look.color;
-  }
   var color = recipes[look.recipe].base;
   var noise = vec4f(0.0);
   if surface_detail && (kind != surface_recipe || recipes[look.recipe].is_stained != 0u) {

@@ -8,11 +8,11 @@ fn sun_shafts(direction: vec3f, range: f32, offset: f32) -> vec3f {
     let share = (f32(i) + offset) / f32(max(shaft_steps, 1));
     let along = range * share * share;
     let position = direction * along;
-    let dust = 0.012 * enclosed * saturate(2.0 - along / 12.0);
+    let dust = 0.01 * enclosed * saturate(2.0 - along / 12.0);
     scattered += rough_sunlight(position, frame.light.xyz) * (frame.shaft_density + dust) * 2.0 * share;
   }
   let away = 1.0 - dot(direction, frame.light.xyz);
-  let phase = 0.12 + 0.35 * enclosed + 0.1 * pow(0.1 + 0.8 * away, -1.3);
+  let phase = 0.12 + 0.35 * enclosed + (0.1 - 0.08 * enclosed) * pow(0.1 + 0.8 * away, -1.3);
   let depth = scattered * range / f32(max(shaft_steps, 1)) * under_clouds(direction * (0.3 * range));
   return frame.direct.rgb * (phase * depth / (1.0 + depth));
 }
@@ -51,7 +51,9 @@ fn lamp_halos(pixel: vec2i, direction: vec3f, range: f32, noise: f32) -> vec3f {
   if lamp_rays > 0 && !sees_lamp(launch_from(place, vec3f(0.0), 0.0, noise), chosen, noise) {
     return vec3f(0.0);
   }
-  return lamps[chosen].color * (0.03 * sum / (1.0 + 0.05 * sum) / max(luminance(lamps[chosen].color), 1e-6));
+  // However many lamps there are, the air stays clear.
+  let mistiness = select(0.02 + 0.04 * frame.sun.w, 0.012, frame.is_indoors != 0u);
+  return lamps[chosen].color * (mistiness * sum / (1.0 + 0.4 * sum) / max(luminance(lamps[chosen].color), 1e-6));
 }
 
 @compute @workgroup_size(ray_group, ray_group)

@@ -4,7 +4,7 @@
 @group(0) @binding(11) var repeating: sampler;
 
 const cloud_base = 1300.0;  // Metres above the eye.
-const cloud_thickness = 720.0;
+const cloud_thickness = 540.0;
 const billow_tiles = 8.0;  // Along a side of the noise,
 const billow_side = 64.0;  // and texels along each.
 
@@ -59,7 +59,7 @@ fn heavenly_bodies(direction: vec3f) -> vec3f {
 
 // How far within a cloud's outline a place is. Its y runs from 0 to 1 through the layer. Clouds are flat underneath.
 fn cloud_mass(place: vec3f) -> f32 {
-  return textureSampleLevel(cloud_noise, repeating, place.xz, 0.0).r - frame.cloud_threshold - 0.24 * place.y * place.y -
+  return textureSampleLevel(cloud_noise, repeating, place.xz, 0.0).r - frame.cloud_threshold - 0.26 * place.y * place.y -
          0.09 * saturate(1.0 - 8.0 * place.y);
 }
 
@@ -121,8 +121,8 @@ fn sky_color(direction: vec3f, air: vec3f, pixel: vec2i) -> vec3f {
     return air;
   }
   // The few samples of a picture would leave noise as grain.
-  let offset = select(fresh_noise(pixel), fract(frame.noise_phase + 0.5), frame.is_still != 0u || cloud_steps == 1);
-  let cloud = clouds_towards(direction, air, cloud_steps, offset);
+  let offset = select(fresh_noise(pixel), fract(frame.noise_phase + 0.5), frame.is_still != 0u);
+  let cloud = clouds_towards(direction, air, cloud_steps, select(offset, 0.5, cloud_steps == 1));
   return (air + heavenly_bodies(direction) * saturate(1.0 - 1.05 * cloud.w)) * (1.0 - cloud.w) + cloud.rgb;
 }
 
@@ -132,7 +132,8 @@ fn under_clouds(position: vec3f) -> f32 {
     return 1.0;
   }
   let mass = textureSampleLevel(cloud_noise, repeating, frame.cloud_eyes.zw + position.xz / cloud_shadow_period, 0.0).a;
-  return 1.0 - 0.72 * smoothstep(-0.07, 0.0, mass - frame.cloud_threshold);
+  // They fade before it shows that they repeat.
+  return 1.0 - 0.72 * saturate(1.3 - length(position) / (4.0 * cloud_shadow_period)) * smoothstep(-0.07, 0.0, mass - frame.cloud_threshold);
 }
 
 // The share of each colour that gets through `range` metres of air, which thins with height.

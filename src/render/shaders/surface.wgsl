@@ -20,7 +20,10 @@ fn variation(at: vec3f, footprint: f32, jitter: f32, blockiness: f32) -> vec3f {
 
   let spot = mix(at, voxel + 0.5, sharp);
   let flat = spot.xz + spot.y * vec2f(1.0, -0.5);
-  let mottle = value_noise(flat / 8.0, pattern_period / 16u) * saturate(1.5 - 0.25 * footprint);
+  var mottle = 0.0;
+  if footprint < 6.0 {
+    mottle = value_noise(flat / 8.0, pattern_period / 16u) * saturate(1.5 - 0.25 * footprint);
+  }
   let drift = value_noise(vec2f(flat.x + flat.y, flat.x - flat.y) / 128.0, pattern_period / 256u) *
               saturate(1.5 - 0.02 * footprint);
   let brightness = 1.3 * grain.x + 0.7 * mottle + 0.9 * drift;
@@ -83,8 +86,14 @@ fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> M
   var material = Material(look.color, look.emission * select(1.0 + 1.5 * frame.sun.w, 1.0, look.is_burning), normal, normal, 1.0 - look.roughness, look.metalness,
                           select(select(0.0, 0.5, look.pattern == foliage), 0.8, is_plant));
   if look.recipe != 0u {
-    let up = select(facing.y, look.up, is_plant || (is_cube && recipes[look.recipe].kind != surface_recipe));
-    material.albedo = recipe_color(look, Site(local + (*grid).recipe_eye, up, footprint, range));
+    // A software adapter reads a buffer one pixel at a time, so what needs no place does not look it up.
+    let kind = recipes[look.recipe].kind;
+    if kind == surface_recipe && !surface_detail {
+      material.albedo = recipes[look.recipe].base * (1.0 - 0.45 * look.wear);
+    } else if kind != plain_recipe {
+      let up = select(facing.y, look.up, is_plant || (is_cube && kind != surface_recipe));
+      material.albedo = recipe_color(look, Site(local + (*grid).recipe_eye, up, footprint, range));
+    }
     if has_strips(look) && (*grid).role != body_role {
       material.emission += strip_emission(look.recipe, position, normal.y, footprint);
     }
