@@ -98,8 +98,11 @@ void Explorer::update(ClientFrame& frame, const Vec3& way, bool boosted) {
   world_ = frame.snapshot;
   if (is_free()) fly(frame, way, boosted);
   if (bound_for_ && world_->beyond) frame.snapshot = world_->beyond;
-  if (options_.screenshots.empty() || now_ < next_screenshot_ || !frame.stats.terrain.has_horizon) return;
-  next_screenshot_ = now_ + options_.screenshot_seconds;
+}
+
+void Explorer::offer_screenshot(ClientFrame& frame) {
+  if (options_.screenshots.empty() || frame.time < next_screenshot_) return;
+  next_screenshot_ = frame.time + options_.screenshot_seconds;
   frame.screenshot = format_text("{}/frame-{:05}.png", options_.screenshots, ++screenshots_);
 }
 

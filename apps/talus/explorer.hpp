@@ -25,6 +25,8 @@ class Explorer {
   bool handle(const InputEvent& event);
   /// `way` is as for FlyCamera. It moves the camera if that is free, and may put the frame in the next world early.
   void update(ClientFrame& frame, const Vec3& way, bool boosted);
+  /// Has the frame saved if a screenshot is due.
+  void offer_screenshot(ClientFrame& frame);
 
   bool is_free() const { return options_.free_camera; }
   /// The free camera has passed through a portal, and so is in the right place for the world that the host has entered.

@@ -144,10 +144,11 @@ Result<Measurement> settle_at(const Place& place) {
     horizon_ms = ms->y;
   }
   FrameLog standing;
-  for (int frame = 0; frame < 21; ++frame) {
+  // Once the shadow map has caught up.
+  for (int frame = (*device)->software() ? -20 : -100; frame < 21; ++frame) {
     const auto start = Clock::now();
     TALUS_TRY(screen.frame());
-    standing.add(screen, ms_since(start));
+    if (frame >= 0) standing.add(screen, ms_since(start));
   }
   const TerrainStats stats = screen.stages().terrain_stats();
   return Measurement{

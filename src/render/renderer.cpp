@@ -176,13 +176,17 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   const bool blends = frame.kind != Frame::Kind::coverage && frame.effects.antialiasing;
   layout::Shading description = state.describe(frame, lens, daylight, blends);
 
-  std::vector<DBox> shaded_anew = state.figures.update(frame.figures, eye, lens, daylight.light);
+  std::vector<DBox> moved = state.figures.update(frame.figures, eye, lens, daylight.light);
   std::vector<DBox> changed = state.scene.upload(eye);
   state.far_passes.begin_frame(commands, frame, daylight.light, changed);
-  shaded_anew.insert(shaded_anew.end(), changed.begin(), changed.end());
   const bool lit = frame.kind != Frame::Kind::coverage;
   state.quads.begin_frame(frame.effects.glass && lit);
-  state.shadows.update(commands, eye, daylight.light, shaded_anew, frame.kind != Frame::Kind::live);
+  moved.append_range(state.scene.take_moved());
+  if (is_indoors(frame)) {
+    state.shadows.suspend();
+  } else {
+    state.shadows.update(commands, eye, daylight.light, changed, moved, frame.kind != Frame::Kind::live);
+  }
   state.shadows.describe(eye, description);
   state.occupancy.follow(frame, changed, description);
   state.light_lamps(frame, lens, description);

@@ -101,9 +101,11 @@ MeshStore::GridId Scene::add_grid(const GridPlacement& placement) {
 void Scene::move_grid(GridId grid, const Pose& pose) {
   Grid& moved = grids_[grid];
   if (pose.position == moved.placement.pose.position && pose.rotation == moved.placement.pose.rotation) return;
-  if (!moved.voxels.empty()) changed_places_.push_back(moved.in_world(moved.voxels));
+  const DBox before = moved.in_world(moved.voxels);
   moved.placement.pose = pose;
-  if (!moved.voxels.empty()) changed_places_.push_back(moved.in_world(moved.voxels));
+  if (moved.voxels.empty()) return;
+  for (auto* places : {&changed_places_, &moved_places_})
+    places->insert(places->end(), {before, moved.in_world(moved.voxels)});
 }
 
 void Scene::remove_grid(GridId grid) { grids_.remove(grid); }

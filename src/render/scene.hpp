@@ -40,6 +40,9 @@ class Scene final : public MeshStore {
   /// Brings the tables up to date for a frame, and returns the places that look different from the last one.
   std::vector<DBox> upload(const DVec3& eye);
 
+  /// Those of its places in which a grid moved.
+  std::vector<DBox> take_moved() { return std::exchange(moved_places_, {}); }
+
   const std::vector<Page>& pages() const { return pages_; }
   const FluidPool& fluids() const { return fluids_; }
   const layout::Mesh& mesh(MeshId id) const { return meshes_.all()[id]; }
@@ -86,6 +89,7 @@ class Scene final : public MeshStore {
   Slots<layout::Mesh> meshes_;
   std::vector<MeshId> changed_meshes_;
   std::vector<DBox> changed_places_;
+  std::vector<DBox> moved_places_;
   gpu::Buffer mesh_table_;
   gpu::Buffer grid_table_;
   Looks looks_;

@@ -18,6 +18,9 @@ constexpr double slack = 0.9;
 constexpr double cascade_core = 0.86;
 // Radians. The light has been set anew, or has passed between the sun and the moon.
 constexpr float light_jump = 0.4F;
+// Streaming can change most tiles of a wide cascade in every frame. So each frame redraws a share of those, or so many.
+constexpr int frames_to_admit = 36;
+constexpr int least_admitted = 6;
 constexpr double depth_step = layout::shadow_depth / 4;
 
 }  // namespace
@@ -51,9 +54,21 @@ void Shadows::Cascade::follow(const DVec3& eye, bool restart) {
   for (int y = 0; y < tile_count; ++y) stale[y] |= ~kept[y];
 }
 
-void Shadows::Cascade::mark(const DBox& place) {
+void Shadows::Cascade::mark(const DBox& place, Tiles& marks) const {
   const Tiles touched = tiles(glm::floor(DVec2(place.min) / tile_width()), glm::ceil(DVec2(place.max) / tile_width()));
-  for (int y = 0; y < tile_count; ++y) stale[y] |= touched[y];
+  for (int y = 0; y < tile_count; ++y) marks[y] |= touched[y];
+}
+
+void Shadows::Cascade::admit_waiting(int frames) {
+  int count = 0;
+  for (const std::uint32_t row : waiting) count += std::popcount(row);
+  for (int left = std::min(count, frames * std::max(least_admitted, count / frames_to_admit)); left > 0; --left) {
+    while (waiting[next_row] == 0) next_row = (next_row + 1) % tile_count;
+    const std::uint32_t tile = waiting[next_row] & -waiting[next_row];
+    waiting[next_row] ^= tile;
+    stale[next_row] |= tile;
+    if (waiting[next_row] == 0) next_row = (next_row + 1) % tile_count;
+  }
 }
 
 Shadows::Tiles Shadows::Cascade::take_stale(const Cascade* finer) {
@@ -111,17 +126,34 @@ unsigned Shadows::follow_light(const DVec3& eye, const Vec3& light, bool still) 
 }
 
 void Shadows::update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed,
-                     bool still) {
+                     std::span<const DBox> moved, bool still) {
+  ++frames_;
   const unsigned turned = follow_light(eye, light, still);
   for (std::size_t layer = 0; layer < cascades_.size(); ++layer) {
     Cascade& cascade = cascades_[layer];
     cascade.follow(cascade.seen(eye), (turned >> layer & 1) != 0);
     const DMat3 to_light = glm::transpose(cascade.axes);
-    for (const DBox& place : changed) cascade.mark(transformed(place.moved(-cascade.origin), to_light, DVec3(0)));
+    const auto mark = [&](std::span<const DBox> places, Tiles& marks) {
+      for (const DBox& place : places)
+        cascade.mark(transformed(place.moved(-cascade.origin), to_light, DVec3(0)), marks);
+    };
+    mark(moved, cascade.stale);
+    mark(changed, layer == 0 ? cascade.stale : cascade.waiting);
+    for (int y = 0; y < tile_count; ++y) {
+      if (still) cascade.stale[y] |= cascade.waiting[y];
+      cascade.waiting[y] &= ~cascade.stale[y];
+    }
+    // One cascade a frame, as each that is drawn at all costs several passes.
+    if (layer > 0 && (layer - 1) == frames_ % (cascades_.size() - 1))
+      cascade.admit_waiting(static_cast<int>(cascades_.size()) - 1);
   }
   for (int layer = 0; layer < std::ssize(cascades_); ++layer) {
     redraw(commands, layer, eye, cascades_[layer].take_stale(layer > 0 ? &cascades_[layer - 1] : nullptr));
   }
+}
+
+void Shadows::suspend() {
+  for (Cascade& cascade : cascades_) cascade.light = Vec3(0);
 }
 
 // The range straddles up to four repeats of the texture, and the part in each is a view of its own.

@@ -19,9 +19,13 @@ class Shadows {
       : device_(device), quads_(quads), figures_(figures) {}
 
   void configure(const Effects& effects);
-  /// Redraws what is out of date. `light` points at the sun; `changed` are the places where meshes came, went or moved.
+  /// Redraws what is out of date. `light` points at the sun; `changed` are the places where meshes came, went or moved,
+  /// and `moved` those of the last kind.
   /// For a `still`, all cascades have the light exactly, and nothing depends on earlier frames.
-  void update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed, bool still);
+  void update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed,
+              std::span<const DBox> moved, bool still);
+  /// In place of `update`, while there is no sun.
+  void suspend();
   /// Fills in the cascades.
   void describe(const DVec3& eye, layout::Shading& shading) const;
   const gpu::Texture& map() const { return map_; }
@@ -38,6 +42,8 @@ class Shadows {
     IVec2 first{0};    // Tile.
     double depth = 0;  // Of its middle.
     Tiles stale{};
+    Tiles waiting{};   // Stale too, but they can wait their turn.
+    int next_row = 0;  // Of those.
 
     double tile_width() const { return width / layout::shadow_tiles; }
     DVec2 centre() const { return DVec2(first) * tile_width() + width / 2; }
@@ -47,7 +53,8 @@ class Shadows {
     /// The texels at `pivot` stay where they are.
     void turn(const Vec3& towards, const DVec3& pivot);
     void follow(const DVec3& eye, bool restart);
-    void mark(const DBox& place);
+    void mark(const DBox& place, Tiles& marks) const;
+    void admit_waiting(int frames);
     Tiles take_stale(const Cascade* finer);
   };
 
@@ -60,6 +67,7 @@ class Shadows {
   FigurePass& figures_;
   gpu::Texture map_;
   std::vector<Cascade> cascades_;
+  std::size_t frames_ = 0;
   double turn_ = 0;  // Radians.
 };
 

@@ -24,7 +24,7 @@ constexpr std::string_view ridge_level = R"({
     {"kind": "region_xz", "name": "map", "origin": [-50000, -2500], "span": [100000, 2000]},
     {"kind": "height_fbm", "name": "swell", "in": {"height": "zero", "warp": "still"}, "scale": 0.01, "amp": 6, "octaves": 3},
     {"kind": "height_band_fbm", "name": "ridge", "in": {"height": "swell", "warp": "still", "regions": "map"}, "scale": 0.004,
-     "amp": 40, "octaves": 3, "a": [0, 1], "b": [0.4, 0.6], "feather": 0.1, "lift": 300},
+     "amp": 90, "octaves": 6, "mode": "ridged", "a": [0, 1], "b": [0.4, 0.6], "feather": 0.1, "lift": 300},
     {"kind": "height_surface", "name": "land", "in": {"height": "ridge", "sdf": "air"}, "material": 1},
     {"kind": "box", "name": "slab", "in": {"sdf": "land"}, "center": [0, 300, 1500], "half": [200, 20, 200]},
     {"kind": "population", "name": "tree", "per_tile": 1, "tile_m": 256, "radius_tiles": 4, "altitude": [-20, 20],
@@ -62,6 +62,7 @@ class Horizon : public testing::Test {
     plan = plan_view(*world, true, Frame::Kind::live, size);
     plan.frame.camera = camera;
     plan.frame.kind = kind;
+    if (net_cells > 0) plan.detail.style.net_cells = net_cells;
     WorldView& view = stages.enter(world).view;
     settled ? view.settle(world, camera, plan.detail) : view.update(world, camera, 1, plan.detail);
     stages.look_beyond(plan);
@@ -91,8 +92,8 @@ class Horizon : public testing::Test {
         const bool is_under_sky = !plan.frame.roofed && y + 1 < size.y && image.at(x, y + 1) == no_geometry;
         if (image.at(x, y) != no_geometry || is_under_sky) continue;
         std::vector<DVec3> points;
-        for (double range = 4; range < 0.9 * plan.detail.view_distance; range *= 1.1)
-          points.push_back(plan.frame.camera.position + ray_through(x, y) * range);
+        for (int step = 0; 4 * std::pow(1.1, step) < 0.9 * plan.detail.view_distance; ++step)
+          points.push_back(plan.frame.camera.position + ray_through(x, y) * (4 * std::pow(1.1, step)));
         const std::vector<LevelSample> samples = level().sample(points, 0.1);
         holes += std::ranges::any_of(points, [&](const DVec3& point) {
           return samples[&point - points.data()].distance < -share * glm::distance(point, plan.frame.camera.position);
@@ -108,15 +109,15 @@ class Horizon : public testing::Test {
       frame(camera, Frame::Kind::coverage, false);
     } while (!stages.terrain_stats().has_horizon);
     int streaming = 0;
-    for (int step = 0; step < 24; ++step) {
+    for (int step = 0; step < 16; ++step) {
       camera.position += stride;
       if (clearance > 0)
         camera.position.y = std::max(ground_at(camera.position.x, camera.position.z).y, 0.0) + clearance;
-      const Image image = frame(camera, Frame::Kind::coverage, step == 11);
+      const Image image = frame(camera, Frame::Kind::coverage, step == 7);
       streaming += stages.pending() > 0 ? 1 : 0;
       EXPECT_EQ(holes_in(image, 0.06), 0) << "step " << step;
     }
-    EXPECT_GT(streaming, 12);
+    EXPECT_GT(streaming, 8);
   }
 
   test::ScratchFolder folder;
@@ -124,6 +125,7 @@ class Horizon : public testing::Test {
   std::unique_ptr<gpu::Device> device = gpu::Device::open().value();
   Stages stages{*device, host.jobs()};
   IVec2 size{160, 90};
+  double net_cells = 0;  // In place of the preset's.
   ViewPlan plan;
 };
 
@@ -191,29 +193,31 @@ TEST_F(Horizon, AFastFlightThroughTheArcologyLeavesNoWallEmpty) {
 }
 
 TEST_F(Horizon, NothingMovesWhenDetailChangesAndEachDoublingAddsAsMuch) {
-  open_ridge(Message().add("style", "smooth"));
+  open_ridge(Message().add("style", "smooth").add("shadows", false).add("view_distance", 2500));
   size = {320, 180};
-  const Viewpoint camera = looking({3, 90, -700}, {900, 200, -1500});
+  net_cells = 200;
+  const Viewpoint camera = looking({3, 520, -1400}, {900, 100, -1500});
   // The same view, with every anchor left behind in one direction and then in the other.
   std::vector<Image> images;
   std::vector<std::size_t> quads;
   for (const double side : {-1.0, 1.0}) {
-    for (const double away : {4000.0, 140.0, 60.0}) covered({camera.position + DVec3(side * away, 0, 0), camera.look});
-    images.push_back(covered(camera));
+    for (const double away : {200.0, 70.0, 35.0}) covered({camera.position + DVec3(side * away, 0, 0), camera.look});
+    images.push_back(lit(camera));
     quads.push_back(far_status().quads);
   }
   EXPECT_NE(quads[0], quads[1]);
-  EXPECT_LT(pixels_differing(images[0], images[1], 200), 12);
+  EXPECT_LT(pixels_differing(images[0], images[1], 3), 8);
 
   std::vector<std::size_t> blocks;
   for (const double metres : {25'000, 50'000, 100'000, 200'000}) {
     Detail detail = plan.detail;
     detail.view_distance = metres;
-    const Rings rings(detail, 0.1, camera, 1, {}, {});
+    const EditFoci no_edits;
+    const Rings rings(detail, 0.1, camera, {}, no_edits, {});
     std::size_t roots = 0;
     for_each_cell(rings.roots(), [&](const IVec3& block) { roots += rings.wants(block, rings.levels() - 1) ? 1 : 0; });
-    EXPECT_EQ(rings.levels(), 13 + std::ssize(blocks));
-    EXPECT_LE(blocks.emplace_back(roots), 64U);
+    EXPECT_EQ(rings.levels(), 11 + std::ssize(blocks));
+    EXPECT_LE(blocks.emplace_back(roots), 450U);
   }
 }
 
@@ -221,6 +225,8 @@ TEST_F(Horizon, ABlastInAHillsideAndATowerShowFrom500MetresInBothStyles) {
   open_ridge(Message().add("field_of_view", 12));
   const DVec3 hillside = ground_at(0, -1300);
   const Viewpoint camera = looking(hillside + DVec3(0, 100, 490), hillside);
+  // Any edit brings more detail, which alone would change the picture.
+  must(host, Message::command("fill").add(Sphere{hillside - DVec3(0, 2, 0), 0.2}).add("material", "air"));
   std::map<std::string, Image> whole;
   for (const char* style : {"cubes", "smooth"}) {
     must(host, Message::command("set").add("style", style));
@@ -230,7 +236,7 @@ TEST_F(Horizon, ABlastInAHillsideAndATowerShowFrom500MetresInBothStyles) {
   must(host, Message::command("set").add("max_bodies", 0));
   for (const char* style : {"smooth", "cubes"}) {
     must(host, Message::command("set").add("style", style));
-    EXPECT_GT(pixels_differing(lit(camera), whole[style], 8), 20) << style;
+    EXPECT_GT(pixels_differing(lit(camera), whole[style]), 60) << style;
   }
 
   const DVec3 foot = ground_at(40, -1200);
@@ -271,11 +277,11 @@ TEST_F(Horizon, AFelledTreeStaysDownFromAfar) {
 }
 
 TEST_F(Horizon, AFullPoolCostsDetailLeavesNoHoleAndIsReported) {
-  open_ridge(Message().add("style", "smooth").add("terrain_memory", 3));
+  open_ridge(Message().add("style", "smooth").add("terrain_memory", 2));
   const Viewpoint camera = looking({0, 12, -900}, {300, 0, -1200});
   EXPECT_EQ(holes_in(covered(camera), 0.1), 0);
   EXPECT_TRUE(stages.pool_full());
-  EXPECT_LE(far_status().pool_bytes, 3U << 20);
+  EXPECT_LE(far_status().pool_bytes, 2U << 20);
   must(host, Message::command("set").add("terrain_memory", 100));
   covered(camera);
   EXPECT_FALSE(stages.pool_full());

@@ -42,6 +42,8 @@ class AnyLayer {
 
  protected:
   std::shared_ptr<const void> fetch(const IVec3& key) const;
+  /// In the order of `for_each_cell`.
+  std::vector<std::shared_ptr<const void>> fetch_all(const IBox& keys) const;
 
  private:
   LayerStore* store_ = nullptr;
@@ -54,6 +56,11 @@ class Layer : public AnyLayer {
 
   /// Waits for the cell if it is not there. For consumers: a layer reads others through its `PlanCell`.
   std::shared_ptr<const Data> at(const IVec3& key) const { return std::static_pointer_cast<const Data>(fetch(key)); }
+  /// Calls `visit(data)` for each of some cells, in a fixed order.
+  template <class Visit>
+  void for_each(const IBox& keys, Visit&& visit) const {
+    for (const std::shared_ptr<const void>& data : fetch_all(keys)) visit(*static_cast<const Data*>(data.get()));
+  }
 };
 
 /// A promise to read `layer` only within `padding` metres of one's own cell.
@@ -84,7 +91,7 @@ class PlanCell {
   void read(const Layer<Data>& layer, const DBox& area, Visit&& visit) const {
     const IBox cells = layer.grid().cells_in(area);
     count_misses(layer, cells);
-    for_each_cell(cells, [&](const IVec3& cell) { visit(*layer.at(cell)); });
+    layer.for_each(cells, visit);
   }
 
   /// Whether a point belongs to this cell.

@@ -17,8 +17,9 @@ struct Tally {
   int removed = 0;
   int remaining = 0;
   int wet = 0;
-  int surface = 0;  // The top of the fluid, in levels of fill above the chunk's floor.
-  Voxel top = air;  // The highest of those placed.
+  int surface = 0;   // The top of the fluid, in levels of fill above the chunk's floor.
+  Voxel look = air;  // Of those placed, roughly the one that shows most,
+  int showing = 0;   // and how many of it are open to the air.
   Voxel fluid = air;
 
   void add(const Tally& above) {
@@ -28,15 +29,20 @@ struct Tally {
     remaining += above.remaining;
     wet += above.wet;
     surface = std::max(surface, above.surface);
-    if (above.top != air) top = above.top;
+    if (above.look == look) {
+      showing += above.showing;
+    } else if (above.look != air && above.showing >= showing) {
+      look = above.look;
+      showing = above.showing;
+    }
     if (above.fluid != air) fluid = above.fluid;
   }
 
   // Half a line of voxels through the cell is enough, so that a thin tower is seen from afar.
   Voxel solid_verdict(int lod) const {
-    if (2 * built >= 1 << lod) return top;
+    if (2 * built >= 1 << lod) return look;
     if (removed >= remaining) return air;
-    return 2 * placed >= 1 << lod ? top : as_generated;
+    return 2 * placed >= 1 << lod ? look : as_generated;
   }
 
   // For the cell at height `y`. A few drops do not fill it.
@@ -99,10 +105,26 @@ void tally_fluid(std::vector<Tally>& tallies, const Chunk& edited, const Palette
   }
 }
 
+// The voxels with a solid on all six sides. What is beyond the chunk counts as solid.
+Mask enclosed_in(const Mask& solid) {
+  const auto row = [&](int y, int z) { return ((y | z) & -chunk_edge) != 0 ? ~0U : solid.rows[row_index(y, z)]; };
+  Mask enclosed;
+  for (int y = 0; y < chunk_edge; ++y) {
+    for (int z = 0; z < chunk_edge; ++z) {
+      enclosed.rows[row_index(y, z)] = (row(y, z) << 1 | 1U) & (row(y, z) >> 1 | 1U << 31) & row(y - 1, z) &
+                                       row(y + 1, z) & row(y, z - 1) & row(y, z + 1);
+    }
+  }
+  return enclosed;
+}
+
 std::vector<Tally> tally_level_one(const Chunk& generated, const Chunk& edited, const Palette& palette) {
   std::vector<Tally> tallies(chunk_volume / 8);
+  const Mask enclosed = enclosed_in(edited.solid());
   placed_voxels(generated, edited).for_each([&](const IVec3& voxel) {
-    tallies[cell_index(voxel >> 1, 1)].add({.placed = 1, .top = edited.at(voxel)});
+    Tally& tally = tallies[cell_index(voxel >> 1, 1)];
+    const bool shows = !enclosed.test(voxel);
+    tally.add({.placed = 1, .look = shows || tally.look == air ? edited.at(voxel) : air, .showing = shows ? 1 : 0});
   });
   count_into(tallies, Mask(generated.solid()).remove(edited.solid()), &Tally::removed);
   count_into(tallies, Mask(edited.solid()).remove(generated.solid()), &Tally::built);

@@ -20,12 +20,17 @@ constexpr double shortest_morph = 0.2;  // Of a ring's reach.
 
 }  // namespace
 
-Rings::Rings(const Detail& detail, double voxel_size, const Viewpoint& camera, double scale,
-             std::span<const gen::DetailPlan::Focus> foci, const Rings& earlier)
-    : voxel_size_(voxel_size), eye_(camera.position), style_(detail.style) {
+Rings::Rings(const Detail& detail, double voxel_size, const Viewpoint& camera,
+             std::span<const gen::DetailPlan::Focus> foci, const EditFoci& edits, const Rings& earlier)
+    : voxel_size_(voxel_size),
+      eye_(camera.position),
+      style_(detail.style),
+      finest_lod_(detail.finest_lod),
+      edits_(&edits),
+      edits_revision_(edits.revision()) {
   for (double reach = detail.full_voxels * voxel_size;
        reach * least_growth < detail.view_distance && levels() + 1 < FarTerrain::max_lod;) {
-    reach_.push_back(reach * detail.scale * scale);
+    reach_.push_back(reach * detail.scale);
     reach = style_.has_nets(levels()) ? std::max(reach * least_net_growth, style_.net_cells * cell(levels()))
                                       : std::max(reach * least_growth, detail.ring_voxels * cell(levels()));
   }
@@ -63,8 +68,9 @@ bool Rings::in_picture(const DBox& box) const {
 }
 
 int Rings::extra_levels(const IVec3& block, int lod) const {
-  double extra = 0;
-  for (const auto& [focus, most] : style_.has_cubes(lod) ? decltype(std::span(foci_))() : std::span(foci_)) {
+  if (style_.has_cubes(lod)) return 0;
+  double extra = edits_->extra_levels(block, lod);
+  for (const auto& [focus, most] : foci_) {
     const DBox box = box_of(block, lod);
     const double gap = glm::length(glm::max(glm::max(focus.min - box.max, box.min - focus.max), 0.0));
     extra = std::max(extra, most - std::ceil(gap / box.size().x));
@@ -73,6 +79,7 @@ int Rings::extra_levels(const IVec3& block, int lod) const {
 }
 
 bool Rings::wants(const IVec3& block, int lod) const {
+  if (lod < finest_lod_ && lod + 1 < levels()) return false;
   const DBox box = box_of(block, lod);
   // The horizon must be whole wherever the eye is within its anchor's slack.
   const double reach = lod + 1 < levels() ? reach_[lod] * (1 << extra_levels(block, lod))

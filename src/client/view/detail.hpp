@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "talus/gen/appearance.hpp"
+#include "client/view/edit_foci.hpp"
 
 namespace talus {
 
@@ -30,6 +30,7 @@ struct Detail {
   TerrainStyle style;
   int focus_levels = 0;  ///< The most extra levels that a level's foci get.
   double scale = 1;      ///< Up to 1. Pulls in every ring but the outermost, and leaves their number as it is.
+  int finest_lod = 0;    ///< No block of a finer level is wanted.
   /// For a single picture, from its centre to its edges at a distance of 1. What is outside the picture then stays
   /// coarse, nothing is made only to be shown meanwhile, and the result does not depend on earlier cameras.
   std::optional<Vec2> still;
@@ -43,9 +44,9 @@ struct Detail {
 class Rings {
  public:
   Rings() = default;
-  /// `scale` multiplies that of `detail`. Anchors are kept from `earlier` where they can be.
-  Rings(const Detail& detail, double voxel_size, const Viewpoint& camera, double scale,
-        std::span<const gen::DetailPlan::Focus> foci, const Rings& earlier);
+  /// Anchors are kept from `earlier` where they can be. `edits` must outlive it.
+  Rings(const Detail& detail, double voxel_size, const Viewpoint& camera, std::span<const gen::DetailPlan::Focus> foci,
+        const EditFoci& edits, const Rings& earlier);
 
   int levels() const { return static_cast<int>(reach_.size()); }
   const DVec3& eye() const { return eye_; }
@@ -60,11 +61,13 @@ class Rings {
   /// Always, unless this is for a still.
   bool in_picture(const DBox& box) const;
 
-  /// How many times a focus doubles the reach of a block.
+  /// How many times a focus or an edit doubles the reach of a block.
   int extra_levels(const IVec3& block, int lod) const;
   /// The metres from the eye between which a block's nets turn into those that will replace them.
   Vec2 morph(const IVec3& block, int lod) const;
-  bool morphs_like(const Rings& other) const { return reach_ == other.reach_ && foci_ == other.foci_; }
+  bool morphs_like(const Rings& other) const {
+    return reach_ == other.reach_ && foci_ == other.foci_ && edits_revision_ == other.edits_revision_;
+  }
 
  private:
   double cell(int lod) const;
@@ -73,9 +76,12 @@ class Rings {
   double voxel_size_ = 1;
   DVec3 eye_{0};
   TerrainStyle style_;
+  int finest_lod_ = 0;
   std::vector<double> reach_;   // Metres, by level.
   std::vector<DVec3> anchors_;  // By level.
   std::vector<std::pair<DBox, int>> foci_;
+  const EditFoci* edits_ = nullptr;
+  std::uint64_t edits_revision_ = 0;
   std::vector<DVec3> planes_;  // Of a still's frustum, facing inwards.
 };
 

@@ -68,6 +68,7 @@ constexpr DVec2 split_factors(0.6, 1.4);
 constexpr double least_net_cells = 64;
 // Where there is no sky, every chunk has walls, and not just those of a sheet of ground.
 constexpr double roofed_cube_factor = 0.7;
+constexpr double roofed_net_factor = 0.8;
 
 const Preset& preset_for(const std::string& quality, bool software, Frame::Kind kind) {
   if (quality == "medium") return medium;
@@ -84,7 +85,8 @@ void suit_level(const Snapshot& world, Detail& detail) {
   detail.view_distance =
       std::min(detail.view_distance, std::max(plan.top_radius, 1) * chunk_edge * plan.coarsest_voxel);
   detail.style.smooth = style == "auto" ? appearance.smooth : style == "smooth";
-  detail.style.net_cells = std::max(detail.style.net_cells * factor, least_net_cells);
+  detail.style.net_cells =
+      std::max(detail.style.net_cells * factor * (appearance.roofed ? roofed_net_factor : 1), least_net_cells);
   if (detail.style.smooth) {
     detail.full_voxels = detail.style.net_cells;
   } else if (appearance.roofed) {

@@ -1,6 +1,7 @@
 #include "client/view/world_view.hpp"
 
 #include <chrono>
+#include <cmath>
 #include <thread>
 
 namespace talus {
@@ -8,7 +9,7 @@ namespace {
 
 constexpr int jobs_between_updates = 48;
 constexpr double ring_scale_step = 0.8;
-constexpr double least_ring_scale = 0.02;
+constexpr int most_ring_steps = 12;
 // So empty that the rings can grow by a step without filling it.
 constexpr double roomy_pool = 0.4;
 // With so many, feeding them and the GPU matters more than helping.
@@ -34,11 +35,12 @@ void WorldView::open(const Snapshot& snapshot) {
   props_.reset();
   terrain_.reset();
   rings_ = {};
+  edit_foci_ = {};
   bodies_.emplace(store_, queue_, snapshot.voxel_size);
   target_.reset();
   changing_ = false;
   detail_.reset();
-  ring_scale_ = 1;
+  shrinkings_ = 0;
 }
 
 void WorldView::choose_blocks(const Viewpoint& camera, const Detail& detail) {
@@ -48,7 +50,10 @@ void WorldView::choose_blocks(const Viewpoint& camera, const Detail& detail) {
   detail_ = detail;
   rings_camera_ = camera;
   const Snapshot& world = *target_;
-  rings_ = Rings(detail, world.voxel_size, camera, ring_scale_, world.level->appearance().detail.foci, rings_);
+  Detail fitted = detail;
+  fitted.scale *= std::pow(ring_scale_step, std::min(shrinkings_, most_ring_steps));
+  fitted.finest_lod = shrinkings_ - most_ring_steps;
+  rings_ = Rings(fitted, world.voxel_size, camera, world.level->appearance().detail.foci, edit_foci_, rings_);
   if (!terrain_ || terrain_->levels() != rings_.levels() || terrain_->source().style != detail.style) {
     props_.reset();
     terrain_.emplace(
@@ -87,6 +92,8 @@ void WorldView::follow(const std::shared_ptr<const Snapshot>& snapshot) {
   }
   if (changing_ || snapshot == target_) return;
   if (terrain_ && snapshot->generated != target_->generated) follow_level(*snapshot);
+  const std::shared_ptr<const EditedChunks> earlier = target_ ? target_->edited : std::make_shared<EditedChunks>();
+  if (snapshot->edited != earlier && edit_foci_.follow(*earlier, *snapshot->edited)) detail_.reset();
   target_ = snapshot;
   if (terrain_) terrain_->begin_change(snapshot->edited, snapshot->palette);
   if (props_) props_->follow(terrain_->source());
@@ -96,7 +103,7 @@ void WorldView::follow(const std::shared_ptr<const Snapshot>& snapshot) {
 }
 
 void WorldView::fit_pool() {
-  const bool at_least = ring_scale_ <= least_ring_scale;
+  const bool at_least = shrinkings_ + 1 >= most_ring_steps + terrain_->levels();
   const bool overflowed = terrain_->take_overflow(at_least) || std::exchange(bodies_overflowed_, false) ||
                           (props_ && props_->take_overflow());
   const auto fullness = [&] {
@@ -105,9 +112,9 @@ void WorldView::fit_pool() {
                     static_cast<double>(far_pool.pool_bytes) / static_cast<double>(far_pool.pool_capacity));
   };
   if (overflowed && !at_least) {
-    ring_scale_ *= ring_scale_step;
-  } else if (ring_scale_ < 1 && pending_ == 0 && !detail_->still && fullness() < roomy_pool) {
-    ring_scale_ = std::min(1.0, ring_scale_ / ring_scale_step);
+    ++shrinkings_;
+  } else if (shrinkings_ > 0 && pending_ == 0 && !detail_->still && fullness() < roomy_pool) {
+    --shrinkings_;
   } else {
     return;
   }
@@ -121,7 +128,10 @@ void WorldView::update(const std::shared_ptr<const Snapshot>& snapshot, const Vi
     open(*snapshot);
   if (far_ != nullptr) {
     const auto capacity = static_cast<std::size_t>(snapshot->settings->number("terrain_memory") * (1 << 20));
-    if (std::exchange(pool_capacity_, capacity) < capacity) ring_scale_ = 1, detail_.reset();
+    if (std::exchange(pool_capacity_, capacity) < capacity) {
+      shrinkings_ = 0;
+      detail_.reset();
+    }
     far_->set_pool_bytes(capacity);
     far_->work();
   }

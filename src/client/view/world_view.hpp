@@ -30,7 +30,7 @@ class WorldView {
   const TerrainMeshes* terrain() const { return terrain_ ? &*terrain_ : nullptr; }
   MeshQueue& queue() { return queue_; }
   /// The rings have been pulled in because a pool ran out.
-  bool pool_full() const { return ring_scale_ < 1; }
+  bool pool_full() const { return shrinkings_ > 0; }
 
  private:
   void open(const Snapshot& snapshot);
@@ -52,9 +52,10 @@ class WorldView {
   bool changing_ = false;
   bool bodies_overflowed_ = false;
   std::optional<Detail> detail_;  // What `rings_` were made for; nothing when they must be made again.
+  EditFoci edit_foci_;
   Rings rings_;
   Viewpoint rings_camera_;
-  double ring_scale_ = 1;
+  int shrinkings_ = 0;             // Each pulls the rings in, and after so many, each leaves out a level.
   std::size_t pool_capacity_ = 0;  // Of the far terrain.
   std::size_t pending_ = 0;
 };

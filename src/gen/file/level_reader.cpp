@@ -76,6 +76,12 @@ void plan_populations(const Value& nodes, LevelData& level) {
   }
 }
 
+// Such as the levels of voxel2, which were made to be smooth.
+bool is_only_scenery(const Value& materials) {
+  const std::vector<Value> all = materials.items();
+  return !all.empty() && std::ranges::none_of(all, [](const Value& material) { return material["physical"].given(); });
+}
+
 // By sampling high above anything that has a top. Bounds cannot tell, as they lose track of what a region clips.
 bool is_roofed(const LevelData& level) {
   Random random(0);
@@ -110,7 +116,7 @@ void build_level(const Value& top, std::uint64_t seed, Palette& palette, const L
   level.appearance.atmosphere = read_atmosphere(top, level);
   note_boxes(nodes.nodes(), level);
   level.ground_digest = ground_digest(level, *top.json());
-  level.appearance.smooth = top["style"].text() == "smooth";
+  level.appearance.smooth = top["style"].given() ? top["style"].text() == "smooth" : is_only_scenery(top["materials"]);
 }
 
 // Calls `read` if the file is what `schema` declares.

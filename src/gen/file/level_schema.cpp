@@ -70,7 +70,11 @@ const Field& level_schema() {
                 "Where a player starts")
              .optional()
              .own(),
-         sea.optional().own(), word("style", {"cubes", "smooth"}, "How the nearest ground is drawn").own(),
+         sea.optional().own(),
+         word("style", {"cubes", "smooth"},
+              "How the nearest ground is drawn. A level whose materials all lack `physical` is `smooth` unless it says "
+              "otherwise")
+             .own(),
          atmosphere_field().optional().own()},
         "A level file");
   }();

@@ -15,7 +15,7 @@ template <class Visit>
 void visit_emissions(const Emitter& emitter, const DBox& box, const PlanCell* reader, Visit visit) {
   const DBox area = box.grown(emitter.layer.reach());
   if (reader != nullptr) return reader->read(emitter.layer, area, visit);
-  for_each_cell(emitter.layer.grid().cells_in(area), [&](const IVec3& cell) { visit(*emitter.layer.at(cell)); });
+  emitter.layer.for_each(emitter.layer.grid().cells_in(area), visit);
 }
 
 void append_touching(std::span<const Ribbon> ribbons, const DBox& box, std::vector<Ribbon>& out) {

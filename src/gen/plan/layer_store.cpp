@@ -27,6 +27,7 @@ DBox Grid::box(const IVec3& key) const {
 const Grid& AnyLayer::grid() const { return store_->spec.grid; }
 double AnyLayer::reach() const { return store_->spec.reach; }
 std::shared_ptr<const void> AnyLayer::fetch(const IVec3& key) const { return store_->fetch(key); }
+std::vector<std::shared_ptr<const void>> AnyLayer::fetch_all(const IBox& keys) const { return store_->fetch_all(keys); }
 
 PlanCell::PlanCell(LayerStore& layer, const IVec3& cell)
     : key(cell), box(layer.spec.grid.box(cell)), random(hash_cell(layer.spec.seed, cell)), layer_(layer) {}
@@ -45,25 +46,42 @@ void PlanCell::count_misses(const AnyLayer& layer, const IBox& cells) const {
   layer_.reads_missed += count(cells) - count(cells.intersection(declared));
 }
 
-std::shared_ptr<const void> LayerStore::fetch(const IVec3& key) {
-  std::shared_ptr<Slot> slot;
+std::shared_ptr<const void> LayerStore::fetch(const IVec3& key) { return std::move(fetch_all({key, key + 1})[0]); }
+
+// One turn of the lock for them all: a cell in space may read a thousand, on every thread at once.
+std::vector<std::shared_ptr<const void>> LayerStore::fetch_all(const IBox& keys) {
+  std::vector<std::shared_ptr<Slot>> slots;
+  slots.reserve(static_cast<std::size_t>(keys.size().x) * keys.size().y * keys.size().z);
   {
     const std::scoped_lock lock(mutex_);
     if (slots_.size() > sweep_at_) sweep();
-    std::shared_ptr<Slot>& entry = slots_[key];
-    if (!entry) {
-      entry = std::make_shared<Slot>();
-      ++made_;
-    }
-    entry->used = ++clock_;
-    slot = entry;
+    for_each_cell(keys, [&](const IVec3& key) {
+      std::shared_ptr<Slot>& entry = slots_[key];
+      if (!entry) {
+        entry = std::make_shared<Slot>(key);
+        ++made_;
+      }
+      entry->used = ++clock_;
+      slots.push_back(entry);
+    });
   }
+  // First those that no other thread has begun, so that threads share the work and do not queue behind one.
   // A layer waits only for earlier layers, so this cannot deadlock.
-  std::call_once(slot->made, [&] {
-    PlanCell cell(*this, key);
+  for (const std::shared_ptr<Slot>& slot : slots) {
+    if (slot->begun || slot->begun.exchange(true)) continue;
+    PlanCell cell(*this, slot->key);
     slot->data = make_(cell);
-  });
-  return slot->data;
+    slot->made = true;
+    slot->made.notify_all();
+  }
+  std::vector<std::shared_ptr<const void>> found;
+  found.reserve(slots.size());
+  for (std::shared_ptr<Slot>& slot : slots) {
+    if (!slot->made) slot->made.wait(false);
+    const void* data = slot->data.get();
+    found.emplace_back(std::move(slot), data);
+  }
+  return found;
 }
 
 bool LayerStore::holds(const IVec3& key) const {

@@ -17,6 +17,7 @@ class LayerStore {
 
   /// Makes the cell if it is missing, and waits if another thread is making it.
   std::shared_ptr<const void> fetch(const IVec3& key);
+  std::vector<std::shared_ptr<const void>> fetch_all(const IBox& keys);
   bool holds(const IVec3& key) const;
 
   /// Cells in these boxes stay. With `release`, others go unless they were used since the last release.
@@ -28,7 +29,9 @@ class LayerStore {
 
  private:
   struct Slot {
-    std::once_flag made;
+    IVec3 key;
+    std::atomic<bool> begun = false;
+    std::atomic<bool> made = false;
     std::shared_ptr<const void> data;
     std::uint64_t used = 0;
   };

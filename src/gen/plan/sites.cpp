@@ -113,6 +113,7 @@ void scatter3(const Value& node, Region& region) {
   LayerSpec spec = region.layer({node["cell_m"].number(), node["cell_y_m"].number()});
   const double snap = node["snap_y_m"].number();
   spec.reach = snap / 2;
+  spec.spare *= 8;  // Links read them far around, in three dimensions, and they are small.
   region.output(add_layer<Sites>(node, region, spec,
                                  [snap, odds = site_odds(node, region), chance = node["chance"].number(),
                                   margin = node["margin_m"].number()](PlanCell& cell) {

@@ -20,9 +20,12 @@ double separation(const Site& a, const Site& b, bool in_space) {
 // The ends of each link whose middle is in the cell. A site is linked to its nearest within `reach`.
 std::vector<std::pair<DVec3, DVec3>> nearest_pairs(const PlanCell& cell, const SiteLayer& source, double reach) {
   std::vector<Site> sites;
-  cell.read(source, cell.box.grown(1.5 * reach + source.reach()), [&](const auto& more) { sites.append_range(more); });
-  const bool in_space = source.grid().cell_y > 0;
+  const auto keep = [&](const auto& more) { sites.append_range(more); };
   const DBox ends = cell.box.grown(reach / 2);
+  cell.read(source, ends.grown(source.reach()), keep);
+  if (std::exchange(sites, {}).empty()) return {};
+  cell.read(source, cell.box.grown(1.5 * reach + source.reach()), keep);
+  const bool in_space = source.grid().cell_y > 0;
   std::set<std::pair<std::size_t, std::size_t>> links;
   for (std::size_t one = 0; one < sites.size(); ++one) {
     if (!ends.contains(sites[one].at)) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "render/conditions.hpp"
 #include "render/shaders.hpp"
 
 namespace talus {
@@ -148,7 +149,7 @@ void FarPasses::begin_frame(gpu::Commands& commands, const Frame& frame, const V
   changed.insert(changed.end(), stage.changed.begin(), stage.changed.end());
   stage.changed.clear();
   tables_lent_ = draws_lent_ = fluid_quad_count_ = 0;
-  placed_.clear();
+  casters_.clear();
   in_view_.clear();
   fluid_lists_.clear();
   if (stage.shown.empty()) return;
@@ -162,13 +163,16 @@ void FarPasses::begin_frame(gpu::Commands& commands, const Frame& frame, const V
     const DBox box = mesh->box.moved(-eye_);
     const double range = glm::length(glm::clamp(DVec3(0), box.min, box.max));
     if (range > (mesh->is_net() ? frame.view_distance : scene_.kind_of(*mesh).reach)) continue;
-    placed_.push_back({mesh, box.centre(), box.size() / 2.0});
+    if (!mesh->is_net() || mesh->counts.quads > 0) {
+      const double size = mesh->is_net() ? box.size().x : scene_.kind_of(*mesh).size;
+      casters_.push_back({mesh, box.centre(), box.size() / 2.0, static_cast<float>(size)});
+    }
     quads += mesh->is_net() ? mesh->counts.quads + mesh->counts.caps : mesh->range.words / 3 * quads_a_prop;
     if (lens.may_see(box)) seen.push_back(mesh);
   }
   const std::size_t bytes = std::min(std::bit_ceil((quads + (1 << 16)) * sifted_bytes), max_sifted_bytes);
   if (sifted_.size() < bytes) sifted_ = {device_, bytes, gpu::Buffer::storage};
-  if (frame.kind != Frame::Kind::coverage && frame.effects.shadow_cascades > 0)
+  if (frame.kind != Frame::Kind::coverage && frame.effects.shadow_cascades > 0 && !is_indoors(frame))
     baker_.bake(commands, seen, eye_, light, frame.view_distance, frame.kind == Frame::Kind::still);
   in_view_ = list(seen, false);
   list_fluids(seen);
@@ -179,8 +183,8 @@ std::vector<PooledMesh*> FarPasses::casters(const layout::CullView& view) const 
   const Vec3 up(view.row_y);
   const float texel = 2 / (glm::length(across) * view.pixels.x);
   std::vector<PooledMesh*> meshes;
-  for (const auto& [mesh, from_eye, half] : placed_) {
-    if (mesh->is_net() ? mesh->counts.quads == 0 : scene_.kind_of(*mesh).size < least_caster_texels * texel) continue;
+  for (const auto& [mesh, from_eye, half, size] : casters_) {
+    if (size < least_caster_texels * texel) continue;
     const Vec3 centre = from_eye - view.origin;
     const Vec2 middle(glm::dot(across, centre), glm::dot(up, centre));
     const Vec2 reach(glm::dot(glm::abs(across), half), glm::dot(glm::abs(up), half));

@@ -34,11 +34,12 @@ class FarPasses {
   void draw_fluids(gpu::RasterPass& pass, const gpu::Buffer& view);
 
  private:
-  // A mesh that is shown, in metres from the eye.
-  struct Placed {
+  // A mesh that can cast a shadow, in metres from the eye.
+  struct Caster {
     PooledMesh* mesh;
     Vec3 centre;
     Vec3 half;
+    float size;  // Of one of its props, or of a net.
   };
 
   // The tables of one page for one view.
@@ -80,7 +81,7 @@ class FarPasses {
   std::uint32_t frames_ = 0;
   DVec3 eye_{0};
   IVec3 eye_voxel_{0};
-  std::vector<Placed> placed_;
+  std::vector<Caster> casters_;
   std::vector<PageList> in_view_;
   std::vector<PageList> fluid_lists_;  // Their `nets` are quads.
   std::size_t fluid_quad_count_ = 0;

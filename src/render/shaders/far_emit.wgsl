@@ -106,9 +106,13 @@ fn make_vertex(grid: NetGrid, cell: vec3u, parent: u32) -> vec3u {
   let paint = select(0u, paints.x, is_ground && all(paints == paints.xxxx));
   let across = dot(bitcast<vec4f>(square_at(column + column_across, step)), weights(at.xz));
 
+  let kinds = vec4u(0x80000000u | edited_bit);
+  let is_carved = any((lower & kinds) == vec4u(edited_bit)) || any((upper & kinds) == vec4u(edited_bit));
+  let aside = select(u32(clamp(across * across_steps + 128.5, 0.0, 255.0)), 255u * u32(is_carved), paint == 0u);
+
   let steps = vec3u(64u, 256u, 64u);
   let place = cell * steps + min(vec3u(at * vec3f(steps) + 0.5), steps - 1u);
-  return vec3u(place.x | (place.z << 12u) | (u32(clamp(across * across_steps + 128.5, 0.0, 255.0)) << 24u),
+  return vec3u(place.x | (place.z << 12u) | (aside << 24u),
                place.y | (pack_short_normal(normal) << 14u) | (paint << 30u),
                (entry & 0x7fffu) | (parent << 15u) | (15u << 28u));
 }

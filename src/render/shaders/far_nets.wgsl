@@ -9,6 +9,8 @@
 const seen_flag = 0x8000u;
 // Shadows are kept while a net morphs under them, so it casts them from this many cells farther from the light.
 const caster_retreat = 1.2;
+// From this level on a crater is too far off for the lighting to shade it, so what was carved is dimmed.
+const first_hollow_lod = 4u;
 
 struct NetCorner {
   at: vec3f,
@@ -102,7 +104,11 @@ fn list_net_quad(net: NetItem, face: u32, quad: Projected, a: vec3u, b: vec3u, c
     entries = select(entries, vec4u(shown.y), is_buried);
   }
   let paint = dot(select(vec3u(0u), net.entries.yzw, vec3u(paints.x) == vec3u(1u, 2u, 3u)), vec3u(1u));
-  list_quad(quad, shading, entries, select(0u, paint, all(paints == paints.xxxx)));
+  let is_painted = paint != 0u && all(paints == paints.xxxx);
+  if !is_painted {
+    shading = select(shading, shading & vec4u(0xffffffu), (paints != vec4u(0u)) | vec4<bool>(net.lod < first_hollow_lod));
+  }
+  list_quad(quad, shading, entries, select(0u, paint, is_painted));
 }
 
 fn sift_net_quad(net: NetItem, index: u32) {

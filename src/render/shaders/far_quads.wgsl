@@ -6,6 +6,7 @@
 
 // The unused end of the last batch collapses to this point, which is outside every view.
 const nowhere = vec4f(2.0, 2.0, 2.0, 1.0);
+const hollow_shade = 0.85;
 
 @vertex
 fn depth_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) batch: u32) -> @builtin(position) vec4f {
@@ -28,8 +29,10 @@ fn surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) ba
   let corner = bitcast<vec3f>(words.xyz);
   let bytes = unpack4x8unorm(words.w);
   let place = vec2f(vec2i(vec2u(index + 1u, index) & vec2u(2u))) * 0.5;
-  return FarPoint(select(nowhere, vec4f(corner.xy, near_plane, corner.z), quad < draw[1].y), sifted[5u * quad + 4u].xyz,
-                  vec4f(unpack_short_normal(words.w), bytes.z), vec3f(place, (bytes.w * 255.0 - 128.0) / across_steps));
+  let entries = sifted[5u * quad + 4u].xyz;
+  let sun = bytes.z * select(1.0, 1.0 - hollow_shade * bytes.w, entries.z == 0u);
+  return FarPoint(select(nowhere, vec4f(corner.xy, near_plane, corner.z), quad < draw[1].y), entries,
+                  vec4f(unpack_short_normal(words.w), sun), vec3f(place, (bytes.w * 255.0 - 128.0) / across_steps));
 }
 
 // The entry that weighs most at a point, so that borders run across quads and not along their edges.

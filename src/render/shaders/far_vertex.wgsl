@@ -1,7 +1,7 @@
 // The three words of a vertex. Its position is in cells from its grid's first sample.
 //
 //     x  bits 0-11, 12-23   x and z, in 64ths
-//        bits 24-31         how far it is aside from a painted line
+//        bits 24-31         how far it is aside from a painted line; with no line, 255 where it was carved
 //     y  bits 0-13          y, in 256ths
 //        bits 14-29         the normal
 //        bits 30-31         which of the net's paints the line has, or 0
