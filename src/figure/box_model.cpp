@@ -90,7 +90,11 @@ bool is_sound(const FigureBox& box) {
          max_component(box.max) <= BoxModel::max_coordinate;
 }
 
-bool is_box_model_file(std::string_view path) { return path.ends_with(".boxes.json"); }
+bool is_box_model_file(std::string_view path) {
+  constexpr std::string_view ending = ".boxes.json";
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return std::ranges::equal(path.substr(path.size() - std::min(path.size(), ending.size())), ending, {}, lower);
+}
 
 Result<BoxModel> parse_box_model(std::string_view text, std::string_view source) {
   Json file;

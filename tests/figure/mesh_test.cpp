@@ -90,6 +90,7 @@ TEST(BoxModelFile, IsReadOrRefusedWithThePlaceAndTheCause) {
     return parse_box_model(R"({"parts": [{"name": "a", "boxes": [)" + box + "]}]}", "m");
   };
   const BoxModel model = with(R"({"min": [0, 0.25, -1], "max": [1, 2, 3], "color": "#Ff8000"})").value();
+  EXPECT_TRUE(is_box_model_file("a.BOXES.json") && !is_box_model_file("a.json"));
   EXPECT_EQ(model.parts[0].boxes[0].color, 0xff8000U);
   EXPECT_EQ(model.bounds().min, Vec3(0, 0.25, -1));
   EXPECT_EQ(mesh_figure(with("").value()).quad_count(), 0U);
