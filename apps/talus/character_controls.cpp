@@ -239,7 +239,9 @@ HudContent CharacterControls::hud_content(HudContent first_person) const {
   if (builder_) return {.crosshair = false};
   HudContent content =
       in_charge() ? HudContent{.prompt = first_person.prompt, .crosshair = false} : std::move(first_person);
-  if (content.prompt.empty() && vehicle_within_reach() != 0) content.prompt = "Q to drive";
+  const bool may_board = vehicle_within_reach() != 0;
+  // In the third person a prompt would cover the hero.
+  if (may_board && content.prompt.empty() && !in_charge()) content.prompt = "Q to drive";
   if (mode_ == Mode::driving) {
     content.help = {{"W/S", "drive"}, {"A/D", "steer"}, {"Space", "brake"}, {"F", "set upright"}, {"Q", "get out"}};
   } else if (in_charge()) {
@@ -247,6 +249,7 @@ HudContent CharacterControls::hud_content(HudContent first_person) const {
                     {"Shift", "pound"},   {"N", world_->cast->platformer.blasts ? "pounds blast" : "pounds dig"},
                     {"Click", "kick"},    {"H", "hero"},
                     {"M", "first person"}};
+    if (may_board) content.help.insert(content.help.begin(), {"Q", "drive"});
   } else if (!content.help.empty()) {
     content.help.insert(content.help.end() - 1, {{"M", "hero"}, {"G", "truck"}});
   }

@@ -78,6 +78,7 @@ void HeroBuilder::draw_panel() {
     // A hat or a hood would hide what is being chosen.
     if (slot.name.starts_with("hair")) tried[wardrobe_.index_of("hat")] = tried[wardrobe_.index_of("outfit")] = 0;
     const bool close = slot.name != "outfit" && slot.name != "held" && slot.name != "cloth";
+    if (const int held = static_cast<int>(wardrobe_.index_of("held")); close) tried[held] = choices(held) - 1;  // None.
     for (tried[row] = 0; tried[row] < choices(row); ++tried[row]) {
       const Vec2 corner = first + Vec2(tried[row], 0) * thumbnail_pitch;
       const bool chosen = tried[row] == look_[row];

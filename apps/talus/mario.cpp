@@ -112,14 +112,15 @@ void Mario::tick(const Snapshot& world, const Controls& controls, std::vector<Me
 }
 
 void Mario::kick(const Snapshot& world, float facing, std::vector<Message>& commands) const {
-  constexpr double reach = 90;        // Units.
+  constexpr double leg_length = 90;   // Units.
   constexpr double speed = 10;        // m/s.
   constexpr double strongest = 4000;  // N·s.
   const DVec3 ahead(std::sin(facing), 0, std::cos(facing));
-  const DVec3 foot = now_.feet + (ahead + DVec3(0, 0.7, 0)) * (reach / space_.scale);
+  const DVec3 foot = now_.feet + (ahead + DVec3(0, 0.7, 0)) * (leg_length / space_.scale);
   for (const BodySnapshot& body : world.bodies) {
     const DVec3 local = body.volume.pose.to_local(foot);
-    if (!in_metres(body.volume.bounds, world.voxel_size).grown(0.6 * reach / space_.scale).contains(local)) continue;
+    if (!in_metres(body.volume.bounds, world.voxel_size).grown(0.6 * leg_length / space_.scale).contains(local))
+      continue;
     const DVec3 impulse =
         glm::normalize(ahead + DVec3(0, 0.6, 0)) * std::min(mass_of(world, body.volume) * speed, strongest);
     commands.push_back(Message::command("impulse").add("body", body.volume.id).add("impulse", impulse));

@@ -56,8 +56,8 @@ Result<BoxModel> read_parts(const Json& file) {
       return fail("parts[{}] {}", index, keys.error().message);
     if (!given["boxes"].is_array() || (given.contains("name") && !given["name"].is_string()))
       return fail(R"(parts[{}] needs a list for "boxes" and a string for "name")", index);
-    if ((count += given["boxes"].size()) > BoxModel::max_boxes)
-      return fail("it has more than the limit of {} boxes", BoxModel::max_boxes);
+    count += given["boxes"].size();
+    if (count > BoxModel::max_boxes) return fail("it has more than the limit of {} boxes", BoxModel::max_boxes);
     BoxModel::Part& part = model.parts.emplace_back(given.value("name", ""));
     for (const Json& value : given["boxes"]) {
       const Result<FigureBox> box = read_box(value);
