@@ -8,6 +8,8 @@ function(talus_configure target)
   target_compile_options(${target} PUBLIC -ffp-contract=off)
   target_compile_options(${target} PRIVATE -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                                            -Wno-psabi)
+  # Assertions name their files from the top of the checkout, wherever that is.
+  target_compile_options(${target} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
   # Each Highway target is one more compilation of every kernel. SSE2, SSE4, AVX2 and AVX-512 remain on x86.
   target_compile_definitions(${target} PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
