@@ -165,14 +165,10 @@ void Sandbox::update(ClientFrame& frame) {
     // What was on its way when a replay began is refused.
     if (!session_.replaying()) hud_.notify(as_sentence(error.message), frame.time);
   }
-<<<<<<< HEAD
   frame.overlay.push_back(
       hud_.draw(session_.hud_content(characters_.hud_content(hud_content())), frame.size, frame.time));
   characters_.draw_builder(frame);
-=======
-  frame.overlay.push_back(hud_.draw(session_.hud_content(hud_content()), frame.size, frame.time));
   const std::size_t lists = frame.overlay.size();
->>>>>>> 9a48029 (Settle the horizon sooner, fly over it more evenly, and show edits better from afar)
   loading_.update(frame);
   if (frame.overlay.size() == lists) explorer_.offer_screenshot(frame);
 }
