@@ -15,7 +15,13 @@ void EditQueue::follow(std::shared_ptr<const LevelDraft> draft) {
   if (!is_idle() || (draft == draft_ && !is_ahead_)) return;
   is_ahead_ = false;
   draft_ = std::move(draft);
-  if (draft_) adopt(draft_->document);
+  if (!draft_) return;
+  // An undo or a reload may have moved the selected node.
+  const auto before = std::ranges::find(outline_, selection, &gen::OutlineNode::pointer);
+  const std::string name = before != outline_.end() ? before->name : "";
+  adopt(draft_->document);
+  if (!name.empty() && std::ranges::count(outline_, name, &gen::OutlineNode::name) == 1)
+    selection = std::ranges::find(outline_, name, &gen::OutlineNode::name)->pointer;
 }
 
 void EditQueue::send() {

@@ -28,6 +28,8 @@ struct Editors::State {
   }
 
   bool take_key(Button key) {
+    // Nothing can be edited in a replay, whose camera has its own use for E.
+    if (client.host().latest().snapshot->session.replay) return false;
     const bool is_typing = mode != Mode::closed && imgui.is_typing();
     if (key == Button::f10 || (key == Button::e && !is_typing)) {
       const Mode wanted = key == Button::f10 ? Mode::level : Mode::voxels;

@@ -73,11 +73,12 @@ void Inspector::show_node(EditQueue& queue, const Snapshot& world, const gen::Ou
                                                    : "");
   show_order(queue, node, places);
   FieldRows::label("name", "What wires call it", true);
+  if (!is_naming_) name_ = node.name;
   text_box("##name", name_);
   places.note(node.pointer + "/name");
   if (ImGui::IsItemDeactivatedAfterEdit())
     change_graph(queue, [pointer = node.pointer, name = name_](NodeEdits& graph) { graph.rename(pointer, name); });
-  if (!ImGui::IsItemActive()) name_ = node.name;
+  is_naming_ = ImGui::IsItemActive();
   for (const gen::OutlinePort& port : node.ports) show_port(queue, node, port, places);
   ImGui::Separator();
   FieldRows rows(queue, world, places,

@@ -16,7 +16,8 @@ class Inspector {
 
   std::string shown_;  // The selection of the last frame.
   std::string name_;   // As it is being typed.
-  std::string file_;   // A prefab's, and the other levels that use it.
+  bool is_naming_ = false;
+  std::string file_;  // A prefab's, and the other levels that use it.
   std::vector<std::string> users_;
 };
 

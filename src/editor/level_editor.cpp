@@ -34,6 +34,8 @@ void LevelEditor::save(const std::string& file, bool overwrite) {
                  [this, file, overwrite](const Reply& reply) {
                    queue_.notice =
                        reply.error ? reply.error->message.substr(reply.error->message.find(": ") + 2) : "Saved";
+                   // The question's button stands for that field.
+                   queue_.notice = queue_.notice.substr(0, queue_.notice.find("; \"overwrite\""));
                    refused_file_ = file;
                    if (reply.error && !overwrite) question_ = Question::overwrite;
                    if (reply.error && overwrite) quits_once_saved_ = false;

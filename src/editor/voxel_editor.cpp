@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "editor/shape_geometry.hpp"
+#include "talus/core/files.hpp"
 
 namespace talus::editor {
 namespace {
@@ -106,9 +107,14 @@ void VoxelEditor::show_selection(Places& places) {
   places.note("File");
   tooltip("A model (.vox, .schem or .glb), or a prefab (.json) with a .vox beside it");
   ImGui::SameLine();
-  if (button(places, "Export"))
-    ask(Message::command("export").add("box", selection_).add("file", file_),
-        [this, file = file_](const Reply&) { notice_ = "Wrote " + file; });
+  if (!button(places, "Export")) return;
+  if (SourceFiles().has(file_) && std::exchange(file_to_replace_, file_) != file_) {
+    notice_ = file_ + " exists. Export again to replace it";
+    return;
+  }
+  file_to_replace_.clear();
+  ask(Message::command("export").add("box", selection_).add("file", file_),
+      [this, file = file_](const Reply&) { notice_ = "Wrote " + file; });
 }
 
 void VoxelEditor::show_panel(const Snapshot& world, Places& places) {

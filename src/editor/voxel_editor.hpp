@@ -46,6 +46,7 @@ class VoxelEditor {
   std::optional<DVec3> copied_;  // The clipboard's size, in metres.
   int turns_ = 0;
   std::string file_ = "selection.vox";
+  std::string file_to_replace_;  // The user has been warned of it.
   std::string notice_;
 };
 

@@ -85,16 +85,19 @@ Result<Message> Workshop::save(const std::string& file, bool overwrite) {
     const std::vector<std::string> written = document.changed();
     const Result<> saved = document.save(overwrite);
     publish();
-    return saved.transform([&] { return Message().add("files", written); });
+    TALUS_TRY(saved);
+    Message reply = Message().add("files", written);
+    return draft_.problem.empty() ? reply : reply.add("problem", draft_.problem);
   }
   if (!overwrite && SourceFiles().has(file)) return fail("{} exists already", file);
-  TALUS_TRY(document.save_as(file));
+  const auto written = document.save_as(file, overwrite);
+  TALUS_TRY(written);
   // They name the files of before.
   undo_.clear();
   redo_.clear();
   models_.clear();
   gesture_ = 0;
-  return Message().add("files", std::vector{file}).append(rebuild());
+  return Message().add("files", *written).append(rebuild());
 }
 
 Message Workshop::reload(bool watching) {

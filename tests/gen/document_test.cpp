@@ -34,6 +34,12 @@ TEST(LevelDocument, WritesEachPartBackWhereItCameFromAndChangesNothingElse) {
   const std::string copy = elsewhere.write("copy.json", "");
   ASSERT_TRUE(document.save_as(copy));
   EXPECT_EQ(LevelDocument::open(copy)->find("/prefabs/0/ops/0/half")->text, "[1, 2.5, 3]");
+
+  ASSERT_TRUE(document.set("/prefabs/0/ops/0/half/1", "7"));
+  const std::string twin = elsewhere.file("twin.json");
+  EXPECT_TRUE(document.save_as(twin).error().message.contains("would get too"));
+  EXPECT_EQ(LevelDocument::open(copy)->find("/prefabs/0/ops/0/half")->text, "[1, 2.5, 3]");
+  EXPECT_EQ(document.save_as(twin, true)->size(), 2U);
 }
 
 TEST(LevelDocument, AChangeThatFailsChangesNothing) {

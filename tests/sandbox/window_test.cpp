@@ -282,8 +282,8 @@ TEST_F(Sandbox, F3ShowsSettingsThatTheMouseChanges) {
   const Json before = field("settings");
   send({"key", "F3", "key", "Escape"});
   AWAIT(flag("overlay") && !flag("captured"));
-  // Down the column of sliders until one is hit.
-  for (int y = 300; y < 460 && field("settings") == before; y += 9) {
+  // Up the column of sliders until one is hit.
+  for (int y = 425; y > 300 && field("settings") == before; y -= 9) {
     for (const auto& step : {std::vector<std::string>{"mousemove", "300", std::to_string(y)}, {"click", "1"}}) {
       send(step);
       for (int line = 0; line < 3; ++line) AWAIT(true);

@@ -53,7 +53,9 @@ class LevelDocument {
   /// Writes those, each atomically. Unless `overwrite`, it writes none if something else has changed one of them.
   Result<> save(bool overwrite = false);
   /// Writes the level elsewhere, with copies of the files that it names by relative paths, and goes on from there.
-  Result<> save_as(const std::string& file);
+  /// Unless `overwrite`, it writes none if one would replace a different file or lie outside the new folder. Returns
+  /// them.
+  Result<std::vector<std::string>> save_as(const std::string& file, bool overwrite = false);
 
  private:
   struct Part {

@@ -222,7 +222,7 @@ Result<> LevelDocument::save(bool overwrite) {
   if (built_in_) return fail("{} is built in: save it under another name", in_quotes(path_));
   for (const std::string& file : changed()) {
     if (!overwrite && read_file(file, max_level_bytes) != parts_.at(file).saved)
-      return fail("{} has changed on the disk, or is gone", file);
+      return fail("{} has changed on the disk, or is gone; \"overwrite\" writes it anyway", file);
   }
   for (const std::string& file : changed()) {
     Part& part = parts_.at(file);
@@ -232,7 +232,7 @@ Result<> LevelDocument::save(bool overwrite) {
   return {};
 }
 
-Result<> LevelDocument::save_as(const std::string& file) {
+Result<std::vector<std::string>> LevelDocument::save_as(const std::string& file, bool overwrite) {
   std::map<std::string, std::string> copies;  // Old paths by new.
   const auto copy_named = [&](const std::string& from, const std::string& to, const char* key) {
     std::vector<std::string> names;
@@ -252,19 +252,25 @@ Result<> LevelDocument::save_as(const std::string& file) {
     TALUS_TRY(text);
     if (part != parts_.end()) moved[to] = {*text, *text, part->second.root};
     const auto there = read_file(to, std::size_t{1} << 30);
-    if (there && *there != *text && to != file && to != from)
-      return fail("{} would be replaced by a different file", to);
-    if (!there || *there != *text) writes[to] = *text;
+    if (there && *there == *text) continue;
+    writes[to] = *text;
+    if (overwrite || to == file) continue;
+    if (there && to == from) return fail("{} has changes, which {} would get too; \"overwrite\" writes it", to, path_);
+    if (there) return fail("{} would be replaced by a different file; \"overwrite\" does that", to);
+    if (std::filesystem::path(to).lexically_relative(beside(file, ".")).string().starts_with(".."))
+      return fail("{} would be made outside the folder of {}; \"overwrite\" does that", to, file);
   }
+  std::vector<std::string> written;
   for (const auto& [to, text] : writes) {
     std::error_code ignored;  // The write reports it.
     std::filesystem::create_directories(std::filesystem::path(to).parent_path(), ignored);
     TALUS_TRY(write_file(to, text));
+    written.push_back(to);
   }
   path_ = file;
   built_in_ = false;
   parts_ = std::move(moved);
-  return {};
+  return written;
 }
 
 }  // namespace talus::gen

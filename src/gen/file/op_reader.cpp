@@ -85,6 +85,11 @@ Op read_solid(const Value& given) {
         .yaw = Yaw::from_degrees(given["yaw_deg"].number())};
   if (op.mode != OpMode::cut) op.material = given["material"].material();
   if (op.mode == OpMode::add) op.blend = given["blend"].number();
+  // In voxel2's format, all that is not a cylinder is a box.
+  if (op.shape == OpShape::sphere && given["half"].given() && !given["radius"].given()) {
+    given["shape"].warn(R"(a sphere with "half" and no "radius" is taken for a box)");
+    op.shape = OpShape::box;
+  }
   if (op.shape == OpShape::box || op.shape == OpShape::gable) {
     op.half = given["half"].triple();
     if (given["min"].given() || given["max"].given()) read_corners(given, op);
