@@ -25,7 +25,7 @@ if(TALUS_TESTS)
   include(cmake/testing.cmake)
 endif()
 
-set(modules core world gen mesh physics elements formats figure sim store host audio)
+set(modules core world gen mesh physics elements nav formats figure sim store host audio)
 if(TALUS_CLIENT)
   list(APPEND modules gpu platform canvas render client)
   if(TALUS_EDITOR)

@@ -1,0 +1,1 @@
+talus_module(nav PUBLIC Talus::world TEST Talus::host)
