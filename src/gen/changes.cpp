@@ -35,7 +35,7 @@ std::vector<Trace> placed_ops(const LevelData& level) {
   for (const Instance& placement : level.placements) {
     for (const Op& op : placement.model->ops) {
       const Op placed = op.transformed(placement.transform);
-      traces.push_back({digest_of(placed), influence(placed)});
+      traces.push_back({digest_of(placed), influence(placed).grown(placed.grain)});
     }
   }
   return traces;
@@ -69,7 +69,7 @@ std::vector<Trace> planted_props(const Population& population, const IVec3& tile
     hasher(prop.transform.position);
     Trace& trace = traces.emplace_back(hasher.digest());
     for (const Population::Look& look : population.looks)
-      trace.box = trace.box.merged(population.model_of(look, prop).bounds(prop.transform));
+      trace.box = trace.box.merged(population.model_of(look, prop).bounds(prop.transform).grown(max_grain));
   }
   return traces;
 }
@@ -82,6 +82,11 @@ std::uint64_t ground_digest(const LevelData& level, const Json& top) {
     if (const Json* json = top.find(key)) hash_json(hasher, *json);
   }
   hasher(level.entries);
+  for (const Prefab* prefab : level.emitted_prefabs) {
+    for (const Model& model : prefab->variants) {
+      for (const Op& op : model.ops) hasher(digest_of(op));
+    }
+  }
   for (const Population& population : level.populations) {
     for (const Population::Look& look : population.looks) {
       for (const Model* model : look.models) {
@@ -111,7 +116,7 @@ std::optional<std::vector<DBox>> changes_between(const LevelData& earlier, const
     for (const IVec3& tile : tiles)
       add_differences(planted_props(earlier.populations[i], tile), planted_props(later.populations[i], tile), boxes);
   }
-  for (DBox& box : boxes) box = box.grown(spill(voxel_size));
+  for (DBox& box : boxes) box = box.grown(spill(voxel_size) - max_grain);
   return boxes.size() > max_changed_boxes ? std::nullopt : std::optional(boxes);
 }
 

@@ -25,9 +25,11 @@ void for_each_crossing(const Ribbon& ribbon, const IVec2& chunk_xz, double size,
 
 }  // namespace
 
-bool is_all_solid(const LevelData& level) {
-  const auto is_hollow = [](Voxel voxel) { return !is_solid(voxel); };
-  return std::ranges::none_of(std::span(level.entries).subspan(1, level_material_ids), is_hollow);
+bool is_all_solid(const LevelData& level, const std::bitset<material_ids>& ignored) {
+  for (int id = 0; id < level_material_ids; ++id) {
+    if (!ignored[id] && !is_solid(level.entries[1 + id])) return false;
+  }
+  return true;
 }
 
 ColumnPlan::Ribbons ColumnPlan::lay_ribbons(const LevelData& level, const IVec2& chunk_xz, double size) {
@@ -72,7 +74,7 @@ ColumnPlan::ColumnPlan(const LevelData& level, const Solids& solids, const IVec2
   if (level.emitters.is_3d()) return;
   bounds_ = tape_.bounds(distance_output, tape_.flat(ground_output).range);
   bounds_.air_from = std::max(bounds_.air_from, waters_.top());
-  if (!is_all_solid(level)) bounds_.solid_below = -HeightBounds::endless;
+  if (!is_all_solid(level, level.prefab_materials)) bounds_.solid_below = -HeightBounds::endless;
 
   IBox column = voxels_of({chunk_xz.x, 0, chunk_xz.y});
   column.min.y = -HeightBounds::endless;
@@ -80,7 +82,8 @@ ColumnPlan::ColumnPlan(const LevelData& level, const Solids& solids, const IVec2
   drawing_ = drawing_in(column);
   for (const VoxelOp& op : drawing_.ops) {
     if (op.mode() == OpMode::add) bounds_.air_from = std::max(bounds_.air_from, op.bounds().max.y);
-    if (op.mode() == OpMode::cut) bounds_.solid_below = std::min(bounds_.solid_below, op.bounds().min.y);
+    if (op.mode() == OpMode::cut || !is_solid(level.entries[1 + op.material()]))
+      bounds_.solid_below = std::min(bounds_.solid_below, op.bounds().min.y);
   }
   for (const std::vector<Op>* ops : {&drawing_.stamps, &drawing_.blended}) {
     for (const Op& op : *ops)

@@ -47,7 +47,7 @@ class ColumnPlan {
   HeightBounds bounds_;
 };
 
-/// Whether no material of a level is a fluid or air.
-bool is_all_solid(const LevelData& level);
+/// Whether no material of a level is a fluid or air, but for some ids.
+bool is_all_solid(const LevelData& level, const std::bitset<material_ids>& ignored = {});
 
 }  // namespace talus::gen

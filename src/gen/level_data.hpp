@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <deque>
 
 #include "gen/indices.hpp"
@@ -64,6 +65,8 @@ struct LevelData {
   std::unique_ptr<const DensityShader> shader;
 
   std::deque<Prefab> prefabs;  ///< With every other model.
+  std::vector<const Prefab*> emitted_prefabs;
+  std::bitset<material_ids> prefab_materials;  ///< The ids that prefabs name, and no node.
   std::deque<Stamp> stamps;
   std::vector<Instance> placements;  ///< In the order in which they apply.
   std::vector<AuthoredShape> boxes;  ///< Of the `box` nodes.

@@ -20,7 +20,7 @@ class OpenLevel final : public Level {
     everywhere_ = solids_.loosen(bounds_everywhere(data_->distance, 0, voxel_size));
     for (const Water& water : data_->waters)
       everywhere_.air_from = std::max(everywhere_.air_from, fluid_top(water.level, voxel_size));
-    if (!is_all_solid(*data_)) everywhere_.solid_below = -HeightBounds::endless;
+    if (!is_all_solid(*data_, data_->prefab_materials)) everywhere_.solid_below = -HeightBounds::endless;
     for (const Population& population : data_->populations) {
       const std::vector<const Model*>& models = population.looks.front().models;
       classes_.push_back({population.spec.name, population.spec.grid.cell, population.radius, population.bulk,

@@ -15,6 +15,7 @@ class VoxelOp {
   /// It changes no voxel outside these.
   const IBox& bounds() const { return bounds_; }
 
+  int material() const { return op_.material; }
   OpMode mode() const { return op_.mode; }
 
   void draw(const IVec3& chunk, Indices& indices) const;

@@ -8,7 +8,9 @@ namespace {
 constexpr int max_revisions_kept = 256;  // A view that is further behind starts afresh.
 
 bool touches(const IVec3& chunk, double chunk_metres, const std::optional<std::vector<DBox>>& changed) {
-  const DBox box{DVec3(chunk) * chunk_metres, DVec3(chunk + 1) * chunk_metres};
+  // Thin ops are widened by the voxels of their level of detail.
+  const DBox box =
+      DBox{DVec3(chunk) * chunk_metres, DVec3(chunk + 1) * chunk_metres}.grown(2 * chunk_metres / chunk_edge);
   return !changed || std::ranges::any_of(*changed, [&](const DBox& other) { return box.overlaps(other); });
 }
 

@@ -102,7 +102,11 @@ void build_level(const Value& top, std::uint64_t seed, Palette& palette, const L
   Draft draft(level, seed, palette, prefabs);
   level.has_sea = top["sea"].given();
   if (level.has_sea) draft.add_water(top["sea"], 1);
+  std::bitset<material_ids>& named = top.source().reading().materials;
+  const std::bitset<material_ids> named_by_prefabs = std::exchange(named, {});
   draft.run(nodes.nodes());
+  level.prefab_materials = named_by_prefabs & ~named;
+  named |= named_by_prefabs;
   if (!top.ok()) return;
   draft.finish();
   prefabs.finish_placements(top["placements"]);

@@ -12,7 +12,8 @@ constexpr double slab_spacing = 3.2;
 constexpr double slab_sink = 0.15;
 constexpr double longest_piece = 32;  // Of a ribbon or a tube.
 constexpr double tube_wall = 0.6;
-constexpr int shapes_per_variant = 4;  // Of a structure that a population repeats.
+constexpr double max_prefab_reach = 128;  // Metres.
+constexpr int shapes_per_variant = 4;     // Of a structure that a population repeats.
 
 // What all types of `emit` have in common.
 class EmitBuilder {
@@ -106,11 +107,31 @@ class EmitBuilder {
                 const std::size_t variant = structure->draw_variant(random);
                 out.ops.append_range(structure->build(variant, site.at, random, in_space ? nullptr : &ground));
               });
-    if (!recipe_["marker"].given()) return;
-    // A layer of its own, so that finding markers builds nothing.
-    add_sites({.has_markers = true}, 0,
-              [kind = recipe_["marker"].text(), importance = node_["importance"].integer()](
-                  const Site& site, Emission& out) { out.markers.push_back({kind, site.at, importance}); });
+    mark_sites();
+  }
+
+  void site_prefab() {
+    const Prefab* prefab = draft_.prefabs.require(recipe_["prefab"]);
+    if (prefab == nullptr) return;
+    Emitter emitter{.has_ops = true};
+    double reach = 0;
+    for (const Model& model : prefab->variants) {
+      // A metre more, for the rounding.
+      reach = std::max(reach, model.reach + 1);
+      emitter.rise = std::max(emitter.rise, model.top + 1);
+      emitter.depth = std::max(emitter.depth, 1 - model.bottom);
+    }
+    if (reach > max_prefab_reach)
+      return recipe_["prefab"].refuse(
+          format_text("it reaches {:.0f} m from its origin, more than the limit of {}", reach, max_prefab_reach));
+    draft_.data.emitted_prefabs.push_back(prefab);
+    add_sites(emitter, reach, [prefab, seed = draft_.layer({}).seed](const Site& site, Emission& out) {
+      Random random(site.seed ^ seed);
+      const Transform transform{glm::floor(site.at + 0.5), Yaw::from_degrees(90 * random.below(4))};
+      for (const Op& op : prefab->variants[random.below(static_cast<int>(prefab->variants.size()))].ops)
+        out.ops.push_back(op.transformed(transform));
+    });
+    mark_sites();
   }
 
   void population_structure() {
@@ -132,6 +153,14 @@ class EmitBuilder {
 
  private:
   using Look = Population::Look;
+
+  // A layer of its own, so that finding markers builds nothing.
+  void mark_sites() {
+    if (!recipe_["marker"].given()) return;
+    add_sites({.has_markers = true}, 0,
+              [kind = recipe_["marker"].text(), importance = node_["importance"].integer()](
+                  const Site& site, Emission& out) { out.markers.push_back({kind, site.at, importance}); });
+  }
 
   std::uint8_t material() const { return recipe_["material"].material(); }
   double max_chunk_edge() const {
@@ -223,13 +252,14 @@ struct EmitType {
   void (*build)(EmitBuilder&);
 };
 
-constexpr std::array<EmitType, 8> emit_types{{
+constexpr std::array<EmitType, 9> emit_types{{
     {"path_slabs", "paths", [](EmitBuilder& builder) { builder.path_slabs(); }},
     {"path_ribbon", "paths", [](EmitBuilder& builder) { builder.ribbon(false); }},
     {"ribbon", "courses", [](EmitBuilder& builder) { builder.ribbon(true); }},
     {"worm_cuts", "burrows", [](EmitBuilder& builder) { builder.worm_cuts(); }},
     {"site_structure", "sites", [](EmitBuilder& builder) { builder.site_structure(false); }},
     {"site_structure3", "sites3", [](EmitBuilder& builder) { builder.site_structure(true); }},
+    {"site_prefab", "sites", [](EmitBuilder& builder) { builder.site_prefab(); }},
     {"population_structure", "population", [](EmitBuilder& builder) { builder.population_structure(); }},
     {"tubes", "paths3", [](EmitBuilder& builder) { builder.tubes(); }},
 }};
@@ -269,6 +299,9 @@ NodeKind emit_kind() {
               object("worm_cuts", {}, "Hollows `burrows`"),
               object("site_structure", {marker}, "Builds the structure at `sites`"),
               object("site_structure3", {marker}, "Builds the structure at `sites3`"),
+              object("site_prefab", {text("prefab", "Its name").means(Field::Meaning::prefab), marker},
+                     "Puts a prefab at `sites`, to the nearest metre and with a random quarter turn")
+                  .own(),
               object("population_structure", {},
                      "Makes each prop of a `population` from the structure's variant with the same number"),
               object("tubes",
