@@ -190,7 +190,6 @@ void add_tool_commands(Host& host) {
     return host.simulation().blast({ball->centre, ball->radius}).transform(describe);
   };
   CommandRegistry& commands = host.commands();
-  host.define_setting({.name = "volume", .initial = 1.0, .max = 1});
   add_hand_commands(host);
   add_drop_command(host);
   commands.add(

@@ -3,7 +3,7 @@ find_library(PNG_LIBRARY NAMES png png16 REQUIRED)
 find_path(PNG_INCLUDE_DIR png.h REQUIRED)
 
 set(layers "")
-foreach(module host render mesh platform canvas)
+foreach(module host audio render mesh platform canvas)
   if(TARGET Talus::${module})
     list(APPEND layers Talus::${module})
   endif()

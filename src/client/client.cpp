@@ -66,11 +66,11 @@ void Client::dispatch_events(std::span<Layer* const> layers) {
 }
 
 ClientFrame Client::begin_frame() {
-  HostThread::Latest latest = host_.latest();
+  const HostThread::Latest latest = host_.latest();
   const Clock::time_point now = Clock::now();
   const Viewpoint camera = latest.snapshot->camera;
-  return {.snapshot = std::move(latest.snapshot),
-          .fraction = std::clamp(seconds(now - latest.ticked) / tick_seconds, 0.0, 1.0),
+  return {.snapshot = latest.snapshot,
+          .fraction = latest.fraction_at(now),
           .time = seconds(now - opened_),
           .elapsed = seconds(now - std::exchange(last_frame_, now)),
           .size = size_,

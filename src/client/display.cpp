@@ -5,6 +5,7 @@
 #include "client/view/stages.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/gpu/surface.hpp"
+#include "talus/render/figures.hpp"
 
 namespace talus {
 namespace {
@@ -82,6 +83,7 @@ Result<> Display::State::draw(const std::shared_ptr<const Snapshot>& snapshot, c
   stages.look_beyond(plan);
   if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
   plan.frame.figures = cast.describe(*snapshot, fraction, camera, more_figures.get());
+  plan.frame.figures->add_to(plan.frame.ambience);
   plan.frame.overlay = overlay;
   TALUS_TRY(stages.draw(plan.frame, **target));
   ++frames;

@@ -57,7 +57,7 @@ Result<Picture> Photographer::take(const PictureOptions& options) {
     TALUS_TRY(device);
     studio_ = std::make_unique<Studio>(std::move(*device), host_.jobs());
   }
-  const std::shared_ptr<const Snapshot> snapshot = host_.snapshot();
+  const std::shared_ptr<const Snapshot> snapshot = options.snapshot ? options.snapshot : host_.snapshot();
   Result<Picture> picture = studio_->take(snapshot, options, trail_->moments(snapshot->generated, snapshot->tick));
   // A device that has failed stays failed, so the next picture opens another.
   if (!picture) studio_.reset();
@@ -67,6 +67,7 @@ Result<Picture> Photographer::take(const PictureOptions& options) {
 
 void add_picture_commands(Host& host) {
   for (Setting& setting : view_settings()) host.define_setting(std::move(setting));
+  host.define_setting({.name = "volume", .initial = 1.0, .max = 1});
   const auto run = [photographer = std::make_shared<Photographer>(host)](Fields& fields) {
     return shoot(*photographer, fields);
   };

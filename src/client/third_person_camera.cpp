@@ -52,13 +52,13 @@ class Sightlines {
 
 }  // namespace
 
-Voxel SnapshotTerrain::at(const IVec3& cell) {
-  if (chunk_ == nullptr || chunk_of(cell) != position_) {
-    position_ = chunk_of(cell);
+const ChunkRef& SnapshotTerrain::chunk(const IVec3& position) {
+  if (chunk_ == nullptr || position != position_) {
+    position_ = position;
     const EditedChunkRef* edited = world_.edited->find(position_);
     chunk_ = edited != nullptr ? (*edited)->chunk() : world_.generated->chunk(position_);
   }
-  return chunk_->at(within_chunk(cell));
+  return chunk_;
 }
 
 const BodySnapshot* find_body(const Snapshot& world, VolumeId id) {

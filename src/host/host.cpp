@@ -215,6 +215,7 @@ std::shared_ptr<const Snapshot> Host::snapshot() {
   const auto describe = [&](OpenWorld& world, int number) {
     std::shared_ptr<Snapshot> snapshot = snapshot_of(world);
     snapshot->settings = state_->settings;
+    if (game_view_) snapshot->game = game_view_(world.simulation);
     snapshot->tick_ms = state_->tick_ms;
     snapshot->session = session();
     snapshot->world_number = number;

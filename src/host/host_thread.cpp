@@ -28,15 +28,22 @@ struct HostThread::State {
   explicit State(Host& run) : host(run), latest{run.snapshot(), Clock::now()} {}
 
   void run() {
+    double fraction = 1;  // Of the latest tick, that will have been shown when the next is due.
     for (Clock::time_point due = Clock::now(); !stopping; due = std::max(due + tick_length, Clock::now() - max_lag)) {
       std::this_thread::sleep_until(due);
       run_commands();
-      Events happened = host.step().events;
-      Latest next{host.snapshot(), due};
+      const double now_pace = due < held_until.load() ? 0 : pace.load();
+      std::optional<Events> happened;
+      if (now_pace > 0 && fraction > 1 - 1e-9) {
+        happened = host.step().events;
+        fraction = now_pace < 1 ? std::clamp(fraction - 1, 0.0, 1 - now_pace) : 0;
+      }
+      Latest next{host.snapshot(), due, fraction, now_pace};
+      fraction += now_pace;
       const std::scoped_lock lock(mutex);
       std::swap(latest, next);
       std::ranges::move(std::exchange(answering, {}), std::back_inserter(answered));
-      if (events.size() < ticks_per_second) events.push_back(std::move(happened));
+      if (happened && events.size() < ticks_per_second) events.push_back(std::move(*happened));
     }
   }
 
@@ -68,6 +75,8 @@ struct HostThread::State {
   std::vector<Request> answered;
   std::vector<Error> errors;
   std::vector<Events> events;
+  std::atomic<double> pace = 1;
+  std::atomic<Clock::time_point> held_until{};
   std::atomic<bool> stopping = false;
   std::thread thread;
 };
@@ -96,6 +105,20 @@ void HostThread::post(const Message& command, std::function<void(const Reply&)> 
 void HostThread::post_line(std::string line, std::function<void(const Reply&)> on_reply) {
   const std::scoped_lock lock(state_->mutex);
   state_->commands.push_back({std::move(line), std::move(on_reply), true});
+}
+
+void HostThread::set_pace(double pace) {
+  TALUS_ASSERT(pace >= 0 && pace <= 1);
+  state_->pace = pace;
+}
+
+void HostThread::hold(double seconds) {
+  state_->held_until =
+      Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+double HostThread::Latest::fraction_at(Clock::time_point time) const {
+  return std::clamp(fraction + pace * std::chrono::duration<double>(time - due).count() / tick_seconds, 0.0, 1.0);
 }
 
 HostThread::Latest HostThread::latest() const {

@@ -10,6 +10,11 @@ constexpr float card_lean = 0.75F;  // Of the way to square with the camera.
 constexpr double caster_shear = 0.8;
 constexpr std::size_t most_batches = std::size_t{1} << 20;
 
+std::uint32_t packed_color(const Vec3& color, std::uint32_t alpha) {
+  const glm::uvec3 bytes = glm::clamp(color, 0.0F, 1.0F) * 255.0F;
+  return bytes.r | bytes.g << 8 | bytes.b << 16 | alpha << 24;
+}
+
 }  // namespace
 
 Mat3 card_axes(const Vec3& look) {
@@ -29,6 +34,8 @@ void FigurePass::compile() {
   box_shadows_ = pipeline("box_vertex", "");
   triangles_ = pipeline("triangle_vertex", "triangle_fragment");
   triangle_shadows_ = pipeline("caster_vertex", "");
+  outlines_ = {
+      device_, shader, {.vertex = "triangle_vertex", .fragment = "outline_fragment", .color = gpu::Format::rg32_uint}};
 }
 
 MeshStore::GridId FigurePass::add_quads(std::uint64_t key, const Pose& pose, const Placed& placed, bool seen) {
@@ -74,8 +81,12 @@ void FigurePass::add_card(const Figures::Card& card, const Vec3& light) {
   if (!lens_.may_see(DBox().grown(2 * card.height).moved(card.feet - eye_))) return;
   const float width =
       side * card.height * static_cast<float>(card.picture->size.x) / static_cast<float>(card.picture->size.y);
+  const Mat3 bent = axes * glm::mat3_cast(glm::angleAxis(-card.tilt, Vec3(0, 0, 1)));
+  corner.color = packed_color(card.outline, static_cast<std::uint32_t>(glm::clamp(card.flash, 0.0F, 1.0F) * 127));
+  has_outlines_ = has_outlines_ || card.outline != Vec3(0);
   for (const Vec2& uv : {Vec2(0, 0), Vec2(0, 1), Vec2(1, 0), Vec2(1, 0), Vec2(0, 1), Vec2(1, 1)}) {
-    corner.position = Vec3(card.feet - eye_) + axes * Vec3((uv.x - 0.5F) * width, (1 - uv.y) * card.height, 0);
+    corner.position =
+        Vec3(card.feet - eye_) + bent * Vec3(Vec2((uv.x - 0.5F) * width, (1 - uv.y) * card.height) * card.stretch, 0);
     corner.uv = uv;
     corners_.push_back(corner);
   }
@@ -85,9 +96,8 @@ void FigurePass::add_skin(const Figures::Skin& skin) {
   layout::FigureCorner corner = textured(skin.decal.get());
   DBox bounds;
   for (const Figures::Skin::Vertex& vertex : std::span(skin.vertices).first(skin.vertices.size() / 3 * 3)) {
-    const glm::uvec3 color = glm::clamp(vertex.color, 0.0F, 1.0F) * 255.0F;
     corner.position = Vec3(skin.origin - eye_) + vertex.position;
-    corner.color = color.r | color.g << 8 | color.b << 16 | 255U << 24;
+    corner.color = packed_color(vertex.color, 255);
     corner.normal = vertex.normal;
     corner.uv = vertex.uv;
     corners_.push_back(corner);
@@ -103,6 +113,7 @@ std::vector<DBox> FigurePass::update(const Figures* figures, const DVec3& eye, c
   batches_.clear();
   corners_.clear();
   seen_batches_ = skin_corners_ = 0;
+  has_outlines_ = false;
   changed_ = std::exchange(skin_bounds_, {});
   if (figures != nullptr && figures->parts.size() + figures->cards.size() + figures->skins.size() > 0) {
     if (!boxes_) compile();
@@ -141,6 +152,12 @@ void FigurePass::draw_camera(gpu::Commands& commands, const layout::CullView& vi
                              const gpu::Texture& depth) {
   if (seen_batches_ + corners_.size() == 0) return;
   const gpu::Buffer& uniforms = lend(view);
+  // First, while the depths are those of the voxels alone.
+  if (has_outlines_) {
+    gpu::RasterPass pass = commands.raster("figures", {.color = &surfaces});
+    pass.use(outlines_, {uniforms, store_.words(), corner_table_, depth});
+    pass.draw(corners_.size());
+  }
   gpu::RasterPass pass = commands.raster("figures", {.color = &surfaces, .depth = &depth});
   pass.use(boxes_, {uniforms, store_.words(), batch_table_});
   pass.draw(6 * layout::figure_batch_quads, seen_batches_);

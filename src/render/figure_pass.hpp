@@ -62,6 +62,8 @@ class FigurePass {
   std::vector<layout::FigureCorner> corners_;  // First those of skins, which cast.
   std::size_t skin_corners_ = 0;
 
+  bool has_outlines_ = false;
+  gpu::RasterPipeline outlines_;
   gpu::RasterPipeline boxes_;
   gpu::RasterPipeline box_shadows_;
   gpu::RasterPipeline triangles_;

@@ -12,12 +12,16 @@ namespace talus {
 class Host;
 class Studio;
 class Trail;
+struct Figures;
+struct Snapshot;
 
 inline constexpr int max_picture_side = 8192;
 
 struct PictureOptions {
   IVec2 size{1280, 720};
-  bool coverage = false;  ///< Exactly the pixels without geometry are (255, 0, 255).
+  bool coverage = false;                     ///< Exactly the pixels without geometry are (255, 0, 255).
+  std::shared_ptr<const Snapshot> snapshot;  ///< Unless null, a changed copy of the host's latest, to draw instead.
+  std::shared_ptr<const Figures> figures;    ///< Beside those of the snapshot.
 };
 
 struct Picture {
@@ -55,8 +59,8 @@ Result<std::string> encode_png(const Image& image, PngEffort effort = PngEffort:
 /// Replaces `path` atomically with that.
 Result<> write_png(const std::string& path, const Image& image);
 
-/// Adds the `shot` command, `sample` on the GPU, and the settings of every picture and window: `view_distance`,
-/// `detail_distance`, `render_scale`, `shadows`, `particles` and `field_of_view`.
+/// Adds the `shot` command, `sample` on the GPU, and the settings of every picture and window, such as `view_distance`,
+/// `field_of_view` and `volume`.
 void add_picture_commands(Host& host);
 
 }  // namespace talus

@@ -29,7 +29,10 @@ class SnapshotTerrain {
  public:
   /// `world` must outlive it.
   explicit SnapshotTerrain(const Snapshot& world) : world_(world) {}
-  Voxel at(const IVec3& cell);
+  Voxel at(const IVec3& cell) { return chunk(chunk_of(cell))->at(within_chunk(cell)); }
+  /// The reference lasts until the next call.
+  const ChunkRef& chunk(const IVec3& position);
+  double voxel_size() const { return world_.voxel_size; }
 
  private:
   const Snapshot& world_;

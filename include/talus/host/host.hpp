@@ -59,6 +59,9 @@ class Host {
   /// Gives this world, and every later one, a system of a game's own. It joins ticks, hashes, saves and replays.
   void add_system(SystemMaker make);
 
+  /// Gives each snapshot its `game`: a copy of what a game needs to draw its own systems. It starts empty.
+  std::function<std::any(Simulation&)>& game_view() { return game_view_; }
+
   /// Runs one command, given as a JSON object.
   Reply execute(std::string_view line);
   Reply execute(const Message& command) { return execute(command.json()); }
@@ -110,6 +113,7 @@ class Host {
   std::unique_ptr<State> state_;
   std::function<void(std::string_view, double)> progress_;
   GpuSampler gpu_sampler_;
+  std::function<std::any(Simulation&)> game_view_;
   std::atomic<bool> pool_full_ = false;
 };
 

@@ -13,8 +13,13 @@ namespace talus {
 class HostThread {
  public:
   struct Latest {
-    std::shared_ptr<const Snapshot> snapshot;      ///< Never null.
-    std::chrono::steady_clock::time_point ticked;  ///< When its tick was due: interpolate from here.
+    std::shared_ptr<const Snapshot> snapshot;  ///< Never null.
+    std::chrono::steady_clock::time_point due;
+    double fraction = 0;  ///< Of its tick, to show when it was due.
+    double pace = 1;
+
+    /// The same for a later time.
+    double fraction_at(std::chrono::steady_clock::time_point time) const;
   };
 
   explicit HostThread(Host& host);
@@ -30,6 +35,10 @@ class HostThread {
   void deliver_replies();
   /// As `post`, from any thread. `on_reply` runs on the host's, straight after the command.
   void post_line(std::string line, std::function<void(const Reply&)> on_reply);
+  /// The share of real time at which it ticks, up to 1. With 0 it only runs commands.
+  void set_pace(double pace);
+  /// Makes no tick for a moment, which gives weight to a blow.
+  void hold(double seconds);
   Latest latest() const;
   /// The errors of posted commands since the last call.
   std::vector<Error> take_errors();

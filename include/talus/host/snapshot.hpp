@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -46,6 +47,7 @@ struct Snapshot {
   std::vector<BodySnapshot> bodies;            ///< By ascending id.
   std::optional<PlayerState> player;
   std::shared_ptr<const Cast> cast;  ///< See cast.hpp.
+  std::any game;                     ///< What `Host::game_view` gave.
   Activity activity;
   Viewpoint camera;
   std::shared_ptr<const Settings> settings;

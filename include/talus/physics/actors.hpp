@@ -10,6 +10,9 @@ namespace talus {
 
 using ActorId = std::uint64_t;
 
+/// The look of an actor that the game draws itself, or that nobody does.
+inline constexpr std::string_view unseen_look = "unseen";
+
 /// What kind of character an actor is. Lengths are metres.
 struct ActorTraits {
   static constexpr double largest = 16;
@@ -73,6 +76,8 @@ class Actors final : public System {
   Result<> aim(ActorId id, const Vec3& direction);
   /// In the next tick, if it is then on the ground.
   Result<> jump(ActorId id);
+  /// Gives it an upward velocity, wherever it is. Given in every tick, that climbs, swims or flies.
+  Result<> leap(ActorId id, double velocity);
 
   /// Unless it is empty, its six sides are walls for every actor. One that is outside is brought in.
   void set_room(const DBox& room);

@@ -24,6 +24,8 @@ class Player final : public System {
 
   /// Creates or moves the player, at rest. A buried one rises to free space in the next ticks.
   void place(const DVec3& feet);
+  /// Metres. It is no part of the state, so a game sets it when it makes its system.
+  void set_step_height(double height) { step_height_ = height; }
   /// The horizontal velocity (x, z) that holds until changed.
   void walk(const DVec2& velocity) { walk_ = velocity; }
   /// The vertical velocity while flying or swimming.
@@ -57,6 +59,7 @@ class Player final : public System {
   const World& world_;
   Physics& physics_;
   std::optional<PlayerState> state_;
+  double step_height_ = player_step_height;
   DVec2 walk_{0};
   DVec2 thrown_{0};  // Horizontal velocity from blasts, which the ground soon takes away.
   double rise_ = 0;

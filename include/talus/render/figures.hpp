@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "talus/figure/figure_mesh.hpp"
+#include "talus/render/ambience.hpp"
 #include "talus/render/image.hpp"
 
 namespace talus {
@@ -39,6 +40,11 @@ struct Figures {
     DVec3 feet{0};
     float height = 1;  ///< Metres.
     bool mirrored = false;
+    Vec2 stretch{1};  ///< Multiplies its width and its height.
+    float tilt = 0;   ///< Radians to the right, about its feet.
+    float flash = 0;  ///< At 1 it glows white.
+    /// Unless black, the sRGB colour in which it shows through the voxels that hide it.
+    Vec3 outline{0};
   };
 
   /// Triangles that may differ in every frame.
@@ -58,6 +64,14 @@ struct Figures {
   std::vector<Part> parts;
   std::vector<Card> cards;
   std::vector<Skin> skins;
+  std::vector<Particle> particles;  ///< These two join the world's own.
+  std::vector<Lamp> lamps;
+
+  /// Puts them first.
+  void add_to(Ambience& ambience) const {
+    ambience.particles.insert(ambience.particles.begin(), particles.begin(), particles.end());
+    ambience.lamps.insert(ambience.lamps.begin(), lamps.begin(), lamps.end());
+  }
 };
 
 /// The axes of a card for a camera that looks along `look`: its right, its up and its front.

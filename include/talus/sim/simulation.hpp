@@ -77,6 +77,8 @@ class Simulation {
 
   /// Advances 1/60 s. Returns what happened since the step before, which lasts until the next.
   const Events& step();
+  /// What that will return, as far as it has happened. It is how a system hears of those before it.
+  const Events& pending_events() const { return events_; }
 
   /// Sets terrain voxels and returns how many changed. Nothing detaches.
   Result<std::int64_t> fill(const Shape& shape, Voxel voxel);

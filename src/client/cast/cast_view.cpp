@@ -139,6 +139,7 @@ struct CastView::State {
   }
 
   void add_actor(const Actor& actor, double time, double fraction) {
+    if (actor.traits.look == unseen_look) return;
     if (glm::distance(actor.position, camera.position) > farthest_actor * actor.traits.size.y) return;
     const double stature = actor.traits.size.y / player_height;
     const double speed = glm::length(actor.walk);

@@ -1,6 +1,6 @@
 #include "talus/client/inked_sprites.hpp"
 
-#include "client/cast/inker.hpp"
+#include "talus/client/inker.hpp"
 
 namespace talus {
 namespace {

@@ -1,4 +1,4 @@
-#include "client/cast/inker.hpp"
+#include "talus/client/inker.hpp"
 
 #include <algorithm>
 

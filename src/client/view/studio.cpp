@@ -1,4 +1,5 @@
 #include "client/view/studio.hpp"
+#include "talus/render/figures.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -21,7 +22,7 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
   const Frame::Kind kind = options.coverage ? Frame::Kind::coverage : Frame::Kind::still;
   ViewPlan plan = plan_view(*snapshot, device_->software(), kind, options.size);
   plan.frame.camera = snapshot->camera;
-  plan.frame.figures = cast_.describe(*snapshot, film ? film->fraction : 1, snapshot->camera);
+  plan.frame.figures = cast_.describe(*snapshot, film ? film->fraction : 1, snapshot->camera, options.figures.get());
   auto& [renderer, view, ambience] = stages_.enter(snapshot);
 
   Picture picture;
@@ -36,6 +37,7 @@ Result<Picture> Studio::take(const std::shared_ptr<const Snapshot>& snapshot, co
     if (!film) ambience.catch_up(*snapshot, past, plan.ambience);
     plan.frame.ambience = ambience.describe(*snapshot, snapshot->camera.position, plan.ambience);
     if (plan.ambience.wildlife) add_wildlife(*snapshot, plan.frame);
+    plan.frame.figures->add_to(plan.frame.ambience);
   } else {
     plan.frame.ambience.submersion = Surroundings(*snapshot).submersion_at(snapshot->camera.position);
   }

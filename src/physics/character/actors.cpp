@@ -274,6 +274,14 @@ Result<> Actors::jump(ActorId id) {
   return change(id, [](Actor& actor) { actor.jumping = true; });
 }
 
+Result<> Actors::leap(ActorId id, double velocity) {
+  if (!(std::abs(velocity) <= max_speed)) return fail("an actor leaps at up to {} m/s", max_speed);
+  return change(id, [&](Actor& actor) {
+    actor.velocity.y = velocity;
+    actor.grounded = actor.grounded && velocity <= 0;
+  });
+}
+
 void Actors::set_room(const DBox& room) { state_->room = room.intersection(DBox().grown(world_limit)); }
 
 const DBox& Actors::room() const { return state_->room; }

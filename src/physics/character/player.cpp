@@ -127,7 +127,7 @@ void Player::move() {
   const double rise = (state.velocity.y + next_rise) / 2 * tick_seconds;
 
   const DVec3 start = state.position + feet_to_centre;
-  const Stride tried{stride, rise, on_foot, player_step_height};
+  const Stride tried{stride, rise, on_foot, step_height_};
   const auto [across, end] = take_stride(box_within(physics_, start, tried.reach()), start, tried);
 
   state.position = end.centre - feet_to_centre;

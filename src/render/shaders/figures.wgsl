@@ -2,6 +2,7 @@
 
 @group(0) @binding(0) var<uniform> view: CullView;
 @group(0) @binding(1) var<storage, read> store: array<u32>;
+@group(0) @binding(3) var voxel_depths: texture_depth_2d;
 // Each pipeline binds one of these three.
 @group(0) @binding(2) var<storage, read> batches: array<FigureBatch>;
 @group(0) @binding(2) var<storage, read> corners: array<FigureCorner>;
@@ -58,7 +59,7 @@ fn box_fragment(point: BoxPoint) -> @location(0) vec2u {
 
 struct TrianglePoint {
   @builtin(position) position: vec4f,
-  @location(0) color: vec4f,  // Transparent on a card.
+  @location(0) color: vec4f,  // Of a card: its outline, and its flash up to a half.
   @location(1) normal: vec3f,
   @location(2) uv: vec2f,
   @location(3) @interpolate(flat) words: vec3u,  // The first texel, the size and the grid.
@@ -98,14 +99,22 @@ fn sample_cutout(first_texel: u32, whole: vec2i, uv: vec2f, footprint: f32) -> v
              mix(texel_at(first, size, texel + vec2i(0, 1)), texel_at(first, size, texel + 1), t.x), t.y);
 }
 
-@fragment
-fn triangle_fragment(point: TrianglePoint) -> @location(0) vec2u {
+fn decal_at(point: TrianglePoint) -> vec4f {
   let size = vec2i(vec2u(point.words.y & 0xffffu, point.words.y >> 16u));
   let footprint = max(length(dpdx(point.uv) * vec2f(size)), length(dpdy(point.uv) * vec2f(size)));
-  var decal = vec4f(0.0);
-  if size.x > 0 {
-    decal = sample_cutout(point.words.x, size, point.uv, footprint);
+  if size.x == 0 {
+    return vec4f(0.0);
   }
+  return sample_cutout(point.words.x, size, point.uv, footprint);
+}
+
+fn card_words(point: TrianglePoint, color: vec3f, finish: u32) -> vec2u {
+  return vec2u(painted_word(color, 5u, finish), (point.words.z << 8u) | 255u);
+}
+
+@fragment
+fn triangle_fragment(point: TrianglePoint) -> @location(0) vec2u {
+  let decal = decal_at(point);
   if point.color.a > 0.5 {
     return vec2u(painted_word(decal.rgb + point.color.rgb * (1.0 - decal.a), smooth_kind, level_finish),
                  (pack_normal(point.normal) << 8u) | 255u);
@@ -113,5 +122,19 @@ fn triangle_fragment(point: TrianglePoint) -> @location(0) vec2u {
   if decal.a < 0.5 {
     discard;
   }
-  return vec2u(painted_word(decal.rgb / decal.a, 5u, card_finish), (point.words.z << 8u) | 255u);
+  let flash = 2.0 * point.color.a;
+  return card_words(point, mix(decal.rgb / decal.a, vec3f(1.0), flash), select(card_finish, glowing_finish, flash > 0.4));
+}
+
+// A card shows through only what is well before it, and not through the step at its feet.
+const least_cover = 0.5;  // Metres.
+
+@fragment
+fn outline_fragment(point: TrianglePoint) -> @location(0) vec2u {
+  let decal = decal_at(point);
+  let cover = near_plane / point.position.z - near_plane / max(textureLoad(voxel_depths, vec2i(point.position.xy), 0), 1e-9);
+  if decal.a < 0.5 || point.color.a > 0.5 || all(point.color.rgb == vec3f(0.0)) || cover < least_cover {
+    discard;
+  }
+  return card_words(point, point.color.rgb * (0.55 + 0.45 * saturate(3.0 * luminance(decal.rgb) - 0.3)), glowing_finish);
 }

@@ -57,7 +57,10 @@ const paint_albedo = 0.62;
 fn paint(material: ptr<function, Material>, words: vec2u, rotation: vec4f) {
   let finish = i32((words.x >> 19u) & 15u);
   (*material).albedo = paint_of(words) * paint_albedo;
-  if finish == i32(card_finish) {
+  if finish == i32(glowing_finish) {
+    (*material).emission = (*material).albedo / (frame.exposure * metered.gain);
+    (*material).albedo *= 0.2;
+  } else if finish == i32(card_finish) {
     // A drawing has its own shading, so it takes the sun from any side.
     (*material).normal = normalize((*material).normal + 1.3 * frame.light.xyz);
     (*material).bumped = (*material).normal;

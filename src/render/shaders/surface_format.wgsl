@@ -48,6 +48,7 @@ fn fluid_surface(entry: u32, normal: vec3f) -> vec2u {
 // The finishes below 9 tilt the normal for a bevel, in threes along a face's two axes.
 const level_finish = 4u;
 const card_finish = 9u;
+const glowing_finish = 10u;
 
 // `color` is sRGB.
 fn painted_word(color: vec3f, kind: u32, finish: u32) -> u32 {

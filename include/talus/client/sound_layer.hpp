@@ -15,10 +15,13 @@ class SoundLayer final : public Layer {
   bool handle(const InputEvent& /*event*/) override { return false; }
   void update(ClientFrame& frame) override;
 
+  /// From now on, in place of the camera.
+  void listen_from(const Viewpoint& ears) { ears_ = ears; }
   /// Null with no sound device.
   Mixer* mixer() { return speakers_ ? &mixer_ : nullptr; }
 
  private:
+  std::optional<Viewpoint> ears_;
   Mixer mixer_;
   Soundscape soundscape_{mixer_};
   std::unique_ptr<Speakers> speakers_;  // Its thread reads the mixer, so it goes first.

@@ -1,4 +1,4 @@
-#include "quit_on_signal.hpp"
+#include "talus/client/quit_on_signal.hpp"
 
 #include <csignal>
 

@@ -1,4 +1,4 @@
-#include "sound_layer.hpp"
+#include "talus/client/sound_layer.hpp"
 
 namespace talus {
 
@@ -14,7 +14,7 @@ SoundLayer::SoundLayer() {
 void SoundLayer::update(ClientFrame& frame) {
   if (!speakers_) return;
   mixer_.set_volume(static_cast<float>(frame.snapshot->settings->number("volume")));
-  soundscape_.follow(*frame.snapshot, frame.events, frame.camera);
+  soundscape_.follow(*frame.snapshot, frame.events, ears_.value_or(frame.camera));
 }
 
 }  // namespace talus

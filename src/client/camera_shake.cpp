@@ -1,0 +1,20 @@
+#include "talus/client/camera_shake.hpp"
+
+#include <cmath>
+
+#include "talus/render/renderer.hpp"
+
+namespace talus {
+
+Viewpoint CameraShake::shaken(const Viewpoint& view, double elapsed, double metres) {
+  constexpr double recovery = 1.4;  // A second.
+  const double strength = metres * trauma_ * trauma_;
+  trauma_ = std::max(trauma_ - recovery * elapsed, 0.0);
+  time_ += elapsed;
+  const auto tremor = [&](double rate) {
+    return 0.6 * std::sin(rate * time_) + 0.4 * std::sin(1.73 * rate * time_ + 1);
+  };
+  return {view.position + DMat3(camera_axes(view.look)) * DVec3(tremor(47), tremor(59), 0) * strength, view.look};
+}
+
+}  // namespace talus
