@@ -8,6 +8,13 @@ foreach(module world gen mesh host)
   endif()
 endforeach()
 
+talus_page(talus_bench NAME bench TITLE "Benchmarks")
+if(EMSCRIPTEN)
+  # The peers are compiled for this machine, and a page has no use for pictures that it cannot time.
+  target_compile_options(talus_bench PRIVATE -O2)
+  return()
+endif()
+
 if(TALUS_CLIENT)
   target_sources(talus_bench PRIVATE client/horizon.cpp client/render.cpp)
   target_link_libraries(talus_bench PRIVATE Talus::client)

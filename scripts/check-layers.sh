@@ -2,7 +2,7 @@
 # Fails on an include that goes the wrong way between modules. Usage: check-layers.sh ROOT
 #
 # A module may include the public headers of modules on lower rows, and its own private ones. Programs see only public
-# headers. Some libraries belong to one module alone.
+# headers. Some libraries belong to one module alone, and only a back end, in a folder browser/, knows of the page.
 set -euo pipefail
 cd "$1"
 
@@ -32,6 +32,7 @@ grep -rnE '^[[:space:]]*#[[:space:]]*include' include src apps | awk -v rows="${
 
     if (!(module in level)) reject(module " is on no row of scripts/check-layers.sh")
     else if (header ~ /\.\.\//) reject(header " climbs out of its folder")
+    else if (header ~ /^emscripten|detail\/page|\/browser\// && path[3] != "browser") reject("only a browser back end may include " header)
     else if (part[1] in owner) {
       if (owner[part[1]] != module || path[1] == "include") reject("only the sources of " owner[part[1]] " may include " header)
     } else if (part[1] == "talus") {

@@ -70,9 +70,8 @@ bool CharacterControls::handle(const InputEvent& event) {
   const bool pressed = button != nullptr && button->down;
   // Releases always go on, or a key would seem held for ever.
   if (builder_ && (pressed || std::holds_alternative<PointerEvent>(event))) {
-    const bool closes =
-        pressed && std::ranges::contains(std::array{Button::h, Button::enter, Button::escape}, button->button);
-    closes ? toggle_builder() : builder_->handle(event);
+    builder_->handle(event);
+    if (builder_->finished()) toggle_builder();
     return true;
   }
   if (std::holds_alternative<PointerEvent>(event) && client_.window().mouse_captured()) looked_at_ = now_;
@@ -208,6 +207,7 @@ void CharacterControls::play_mario(ClientFrame& frame) {
 void CharacterControls::update(ClientFrame& frame, bool jumped) {
   world_ = frame.snapshot;
   now_ = frame.time;
+  if (std::exchange(options_.starts_in_builder, false)) toggle_builder();
   if (jumped && mario_) mario_->leave();
   const Cast& cast = *world_->cast;
   const Mode mode = cast.boarded != 0                      ? Mode::driving

@@ -17,6 +17,7 @@ struct ClientFrame;
 struct CharacterOptions {
   double mario_scale = 125;  ///< libsm64's units in a metre.
   Mixer* mixer = nullptr;    ///< For Mario's sound, if there are speakers.
+  bool starts_in_builder = false;
 };
 
 /// The sandbox's ways to play in the third person: the platformer, Mario and the truck, and the hero builder.

@@ -1,9 +1,9 @@
 #include "ctl.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "numbers.hpp"
 #include "talus/gen/json.hpp"
 #include "talus/host/message.hpp"
 #include "talus/host/remote.hpp"
@@ -16,11 +16,10 @@ constexpr double default_query_radius = 1000;  // Metres.
 // The words after a form's name: its numbers come first.
 struct Arguments {
   explicit Arguments(std::span<const std::string> all) : given(all), words(all) {
-    for (double number = 0; !words.empty(); words = words.subspan(1)) {
-      const std::string& word = words.front();
-      const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-      if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(number)) break;
-      numbers.push_back(number);
+    for (; !words.empty(); words = words.subspan(1)) {
+      const std::optional<double> number = parse_number<double>(words.front());
+      if (!number) break;
+      numbers.push_back(*number);
     }
   }
 

@@ -15,13 +15,20 @@ class HeroBuilder {
   void handle(const InputEvent& event);
   void update(ClientFrame& frame);
   std::string look() const { return wardrobe_.describe(look_); }
+  /// The player has chosen to play.
+  bool finished() const { return finished_; }
+
+  struct Layout;
 
  private:
   /// Slots that can be chosen: all but the form.
   int rows() const { return static_cast<int>(wardrobe_.index_of("form")); }
   int choices(int row) const { return static_cast<int>(wardrobe_.slots()[row].items.size()); }
   void press(Button button);
+  void click(Vec2 at);
+  void surprise();
   void draw_panel();
+  void draw_row(Canvas& canvas, int row);
   void draw_preview(double time);
 
   Wardrobe wardrobe_;
@@ -31,8 +38,10 @@ class HeroBuilder {
   Random random_{0};
   Vec2 pointer_{0};  // Pixels, as is the next.
   Vec2 corner_{0};
-  float scale_ = 0;  // Pixels a unit.
+  float scale_ = 0;                 // Pixels a unit.
+  const Layout* layout_ = nullptr;  // Null before the first frame.
   bool stale_ = true;
+  bool finished_ = false;
   Sprite panel_;
   Sprite preview_;
 };

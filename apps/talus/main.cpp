@@ -1,14 +1,14 @@
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <csignal>
 #include <cstdio>
 
-#include "figure_tools.hpp"
 #include "ctl.hpp"
+#include "figure_tools.hpp"
 #include "film.hpp"
 #include "level_tools.hpp"
 #include "model_tools.hpp"
+#include "numbers.hpp"
 #include "play.hpp"
 #include "run.hpp"
 #include "sm64_library.hpp"
@@ -18,14 +18,6 @@ namespace talus {
 namespace {
 
 enum ExitStatus { success = 0, bad_input = 1, bad_usage = 2 };
-
-template <class Number>
-std::optional<Number> parse_number(const std::string& text) {
-  Number number{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
-}
 
 // Any 64-bit integer, as in the `world` command: a negative one wraps.
 std::uint64_t parse_seed(const std::string& text) {
@@ -50,7 +42,7 @@ void add_setting(Message& settings, const std::string& assignment) {
   const std::string value = assignment.substr(equals + 1);
   if (value == "true" || value == "false") {
     settings.add(name, value == "true");
-  } else if (const auto number = parse_number<double>(value); number && std::isfinite(*number)) {
+  } else if (const auto number = parse_number<double>(value)) {
     settings.add(name, *number);
   } else {
     settings.add(name, value);
@@ -131,7 +123,7 @@ void add_window_options(CLI::App* command, PlayOptions& options) {
       ->option_text("FILE");
 }
 
-CLI::App* add_edit(CLI::App& app, PlayOptions& options) {
+[[maybe_unused]] CLI::App* add_edit(CLI::App& app, PlayOptions& options) {
   CLI::App* edit = app.add_subcommand("edit", "Change a level while it runs");
   edit->add_option("LEVEL", options.world.level, "A level file, which is made if it is missing, or a built-in level")
       ->required();
@@ -167,6 +159,7 @@ CLI::App* add_play(CLI::App& app, PlayOptions& options) {
   play->add_option("--autosave", options.autosave_seconds, "How often; 0 turns it off, on leaving too")
       ->check(CLI::Range(0.0, 1e6))
       ->option_text("SECONDS [120]");
+  play->add_flag("--hero", options.hero_builder, "Starts in the hero builder");
   play->add_option("--mario-scale", options.mario_scale, "libsm64's units in a metre; see talus mario")
       ->check(between(10, 1000))
       ->option_text("UNITS [125]");

@@ -130,7 +130,7 @@ Result<> play_in_window(Host& host, const PlayOptions& options, const SessionOpt
 
   SoundLayer sound;
   Sandbox sandbox(**client, *start, session.replay_only ? options.replay : options.world.level, session,
-                  options.explorer, {options.mario_scale, sound.mixer()});
+                  options.explorer, {options.mario_scale, sound.mixer(), options.hero_builder});
   QuitOnSignal signals(**client);
   LiveReload reload((*client)->host(), sandbox.hud());
   const Result<std::unique_ptr<RemoteControl>> remote =

@@ -18,6 +18,7 @@ struct PlayOptions {
   std::string saves_folder;       ///< Empty for the user's data folder.
   double autosave_seconds = 120;  ///< 0 is never, not even on leaving.
   double mario_scale = 125;       ///< libsm64's units in a metre.
+  bool hero_builder = false;      ///< It starts there.
   std::string socket;             ///< Where to serve commands, if anywhere.
   bool edits = false;             ///< It starts in the level editor, and a level file that is missing is made.
   std::string replay;             ///< A recording to watch, in place of a world to play in.

@@ -1,9 +1,11 @@
 #include "save_places.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <ctime>
 #include <filesystem>
+
+#include "talus/store/save_folder.hpp"
 
 namespace talus {
 namespace {
@@ -11,13 +13,6 @@ namespace {
 constexpr std::string_view save_ending = ".talus";
 constexpr std::string_view quick_ending = ".quick.talus";
 constexpr std::string_view recording_ending = ".replay";
-
-std::string user_data_folder() {
-  if (const char* data = std::getenv("XDG_DATA_HOME"); data != nullptr && *data == '/')
-    return std::string(data) + "/talus";
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home != '\0' ? std::string(home) + "/.local/share/talus" : "talus-saves";
-}
 
 std::string without_ending(const std::string& save) {
   return save.substr(0, save.size() - (save.ends_with(save_ending) ? save_ending.size() : 0));
@@ -34,7 +29,7 @@ std::string date_text(std::time_t time) {
 }  // namespace
 
 SavePlaces::SavePlaces(const std::string& folder, const std::string& name)
-    : folder_(folder.empty() ? user_data_folder() : folder),
+    : folder_(folder.empty() ? user_data_folder("talus") : folder),
       name_(std::filesystem::path(name).stem().string()),
       world_(unused_name(save_ending)),
       begun_(date_text(std::time(nullptr))) {}
@@ -64,22 +59,19 @@ void SavePlaces::make_room_for(const std::string& path) const {
 }
 
 std::string SavePlaces::unused_name(std::string_view extension) const {
-  std::error_code ignored;
+  const std::vector<std::string> taken = saves_in(folder_);
   for (std::time_t time = std::time(nullptr);; ++time) {
-    std::string path = format_text("{}/{}-{}{}", folder_, name_, date_text(time), extension);
-    if (!std::filesystem::exists(path, ignored)) return path;
+    const std::string file = format_text("/{}-{}{}", name_, date_text(time), extension);
+    if (std::ranges::none_of(taken, [&](const std::string& path) { return path.ends_with(file); }))
+      return folder_ + file;
   }
 }
 
 std::optional<std::string> SavePlaces::latest(std::string_view ending) const {
-  std::optional<std::pair<std::filesystem::file_time_type, std::string>> best;
-  std::error_code error;
-  for (std::filesystem::directory_iterator file(folder_, error), end; !error && file != end; file.increment(error)) {
-    std::error_code ignored;
-    const std::pair found(file->last_write_time(ignored), file->path().string());
-    if (found.second.ends_with(ending) && found > best) best = found;
+  for (std::string& path : saves_in(folder_)) {
+    if (path.ends_with(ending)) return std::move(path);
   }
-  return best.transform([](const auto& found) { return found.second; });
+  return std::nullopt;
 }
 
 }  // namespace talus

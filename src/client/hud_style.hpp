@@ -15,7 +15,9 @@ inline constexpr Color alarm = Color::hex(0xffb4a0);
 
 /// Pixels a unit. The HUD grows with the window in steps of a quarter, and shrinks only as far as stays legible.
 inline float scale_for(IVec2 size) {
-  const float fit = std::min(static_cast<float>(size.x) / 1280, static_cast<float>(size.y) / 720);
+  const Vec2 wide = Vec2(size) / Vec2(1280, 720);
+  const Vec2 upright = Vec2(size) / Vec2(500, 900);
+  const float fit = std::max(std::min(wide.x, wide.y), std::min(upright.x, upright.y));
   return std::min(std::max(std::floor(fit * 4) / 4, size.y < 480 ? 0.75F : 1.0F), static_cast<float>(size.x) / 500);
 }
 

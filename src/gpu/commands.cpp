@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/native.hpp"
+#include "gpu/conversions.hpp"
 
 namespace talus::gpu {
 namespace {

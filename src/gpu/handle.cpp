@@ -1,4 +1,4 @@
-#include "gpu/native.hpp"
+#include "gpu/conversions.hpp"
 
 namespace talus::gpu {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "gpu/native.hpp"
+#include "gpu/conversions.hpp"
 #include "gpu/recipe.hpp"
 
 namespace talus::gpu {

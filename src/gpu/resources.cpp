@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "gpu/native.hpp"
+#include "gpu/conversions.hpp"
 #include "talus/gpu/commands.hpp"
 
 namespace talus::gpu {

@@ -1,3 +1,6 @@
-find_package(SDL3 REQUIRED CONFIG)
+talus_module(platform PUBLIC Talus::core)
 
-talus_module(platform PUBLIC Talus::core PRIVATE SDL3::SDL3)
+if(TALUS_BACK_END STREQUAL native)
+  find_package(SDL3 REQUIRED CONFIG)
+  target_link_libraries(talus_platform PRIVATE SDL3::SDL3)
+endif()

@@ -6,10 +6,6 @@
 #include "talus/core/error.hpp"
 
 namespace talus {
-namespace embedded {
-std::span<const EmbeddedFile> font_files();
-}
-
 namespace {
 
 using Font = std::unique_ptr<plutovg_font_face_t, decltype(&plutovg_font_face_destroy)>;
@@ -29,8 +25,6 @@ float advance(const Font& font, std::string_view text, float size) {
 plutovg_color_t native(const Color& color) { return {color.rgb.r, color.rgb.g, color.rgb.b, color.alpha}; }
 
 }  // namespace
-
-EmbeddedFile canvas_font(bool bold) { return embedded::font_files()[bold ? 1 : 0]; }
 
 struct Canvas::State {
   plutovg_canvas_t* pen = nullptr;

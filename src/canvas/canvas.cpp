@@ -4,6 +4,11 @@
 #include "talus/canvas/canvas.hpp"
 
 namespace talus {
+namespace embedded {
+std::span<const EmbeddedFile> font_files();
+}
+
+EmbeddedFile canvas_font(bool bold) { return embedded::font_files()[bold ? 1 : 0]; }
 
 Color Color::from_linear(const Vec3& linear) { return {glm::convertLinearToSRGB(linear)}; }
 

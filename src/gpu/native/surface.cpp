@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/native.hpp"
+#include "gpu/native/window_surface.hpp"
 
 namespace talus::gpu {
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <webgpu.h>
-#include <wgpu.h>
 
 #include <string_view>
 
@@ -24,6 +23,5 @@ WGPUTextureFormat to_native(Format format);
 
 Handle<WGPUTextureViewImpl> create_view(const Texture& texture, WGPUTextureViewDimension dimension,
                                         std::uint32_t first_layer, std::uint32_t layers);
-WGPUSurface create_surface(WGPUInstance instance, const NativeWindow& window);
 
 }  // namespace talus::gpu

@@ -1,4 +1,4 @@
-#include "gpu/software_driver.hpp"
+#include "gpu/native/software_driver.hpp"
 
 #include <cstdlib>
 #include <string>

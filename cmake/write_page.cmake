@@ -1,0 +1,11 @@
+# Script behind talus_page: fills in TEMPLATE as SITE/NAME.html.
+file(SIZE "${SITE}/${NAME}.wasm" BYTES)
+foreach(text TITLE ARGUMENTS TOUCH_KEYS)
+  string(REPLACE "&" "&amp;" ${text} "${${text}}")
+  string(REPLACE "<" "&lt;" ${text} "${${text}}")
+  string(REPLACE "\"" "&quot;" ${text} "${${text}}")
+endforeach()
+if(NOT TAKES_MODELS)
+  set(NO_FILES hidden)
+endif()
+configure_file("${TEMPLATE}" "${SITE}/${NAME}.html" @ONLY)

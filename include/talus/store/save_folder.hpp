@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Saves are files on a desktop and records of a database in a browser, so a game finds them through these.
+namespace talus {
+
+/// Where the user's saves of `program` belong, such as ~/.local/share/PROGRAM. It may not exist yet.
+std::string user_data_folder(std::string_view program);
+
+/// The paths of the saves and recordings in a folder, the latest first. On a desktop its other files are among them.
+/// Empty if there is no such folder.
+std::vector<std::string> saves_in(const std::string& folder);
+
+}  // namespace talus
