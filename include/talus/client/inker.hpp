@@ -26,6 +26,7 @@ class Inker {
   void dab(Vec2 centre, Vec2 size, const Color& color);
   void mark(Vec2 from, Vec2 control, Vec2 to, float width = 0.9F, const Color& color = ink);
 
+  bool empty() const { return layers_.empty(); }
   void draw(Canvas& canvas) const;
 
  private:

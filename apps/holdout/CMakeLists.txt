@@ -1,0 +1,32 @@
+# The rules and the scripted player need no GPU or window, and the rest is a library so that tests can reach it.
+file(GLOB play CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/play/*.cpp")
+add_library(holdout_play STATIC ${play})
+talus_configure(holdout_play)
+talus_embed(holdout_play holdout_rules "${CMAKE_CURRENT_SOURCE_DIR}/rules.json")
+target_include_directories(holdout_play PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(holdout_play PUBLIC Talus::host Talus::nav)
+if(NOT TALUS_CLIENT)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+file(GLOB shown CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/scene/*.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/ui/*.cpp")
+add_library(holdout_client STATIC ${shown})
+talus_configure(holdout_client)
+talus_embed(holdout_client holdout_models "${CMAKE_CURRENT_SOURCE_DIR}/scene/models.boxes.json")
+target_link_libraries(holdout_client PUBLIC holdout_play Talus::client)
+# None of it is hot.
+target_compile_options(holdout_client PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+add_executable(holdout main.cpp window.cpp)
+talus_configure(holdout)
+target_link_libraries(holdout PRIVATE holdout_client CLI11::CLI11)
+target_compile_definitions(holdout PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
+target_compile_options(holdout PRIVATE -O0 -U_FORTIFY_SOURCE)
+
+if(TALUS_TESTS)
+  talus_tests(holdout holdout_client)
+  target_sources(test_holdout PRIVATE "${PROJECT_SOURCE_DIR}/tests/sandbox/process.cpp")
+  target_compile_definitions(test_holdout PRIVATE TALUS_PROGRAM="$<TARGET_FILE:holdout>")
+  add_dependencies(test_holdout holdout)
+endif()

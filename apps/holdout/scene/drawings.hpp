@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "talus/client/inked_sprites.hpp"
+
+namespace holdout {
+
+inline constexpr float icon_side = 48;  ///< Canvas units.
+
+/// Each draws from the canvas's origin, and returns false for a name that it does not know.
+bool draw_creature(talus::Canvas& canvas, std::string_view name, const talus::SpriteFrame& frame);
+bool draw_icon(talus::Canvas& canvas, std::string_view name);
+
+}  // namespace holdout

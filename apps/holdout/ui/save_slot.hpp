@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "play/state.hpp"
+#include "talus/host/message.hpp"
+
+namespace holdout {
+
+/// Where and when a game is saved. Each game has a file of its own, so a new one never replaces an earlier.
+class SaveSlot {
+ public:
+  explicit SaveSlot(std::string folder);
+
+  /// What Continue would load.
+  const std::optional<std::string>& latest() const { return latest_; }
+  bool has_file() const { return !file_.empty(); }
+  /// For a new game.
+  void take_new_file();
+  /// For a game that was just loaded from `latest`.
+  void adopt(const State& state);
+
+  /// At dawn, once the upgrade is chosen, and every two minutes.
+  bool is_due(const State& state) const;
+  /// The command, which counts as done.
+  Message save(const State& state, bool wait);
+
+ private:
+  std::string folder_;
+  std::string file_;
+  std::optional<std::string> latest_;
+  int saved_ticks_ = 0;
+  int saved_night_ = 1;
+};
+
+}  // namespace holdout

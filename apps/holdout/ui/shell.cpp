@@ -1,0 +1,262 @@
+#include "ui/shell.hpp"
+
+#include <cmath>
+#include <cstdio>
+
+#include "ui/hud.hpp"
+
+namespace holdout {
+namespace {
+
+constexpr double crafting_pace = 0.2;
+constexpr double news_seconds = 3;
+// A page that opens by itself in the middle of a fight takes no click that was meant for that.
+constexpr double deaf_seconds = 0.9;
+
+Viewpoint title_view(const Snapshot& world, double time) {
+  const double angle = 0.45 + 0.25 * std::sin(time / 9);
+  const DVec3 away(std::sin(angle), 0.3, std::cos(angle));
+  const DVec3 castle = world.generated->generator().start().position;
+  return {castle + away * 78.0 + DVec3(20 * std::cos(angle), 6, -20 * std::sin(angle)), -glm::normalize(away)};
+}
+
+std::vector<std::string> summary_of(const State& state) {
+  return {format_text("{} in all: {} slain, {} mined, {} built", clock_text(state.score.ticks), state.score.kills,
+                      state.score.mined, state.score.built)};
+}
+
+}  // namespace
+
+Shell::Shell(Client& client, SoundLayer& sound, SaveSlot& slot, Options options)
+    : client_(client),
+      sound_(sound),
+      slot_(slot),
+      options_(std::move(options)),
+      preferences_(options_.saves + "/settings.json"),
+      controls_(client.host(), viewer_.camera),
+      ui_(client.textures()),
+      loading_(client.textures(), "Holdout", "Raising the isle") {
+  client_.host().post(preferences_.command());
+}
+
+void Shell::open(Page page) {
+  if (page_ == Page::play) controls_.release();
+  if (page == Page::settings) before_settings_ = page_;
+  page_ = page;
+  selected_ = 0;
+  opened_at_ = now_;
+  const bool runs = page == Page::play || page == Page::death || page == Page::title;
+  client_.host().set_pace(runs ? 1 : page == Page::craft ? crafting_pace : 0);
+}
+
+void Shell::tell(std::string news, bool is_bad) {
+  news_ = std::move(news);
+  news_is_bad_ = is_bad;
+  news_at_ = now_;
+}
+
+void Shell::new_game() {
+  HostThread& host = client_.host();
+  const std::shared_ptr<const Snapshot> world = host.latest().snapshot;
+  if (view_of(*world).state.rules) host.post(world_command("isle", options_.seed));
+  host.post(preferences_.command());
+  open(Page::waiting);
+  host.post(new_game_command(options_.rules), [this](const Reply& reply) {
+    if (reply.error) tell(reply.error->message, true);
+    if (!reply.error) slot_.take_new_file();
+    viewer_.camera.jump();
+    open(reply.error ? Page::title : Page::play);
+  });
+}
+
+void Shell::load() {
+  if (!slot_.latest()) return tell("There is no saved game yet", true);
+  const Page from = page_;
+  open(Page::waiting);
+  client_.host().post(Message::command("load").add("file", *slot_.latest()), [this, from](const Reply& reply) {
+    const std::shared_ptr<const Snapshot> world = client_.host().latest().snapshot;
+    client_.host().post(preferences_.command());
+    if (reply.error || !Moment::is_in(*world)) {
+      tell(reply.error ? reply.error->message : *slot_.latest() + " is not a game of Holdout", true);
+      return open(Moment::is_in(*world) ? from : Page::title);
+    }
+    slot_.adopt(view_of(*world).state);
+    viewer_.camera.jump();
+    controls_.release();
+    open(Page::play);
+  });
+}
+
+void Shell::save() {
+  const std::shared_ptr<const Snapshot> world = client_.host().latest().snapshot;
+  if (view_of(*world).state.is_running()) client_.host().post(slot_.save(view_of(*world).state, false));
+}
+
+bool Shell::take_key(Button key) {
+  const auto toggle = [&](Page page) {
+    if (page_ == page || page_ == Page::play) open(page_ == page ? Page::play : page);
+  };
+  const bool in_game = page_ == Page::play || page_ == Page::craft || page_ == Page::map || page_ == Page::pause;
+  if (key == Button::tab || key == Button::c) {
+    toggle(Page::craft);
+  } else if (key == Button::m || key == Button::b) {
+    toggle(Page::map);
+  } else if (key == Button::escape && (in_game || page_ == Page::settings)) {
+    open(page_ == Page::settings ? before_settings_ : page_ == Page::play ? Page::pause : Page::play);
+  } else if (key == Button::f5 && in_game) {
+    save();
+  } else if (key == Button::f9 && in_game) {
+    load();
+  } else if (key == Button::mouse_left && page_ == Page::play) {
+    const auto slot = std::ranges::find_if(slots_, [&](const Rect& rect) { return rect.contains(ui_.pointer()); });
+    if (slot != slots_.end()) client_.host().post(Message::command("act").add("slot", slot - slots_.begin() + 1));
+    if (maps_.minimap().contains(ui_.pointer())) open(Page::map);
+    return slot != slots_.end() || page_ == Page::map;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Shell::handle(const InputEvent& event) {
+  if (std::holds_alternative<FocusLostEvent>(event) && page_ == Page::play) open(Page::pause);
+  const auto* change = std::get_if<ButtonEvent>(&event);
+  if (change != nullptr && change->down && take_key(change->button)) return true;
+  const bool is_deaf = page_ == Page::play || (page_ >= Page::dawn && now_ < opened_at_ + deaf_seconds);
+  if (change == nullptr || !is_deaf) ui_.handle(event);
+  if (page_ == Page::play) controls_.handle(event);
+  return true;
+}
+
+void Shell::follow_game(const Snapshot& world) {
+  const State& state = view_of(world).state;
+  if (page_ == Page::play || page_ == Page::craft) {
+    if (state.clock.phase == Phase::dead) {
+      open(Page::death);
+    } else if (state.clock.celebrating || !state.clock.offers.empty()) {
+      open(state.clock.celebrating ? Page::victory : Page::dawn);
+    } else if (slot_.is_due(state)) {
+      save();
+    }
+  }
+  const SaveStatus& saves = world.session.saves;
+  if (saves.written > saves_.written) tell("Saved");
+  if (saves.failed > saves_.failed) tell(saves.error, true);
+  saves_ = saves;
+  for (const Error& error : client_.host().take_errors()) tell(error.message, true);
+}
+
+void Shell::show_world(ClientFrame& frame) {
+  const Sight sight = viewer_.look(frame.snapshot, frame.fraction, frame.elapsed, controls_.cursor());
+  frame.snapshot = sight.world;
+  frame.camera = sight.camera;
+  frame.figures = sight.figures;
+  const Moment moment(*sight.world, frame.fraction);
+  const Screen screen{sight.camera, field_of_view, frame.size};
+  if (page_ == Page::play) controls_.update(moment, screen, ui_.pointer() * ui_.scale());
+  feedback_.follow(moment, frame.events, client_.host(), sound_.mixer(), preferences_.shakes() ? &viewer_.shake : nullptr);
+  sound_.listen_from({moment.feet() + up * 3.0, sight.camera.look});
+  if (page_ != Page::play && page_ != Page::craft) return;
+  draw_hud(ui_, moment, screen);
+  maps_.draw_minimap(moment, viewer_.camera.ahead());
+  if (page_ == Page::play) draw_banner(ui_, moment);
+  slots_.clear();
+  while (slots_.size() < moment.rules.hotbar.size()) slots_.push_back(hotbar_slot(ui_, moment.rules, static_cast<int>(slots_.size())));
+}
+
+Menu Shell::menu_of(const State& state) {
+  const auto to = [this](Page page) { return [this, page] { open(page); }; };
+  const MenuItem begin{"New game", [this] { new_game(); }};
+  const MenuItem settings{"Settings", to(Page::settings)};
+  const MenuItem quit{state.is_running() ? "Save and quit" : "Quit", [this] { client_.quit(); }};
+  Menu menu;
+  if (page_ == Page::title) {
+    menu = {"HOLDOUT", colors::gold, {"Three nights. One castle. Everything breaks."}, {begin, settings, quit}, 104};
+  } else if (page_ == Page::pause) {
+    menu = {"Paused", colors::gold, {}, {{"Resume", to(Page::play)}, {"Save", [this] { save(); }}, settings, begin, quit}};
+    menu.lists_controls = true;
+  } else if (page_ == Page::settings) {
+    menu = {"Settings", colors::gold, {}, preferences_.menu([this](const Result<>& written) {
+              if (!written) tell(written.error().message, true);
+              client_.host().post(preferences_.command());
+            })};
+    menu.items.push_back({"Back", to(before_settings_)});
+  } else if (page_ == Page::victory) {
+    const auto go_on = [this] { client_.host().post(Message::command("go_on"), [this](const Reply&) { open(Page::play); }); };
+    menu = {"You held out", colors::gold, summary_of(state), {{"Go on: endless nights", go_on}, begin, quit}, 64};
+  } else {
+    menu = {"Overrun", colors::blood, summary_of(state), {begin, quit}, 64};
+  }
+  if ((page_ == Page::title || page_ == Page::death) && slot_.latest())
+    menu.items.insert(menu.items.begin(), {page_ == Page::title ? "Continue" : "Load the last save", [this] { load(); }});
+  return menu;
+}
+
+void Shell::show_page(const ClientFrame& frame) {
+  const State& state = view_of(*frame.snapshot).state;
+  if (page_ == Page::play || page_ == Page::waiting) return;
+  if (page_ != Page::craft) ui_.fill(ui_.window(), Color::hex(0x100c18, page_ == Page::title ? 0.12F : 0.5F));
+  if (page_ == Page::map) {
+    maps_.draw_island({*frame.snapshot, frame.fraction});
+    if (ui_.clicked(ui_.window())) open(Page::play);
+  } else if (page_ == Page::craft) {
+    if (const std::optional<int> recipe = show_recipes(ui_, state, selected_))
+      client_.host().post(Message::command("craft").add("item", state.rules->items[state.rules->recipes[*recipe].makes.item].name));
+  } else if (page_ == Page::dawn) {
+    if (const std::optional<int> offer = show_offers(ui_, state, selected_)) {
+      open(Page::waiting);
+      client_.host().post(Message::command("choose").add("offer", *offer + 1), [this](const Reply&) { open(Page::play); });
+    }
+  } else {
+    show_menu(ui_, menu_of(state), selected_);
+  }
+}
+
+void Shell::print_status(const ClientFrame& frame) {
+  if (now_ < reported_at_ + 0.1) return;
+  reported_at_ = now_;
+  constexpr std::array pages{"title", "waiting", "play", "craft", "map", "pause", "settings", "dawn", "victory", "death"};
+  const Snapshot& world = *frame.snapshot;
+  Message line = Message()
+                     .add("page", pages[std::to_underlying(page_)])
+                     .add("loading", !loading_.finished())
+                     .add("can_continue", slot_.latest().has_value())
+                     .add("tick", world.tick)
+                     .add("frame_ms", static_cast<float>(1000 * frame.elapsed))
+                     .add("pending", frame.stats.pending_jobs)
+                     .add("saves", saves_.written)
+                     .add("news", news_)
+                     .append(describe(view_of(world).state));
+  if (Moment::is_in(world)) {
+    const Moment moment(world, 1);
+    const Screen screen{frame.camera, field_of_view, frame.size};
+    std::vector<Message> enemies;
+    for (const Enemy& enemy : moment.state.enemies) {
+      const Actor* actor = moment.actor(enemy.actor);
+      const auto pixel = actor != nullptr ? screen.pixel(actor->box().centre()) : std::nullopt;
+      if (pixel) enemies.push_back(Message().add("position", Vec3(actor->position)).add("pixel", IVec2(*pixel)));
+    }
+    line.add("position", Vec3(moment.feet())).add("look", frame.camera.look).add("enemies", enemies);
+  }
+  std::puts(line.json().c_str());
+  std::fflush(stdout);
+}
+
+void Shell::update(ClientFrame& frame) {
+  now_ = frame.time;
+  ui_.begin(frame);
+  follow_game(*frame.snapshot);
+  if (Moment::is_in(*frame.snapshot)) {
+    show_world(frame);
+  } else {
+    frame.camera = title_view(*frame.snapshot, now_);
+  }
+  show_page(frame);
+  if (!news_.empty() && now_ < news_at_ + news_seconds * (news_is_bad_ ? 3 : 1))
+    ui_.text(news_, {16, ui_.window().size.y - 92}, {16, news_is_bad_ ? colors::blood : colors::paper, true});
+  ui_.end(frame);
+  loading_.update(frame);
+  if (options_.status) print_status(frame);
+}
+
+}  // namespace holdout

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "play/rules.hpp"
+#include "talus/client/client.hpp"
+#include "talus/client/sprite.hpp"
+
+namespace holdout {
+
+namespace colors {
+inline constexpr Color panel = Color::hex(0x1a1622, 0.8F);
+inline constexpr Color raised = Color::hex(0x3a3248, 0.92F);
+inline constexpr Color paper = Color::hex(0xfdf6e6);
+inline constexpr Color faint = Color::hex(0xc2bacb);
+inline constexpr Color gold = Color::hex(0xffc65c);
+inline constexpr Color blood = Color::hex(0xf0604d);
+inline constexpr Color moon = Color::hex(0x9db8ff);
+inline constexpr Color leaf = Color::hex(0x8fdc6a);
+}  // namespace colors
+
+struct Rect {
+  Vec2 corner{0};
+  Vec2 size{0};
+
+  static Rect around(Vec2 centre, Vec2 size) { return {centre - size / 2.0F, size}; }
+  Vec2 centre() const { return corner + size / 2.0F; }
+  Vec2 at(float x, float y) const { return corner + size * Vec2(x, y); }
+  bool contains(Vec2 point) const { return glm::clamp(point, corner, corner + size) == point; }
+};
+
+/// Draws an interface anew in each frame, from drawings that it keeps for as long as they are in use. Lengths are
+/// units, of which the window is at least 900 by 560.
+class Ui {
+ public:
+  /// `textures` must outlive it.
+  explicit Ui(OverlayTextures& textures) : textures_(textures) {}
+
+  /// Notes the pointer, clicks and the keys of menus.
+  void handle(const InputEvent& event);
+  void begin(const ClientFrame& frame);
+  /// Gives the frame what was drawn, and forgets the input.
+  void end(ClientFrame& frame);
+
+  Rect window() const { return {Vec2(0), size_}; }
+  float scale() const { return scale_; }
+  Vec2 pointer() const { return pointer_ / scale_; }
+  bool clicked(const Rect& rect) const { return click_ && rect.contains(*click_ / scale_); }
+  /// Which of `rects` the pointer or the arrow keys have picked out, and whether a click or Enter chose that.
+  std::pair<int, bool> pick(std::span<const Rect> rects, int& selected) const;
+
+  /// `key` names the drawing, whose size is that of `rect`.
+  void draw(const std::string& key, const Rect& rect, const std::function<void(Canvas&)>& paint, const Color& tint = {});
+  /// `position` is on the baseline.
+  void text(const std::string& words, Vec2 position, const TextStyle& style);
+  void icon(const std::string& name, Vec2 centre, float side, float opacity = 1);
+  void panel(const Rect& rect, const Color& color = colors::panel, std::optional<Color> rim = {});
+  void fill(const Rect& rect, const Color& color);
+  void bar(const Rect& rect, float share, const Color& color);
+  void dot(Vec2 centre, float radius, const Color& color);
+  /// For shapes of its own, in pixels.
+  OverlayList& list() { return list_; }
+  OverlayTextures& textures() { return textures_; }
+
+ private:
+  struct Drawing {
+    explicit Drawing(OverlayTextures& textures) : sprite(textures) {}
+    Sprite sprite;
+    int last_frame = 0;
+  };
+
+  OverlayTextures& textures_;
+  std::map<std::string, Drawing> drawings_;
+  OverlayList list_;
+  int frame_ = 0;
+  float scale_ = 1;  // Pixels a unit.
+  Vec2 size_{1};
+
+  Vec2 pointer_{0};  // Pixels, as is the next.
+  std::optional<Vec2> click_;
+  bool pointer_moved_ = false;
+  int arrows_ = 0;
+  bool entered_ = false;
+};
+
+}  // namespace holdout
