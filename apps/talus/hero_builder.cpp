@@ -111,8 +111,8 @@ void HeroBuilder::press(Button button) {
 void HeroBuilder::click(Vec2 at) {
   const Layout& layout = *layout_;
   // The gaps belong to the nearest thumbnail.
-  const Vec2 gap = layout.pitch - layout.thumbnail_side;
-  const IVec2 cell = glm::floor((at - layout.first_thumbnail + gap / 2.0F) / layout.pitch);
+  const Vec2 between = layout.pitch - layout.thumbnail_side;
+  const IVec2 cell = glm::floor((at - layout.first_thumbnail + between / 2.0F) / layout.pitch);
   if (cell.y >= 0 && cell.y < rows() && cell.x >= 0 && cell.x < choices(cell.y)) look_[row_ = cell.y] = cell.x;
   if (layout.surprise.contains(at)) surprise();
   finished_ |= layout.play.contains(at);

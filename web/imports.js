@@ -1,0 +1,6 @@
+// Linked into every program by Emscripten. A worker's call arrives here on the page's thread, for runtime/bridge.js.
+addToLibrary({
+  talus_call_page__proxy: "async",
+  talus_call_page__sig: "vppppp",
+  talus_call_page: (call, request, requestSize, bytes, size) => Module.onCall(call, request, requestSize, bytes, size),
+});
