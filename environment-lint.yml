@@ -7,3 +7,5 @@ dependencies:
   - clang-tools=22
   - clangxx=22
   - shellcheck=0.11
+  - actionlint=1.7
+  - nodejs=26

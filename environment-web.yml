@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - emscripten=3.1.58
+  - nodejs=26
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14

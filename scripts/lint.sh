@@ -15,6 +15,14 @@ clang-format --dry-run --Werror "${code[@]}"
 echo "shellcheck: ${#scripts[@]} files"
 shellcheck "${scripts[@]}"
 
+echo "biome and tsc: the pages' scripts"
+if [[ ${3:-} == --fix ]]; then (cd web && node_modules/.bin/biome check --write); fi
+(cd web && node_modules/.bin/biome ci --error-on-warnings)
+for project in web/types/*.json; do web/node_modules/.bin/tsc --project "$project"; done
+
+echo "actionlint"
+actionlint .github/workflows/*.yml
+
 echo "layers"
 scripts/check-layers.sh .
 

@@ -2,5 +2,6 @@
 addToLibrary({
   talus_call_page__proxy: "async",
   talus_call_page__sig: "vppppp",
+  /** @type {import("./site/runtime/bridge.js").Bridge["onCall"]} */
   talus_call_page: (call, request, requestSize, bytes, size) => Module.onCall(call, request, requestSize, bytes, size),
 });

@@ -87,7 +87,7 @@ export class Visit {
 
   /** @returns {Promise<{ state?: string, text?: string }>} Nothing while a page loads. */
   #shown() {
-    const read = () => ({ state: document.body.dataset.state, text: document.querySelector("main")?.innerText });
+    const read = () => ({ state: document.body.dataset.state, text: document.querySelector("main")?.textContent });
     return this.page.evaluate(read).catch(() => ({}));
   }
 

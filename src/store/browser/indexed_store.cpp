@@ -180,4 +180,14 @@ std::vector<std::string> saves_in(const std::string& folder) {
   return paths;
 }
 
+Result<> write_preferences(const std::string& path, std::string_view text) {
+  TALUS_TRY(ask_page("storage.keep", quoted_for_page(path), std::string(text)));
+  return {};
+}
+
+std::string read_preferences(const std::string& path) {
+  std::string text = ask_page("storage.kept", quoted_for_page(path)).value_or("");
+  return text.size() <= max_preferences_bytes ? text : "";
+}
+
 }  // namespace talus

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "talus/core/files.hpp"
 #include "talus/core/text.hpp"
 
 namespace talus {
@@ -29,5 +30,13 @@ std::vector<std::string> saves_in(const std::string& folder) {
   for (auto& [time, path] : found) paths.push_back(std::move(path));
   return paths;
 }
+
+Result<> write_preferences(const std::string& path, std::string_view text) {
+  std::error_code ignored;  // The write reports it.
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  return write_file(path, text);
+}
+
+std::string read_preferences(const std::string& path) { return read_file(path, max_preferences_bytes).value_or(""); }
 
 }  // namespace talus

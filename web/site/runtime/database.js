@@ -1,5 +1,5 @@
-// This site's IndexedDB. "labels" has a Label for each save, "records" its values under [name, key], and "files" the
-// file that was last chosen on the landing page.
+// This site's IndexedDB. "labels" has a Label for each save, "records" its values under [name, key], "preferences" the
+// programs' settings, and "files" the file that was last chosen on the landing page.
 
 /** @typedef {{ name: string, version: number, stamp: number, program: string }} Label `stamp` is its time, in ms. */
 
@@ -24,6 +24,7 @@ function open() {
   request.onupgradeneeded = () => {
     request.result.createObjectStore("labels", { keyPath: "name" });
     request.result.createObjectStore("records");
+    request.result.createObjectStore("preferences");
     request.result.createObjectStore("files");
   };
   return resultOf(request);
@@ -37,7 +38,7 @@ function open() {
  */
 export async function transact(mode, work) {
   database ??= open();
-  const names = ["labels", "records", "files"];
+  const names = ["labels", "records", "preferences", "files"];
   const transaction = (await database).transaction(names, mode, { durability: "strict" });
   const ended = new Promise((resolve) => {
     transaction.oncomplete = () => resolve(true);

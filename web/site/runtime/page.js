@@ -39,6 +39,7 @@ function printErr(line) {
 // "command" a word in place of the page's own.
 async function commandLine() {
   let first = words.split(";").filter(Boolean);
+  /** @type {string[]} */
   const given = [];
   for (const [option, value] of new URLSearchParams(location.search)) {
     if (option === "command") {

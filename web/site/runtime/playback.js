@@ -6,7 +6,7 @@ class Playback extends AudioWorkletProcessor {
   #counts;
   #samples;
 
-  /** @param {AudioWorkletNodeOptions} options */
+  /** @param {{ processorOptions: { memory: SharedArrayBuffer, address: number, length: number } }} options */
   constructor({ processorOptions: { memory, address, length } }) {
     super();
     this.#counts = new Uint32Array(memory, address, 2);

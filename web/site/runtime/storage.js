@@ -86,6 +86,12 @@ export function storageService(program) {
       });
     },
 
+    async keep(bytes, name) {
+      await transact("readwrite", ({ preferences }) => preferences.put(bytes.slice(), name));
+    },
+
+    kept: (_, name) => transact("readonly", ({ preferences }) => resultOf(preferences.get(name))),
+
     claim(_, name) {
       return new Promise((granted, refused) => {
         const lock = new URL(`../#${name}`, import.meta.url).href;
