@@ -17,7 +17,8 @@ function(talus_page target)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_NAME} SUFFIX .js
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/site" LINK_DEPENDS "${web}/imports.js")
   # From -O2 on, linking runs Binaryen over the whole program, which takes minutes.
-  target_link_options(${target} PRIVATE -O1 -sWASM_BIGINT "--js-library=${web}/imports.js"
+  target_link_options(${target} PRIVATE -O1 -Wl,--strip-all
+    -sWASM_BIGINT "--js-library=${web}/imports.js"
     -sPROXY_TO_PTHREAD -sALLOW_BLOCKING_ON_MAIN_THREAD=0 -sEXIT_RUNTIME -sMALLOC=mimalloc -sAUTO_NATIVE_LIBRARIES=0
     -sALLOW_MEMORY_GROWTH -Wno-pthreads-mem-growth -sINITIAL_MEMORY=64MB -sMAXIMUM_MEMORY=2GB
     -sSTACK_SIZE=4MB -sDEFAULT_PTHREAD_STACK_SIZE=4MB

@@ -62,7 +62,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   var groups = 0u;
   if view.is_cascade != 0u {
     if in_tiles(rows, (low + high) / 2.0, (high - low) / 2.0) {
-      let lit = faces(rows.row_z < zero, rows.row_z > zero);
+      let lit = faces((rows.row_z < zero), (rows.row_z > zero));
       groups = lit | (lit << 6u);
     }
   } else if in_frustum(rows, (low + high) / 2.0, (high - low) / 2.0) {
