@@ -32,7 +32,11 @@ for (const name of names) {
     native = Math.min(native, nativeMs(name));
     paged = Math.min(paged, await browserMs(visit, name));
   }
-  const figures = [native.toFixed(3).padStart(11), paged.toFixed(3).padStart(12), (paged / native).toFixed(2).padStart(7)];
+  const figures = [
+    native.toFixed(3).padStart(11),
+    paged.toFixed(3).padStart(12),
+    (paged / native).toFixed(2).padStart(7),
+  ];
   console.log(name.padEnd(16) + figures.join(""));
 }
 await visit.end();

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { accessSync, constants, mkdirSync } from "node:fs";
 import path from "node:path";
+import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { serve } from "../serve.js";
@@ -13,7 +14,7 @@ const pictures = path.join(root, "build/web/pictures");
 const patienceMs = 600_000;
 
 /** The sandbox with as little to draw as shows a world, and with its status lines. */
-export const thrifty = "status=-&quality=low&set=view_distance=60&set=detail_distance=14&set=day_length=0";
+export const thrifty = "status=-&autosave=0&set=view_distance=40&set=detail_distance=14&set=day_length=0";
 
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
@@ -39,9 +40,23 @@ export function launch() {
   });
 }
 
+/**
+ * One browser for the tests of a file. Returns what opens a tab in it, which is closed when its test ends.
+ * @returns {(test: import("node:test").TestContext, options?: Parameters<typeof Visit.begin>[1]) => Promise<Visit>}
+ */
+export function sharedBrowser() {
+  const browser = launch();
+  after(async () => (await browser).close());
+  return async (test, options) => {
+    const visit = await Visit.begin(await browser, options);
+    test.after(() => visit.end());
+    return visit;
+  };
+}
+
 /** A tab of a profile of its own, on a server of its own. */
 export class Visit {
-  /** @type {string[]} Errors in the console, and uncaught exceptions. */
+  /** @type {string[]} Errors and warnings in the console, and uncaught exceptions. */
   errors = [];
   /** @type {any[]} The lines of JSON that the program has printed since the page was loaded. */
   printed = [];
@@ -55,7 +70,7 @@ export class Visit {
    */
   static async begin(browser, { headers = true, ...options } = {}) {
     const server = await serve(site, headers ? {} : { base: "/someone/talus/", isolated: false });
-    const context = await browser.newContext({ viewport: { width: 480, height: 270 }, ...options });
+    const context = await browser.newContext({ viewport: { width: 400, height: 225 }, ...options });
     context.setDefaultTimeout(patienceMs);
     return new Visit(await context.newPage(), server);
   }
@@ -69,7 +84,8 @@ export class Visit {
     page.on("crash", () => this.errors.push("the tab crashed"));
     page.on("console", (message) => {
       const text = message.text();
-      if (message.type() === "error") this.errors.push(text);
+      // WebGPU's complaints are only warnings.
+      if (message.type() === "error" || message.type() === "warning") this.errors.push(text);
       else if (text.startsWith("{")) this.printed.push(JSON.parse(text));
       else this.log.push(text);
     });
@@ -85,9 +101,24 @@ export class Visit {
     await this.page.goto(this.server.url + address, { waitUntil: "commit" });
   }
 
+  /**
+   * Runs `talus run` on a script, with no window, and returns the replies.
+   * @param {string} script
+   */
+  async run(script) {
+    await this.page.goto(this.server.url);
+    await this.page.evaluate(async (text) => {
+      const { keepFile } = await import(new URL("runtime/database.js", location.href).href);
+      await keepFile(new File([text], "script.jsonl"));
+    }, script);
+    await this.open("sandbox.html?command=run&file=script.jsonl");
+    await this.ending();
+    return this.printed;
+  }
+
   /** @returns {Promise<{ state?: string, text?: string }>} Nothing while a page loads. */
   #shown() {
-    const read = () => ({ state: document.body.dataset.state, text: document.querySelector("main")?.textContent });
+    const read = () => ({ state: document.body.dataset.state, text: document.getElementById("message")?.textContent });
     return this.page.evaluate(read).catch(() => ({}));
   }
 
