@@ -46,16 +46,19 @@ Result<> run(Arguments& arguments) {
   if (!arguments.rules_file.empty()) {
     Result<std::string> text = read_file(arguments.rules_file, Rules::max_bytes);
     TALUS_TRY(text);
-    if (const Result<Rules> rules = Rules::parse(*text); !rules) return fail("{}: {}", arguments.rules_file, rules.error().message);
+    if (const Result<Rules> rules = Rules::parse(*text); !rules)
+      return fail("{}: {}", arguments.rules_file, rules.error().message);
     arguments.options.rules = std::move(*text);
   }
   Host host;
   add_picture_commands(host);
   add_game(host);
   TALUS_TRY(host.execute(world_command("isle", arguments.options.seed)).result());
-  if (!arguments.record.empty()) TALUS_TRY(host.execute(Message::command("record").add("file", arguments.record)).result());
+  if (!arguments.record.empty())
+    TALUS_TRY(host.execute(Message::command("record").add("file", arguments.record)).result());
   const Result<> played = play(host, arguments);
-  const Result<> recorded = host.session().recording ? host.execute(Message::command("record").add("stop", true)).result() : Result<>();
+  const Result<> recorded =
+      host.session().recording ? host.execute(Message::command("record").add("stop", true)).result() : Result<>();
   return played ? recorded : played;
 }
 
@@ -69,10 +72,15 @@ int run_program(int argc, char** argv) {
   app.add_option("--saves", options.saves, "The folder of saved games and settings")->type_name("FOLDER");
   app.add_option("--record", arguments.record, "Records the play")->type_name("FILE");
   app.add_option("--status", status, "Prints a line of JSON ten times a second")->check(CLI::IsMember({"-"}));
-  auto* rules = app.add_option("--rules", arguments.rules_file, "Rules for new games, in place of the built-in ones")->type_name("FILE");
-  auto* pictures = app.add_option("--pictures", options.pictures, "Pictures a scripted game, with no window")->type_name("FOLDER")->excludes(rules);
+  auto* rules = app.add_option("--rules", arguments.rules_file, "Rules for new games, in place of the built-in ones")
+                    ->type_name("FILE");
+  auto* pictures = app.add_option("--pictures", options.pictures, "Pictures a scripted game, with no window")
+                       ->type_name("FOLDER")
+                       ->excludes(rules);
   app.add_option("--height", options.picture_height, "Of those pictures, in pixels")->check(CLI::Range(9, 4320));
-  app.add_option("--run", arguments.script, "Runs commands on the isle, with no window; - is standard input")->type_name("SCRIPT")->excludes(rules, pictures);
+  app.add_option("--run", arguments.script, "Runs commands on the isle, with no window; - is standard input")
+      ->type_name("SCRIPT")
+      ->excludes(rules, pictures);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

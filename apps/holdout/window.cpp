@@ -24,7 +24,8 @@ Result<> play_in_window(Host& host, const Options& options) {
   const Result<> played = run_window(host, slot, options);
   const State& state = game_of(host).state();
   // Even if the window has failed.
-  const Result<> saved = state.is_running() && slot.has_file() ? host.execute(slot.save(state, true)).result() : Result<>();
+  const Result<> saved =
+      state.is_running() && slot.has_file() ? host.execute(slot.save(state, true)).result() : Result<>();
   return played ? saved : played;
 }
 

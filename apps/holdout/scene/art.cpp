@@ -25,7 +25,8 @@ const std::shared_ptr<const Cutout>& Art::sprite(const std::string& name, const 
   Canvas canvas(Vec2(SpriteFrame::side), 4);
   if (!draw_creature(canvas, name, frame)) {
     const Result<HeroLook> look = wardrobe_.parse(name);
-    draw_sprite(canvas, wardrobe_, look && is_sprite(wardrobe_, *look) ? *look : wardrobe_.parse("goblin").value(), frame);
+    draw_sprite(canvas, wardrobe_, look && is_sprite(wardrobe_, *look) ? *look : wardrobe_.parse("goblin").value(),
+                frame);
   }
   return picture = cut_out(canvas);
 }

@@ -48,10 +48,12 @@ void crawler(Inker& pen, const Stance& stance) {
   const Vec2 body(-4 * stance.turned, -19 - std::abs(stance.swing));
   pen.blob(body, {29 + 3 * stance.turned, 23}, 11, shell);
   pen.mark(body + Vec2(0, -11), body + Vec2(-5 * stance.turned, 0), body + Vec2(0, 11));
-  for (const Vec2& spot : {Vec2(-7, -4), Vec2(7, -5), Vec2(-9, 4), Vec2(8, 3)}) pen.dab(body + spot, Vec2(4), Color::hex(0xffc47a));
+  for (const Vec2& spot : {Vec2(-7, -4), Vec2(7, -5), Vec2(-9, 4), Vec2(8, 3)})
+    pen.dab(body + spot, Vec2(4), Color::hex(0xffc47a));
   if (stance.back) return;
   const Vec2 head(12 * stance.turned, -11);
-  for (const float side : both_sides) fang(pen, head + Vec2(5 * side + 2 * stance.turned, 4), 2, {-3 * side + 3 * stance.turned, 6});
+  for (const float side : both_sides)
+    fang(pen, head + Vec2(5 * side + 2 * stance.turned, 4), 2, {-3 * side + 3 * stance.turned, 6});
   pen.blob(head, {20, 14}, 7, chitin);
   for (const float side : both_sides) eye(pen, head + Vec2(4.6F * side + 2 * stance.turned, -1), 3.3F, stance);
 }
@@ -83,14 +85,16 @@ void brute(Inker& pen, const Stance& stance) {
   constexpr Color iron = Color::hex(0x7f8996);
   const float wide = 1 - 0.3F * stance.turned;
   const auto arm = [&](float side) {
-    const Vec2 fist = stance.turned > 0 ? Vec2(9 - 7 * stance.swing * side + 5 * side, -14) : Vec2(22 * side, -14 + 2.5F * stance.swing * side);
+    const Vec2 fist = stance.turned > 0 ? Vec2(9 - 7 * stance.swing * side + 5 * side, -14)
+                                        : Vec2(22 * side, -14 + 2.5F * stance.swing * side);
     pen.limb({15 * side * (1 - stance.turned) - 3 * stance.turned, -35}, fist, 9, hide);
     pen.blob(fist - Vec2(0, 5), {11, 5}, 1.5F, iron);
     pen.ball(fist + Vec2(0, 2), 6.4F, hide);
   };
   if (stance.turned > 0) arm(1);
   for (const float side : both_sides) {
-    const Vec2 foot(7 * side * wide + 3 * stance.turned * stance.swing * side, -3 - 2.5F * std::max(stance.swing * side, 0.0F));
+    const Vec2 foot(7 * side * wide + 3 * stance.turned * stance.swing * side,
+                    -3 - 2.5F * std::max(stance.swing * side, 0.0F));
     pen.limb({6 * side * wide, -14}, foot, 7.5F, hide.shaded(0.85F));
     pen.blob(foot + Vec2(stance.turned, 0.6F), {10.5F, 4.6F}, 2.3F, hide.shaded(0.85F));
   }
@@ -139,11 +143,14 @@ void queen(Inker& pen, const Stance& stance) {
   legs(pen, stance, 16, chitin);
   const Vec2 sac(-7 * stance.turned, -29);
   pen.blob(sac, Vec2(45, 39) + stance.swing, 19, belly);
-  for (const Vec2& egg : {Vec2(-15, -3), Vec2(15, -4), Vec2(-9, -12), Vec2(10, -12), Vec2(0, -3), Vec2(-13, 8), Vec2(13, 8)})
+  for (const Vec2& egg :
+       {Vec2(-15, -3), Vec2(15, -4), Vec2(-9, -12), Vec2(10, -12), Vec2(0, -3), Vec2(-13, 8), Vec2(13, 8)})
     pen.ball(sac + egg, 3.4F, venom);
   const Vec2 head = stance.back ? Vec2(0, -47) : Vec2(13 * stance.turned, -19 - std::abs(stance.swing));
   for (const float x : {-7.0F, 7.0F, 0.0F})
-    pen.patch({{head + Vec2(x - 3.5F, -7), head + Vec2(x + 3.5F, -7), head + Vec2(1.3F * x, stance.back ? -12 : -18 + std::abs(x) / 3), head + Vec2(x - 3.5F, -7)}}, gold);
+    pen.patch({{head + Vec2(x - 3.5F, -7), head + Vec2(x + 3.5F, -7),
+                head + Vec2(1.3F * x, stance.back ? -12 : -18 + std::abs(x) / 3), head + Vec2(x - 3.5F, -7)}},
+              gold);
   if (stance.back) return;
   const Vec2 face = head + Vec2(2 * stance.turned, 0);
   for (const float side : both_sides) fang(pen, face + Vec2(7 * side, 7), 2.8F, {-3.5F * side, 9});

@@ -23,13 +23,17 @@ class Reporter {
   // Waits for shots to be in the air, for up to so many seconds.
   Result<> picture(const std::string& name, int seconds) {
     const std::uint64_t latest = host_.simulation().tick() + std::uint64_t{ticks_per_second} * seconds;
-    play_until([&](const State& state) { return host_.simulation().tick() >= latest || (state.shots.size() > 2 && crowd(state) > 4); });
+    play_until([&](const State& state) {
+      return host_.simulation().tick() >= latest || (state.shots.size() > 2 && crowd(state) > 4);
+    });
     viewer_.camera.jump();
     const Sight sight = viewer_.look(host_.snapshot(), 1, 1);
     const auto shown = std::make_shared<Snapshot>(*sight.world);
     shown->camera = sight.camera;
-    const Result<Picture> taken = photographer_.take(
-        {.size = {options_.picture_height * 16 / 9, options_.picture_height}, .snapshot = shown, .figures = sight.figures});
+    const Result<Picture> taken =
+        photographer_.take({.size = {options_.picture_height * 16 / 9, options_.picture_height},
+                            .snapshot = shown,
+                            .figures = sight.figures});
     TALUS_TRY(taken);
     const std::string path = format_text("{}/{}.png", options_.pictures, name);
     TALUS_TRY(write_png(path, taken->image));
@@ -68,7 +72,8 @@ Result<> picture_a_game(Host& host, const Options& options, bool to_the_end) {
   if (!to_the_end) return {};
   reporter.play_until([&](const State& state) {
     const Actor* boss = host.simulation().actors().find(state.clock.boss);
-    return state.clock.won || (boss != nullptr && glm::distance(boss->position, host.simulation().player().state()->position) < 15);
+    return state.clock.won ||
+           (boss != nullptr && glm::distance(boss->position, host.simulation().player().state()->position) < 15);
   });
   TALUS_TRY(reporter.picture("4-queen", 2));
   reporter.play_until([](const State& state) { return state.clock.won; });

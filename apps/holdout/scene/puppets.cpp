@@ -36,9 +36,12 @@ struct Puppets::Stage {
   Figures::Card card(Art& art, const std::string& sprite, const DVec2& facing, double steps) const {
     using enum SpriteFrame::View;
     const float rightward = glm::dot(Vec3(from_map(facing)), axes[0]);
-    const SpriteFrame::View view = std::abs(rightward) > 0.72F ? side : glm::dot(Vec3(from_map(facing)), axes[2]) > 0 ? front : back;
-    return {.picture = art.sprite(sprite, {view, static_cast<int>(static_cast<std::int64_t>(steps) % SpriteFrame::steps)}),
-            .mirrored = view == side && rightward < 0};
+    const SpriteFrame::View view = std::abs(rightward) > 0.72F                     ? side
+                                   : glm::dot(Vec3(from_map(facing)), axes[2]) > 0 ? front
+                                                                                   : back;
+    return {
+        .picture = art.sprite(sprite, {view, static_cast<int>(static_cast<std::int64_t>(steps) % SpriteFrame::steps)}),
+        .mirrored = view == side && rightward < 0};
   }
   void add(Role role, std::uint64_t id, const Art::Model& model, const DVec3& at, const Quat& rotation) const {
     figures.parts.push_back({key_of(role, id), model, {at, rotation}, Art::model_unit});
@@ -66,7 +69,10 @@ void Puppets::pose_hero(const Stage& stage) {
   const DVec3 feet = smoothed(stage, 0, moment.feet(), player.grounded);
   DVec3 aim = direction_of(input.aim - feet - chest);
   const bool walks = glm::length(on_map(player.velocity)) > 0.5;
-  Figures::Card card = stage.card(art_, "scout", direction_of(on_map(aim)), !player.grounded ? 1 : walks ? hero.walked / 0.7 : 0);
+  Figures::Card card = stage.card(art_, "scout", direction_of(on_map(aim)),
+                                  !player.grounded ? 1
+                                  : walks          ? hero.walked / 0.7
+                                                   : 0);
   card.key = key_of(Role::character, 0);
   card.feet = feet;
   card.height = hero_card;
@@ -84,10 +90,12 @@ void Puppets::pose_hero(const Stage& stage) {
     aim = direction_of(from_map(direction_of(on_map(aim)), 0.9 - 1.6 * hero.cooldown / moment.rules.hero.mining_ticks));
   } else {
     const Weapon& weapon = moment.rules.weapons[slot.weapon];
-    recoil = (0.08 + 0.5 * weapon.kick) * std::clamp(1 - (weapon.cooldown - hero.cooldown) / 8.0, 0.0, 1.0) * (hero.cooldown > 0 ? 1 : 0);
+    recoil = (0.08 + 0.5 * weapon.kick) * std::clamp(1 - (weapon.cooldown - hero.cooldown) / 8.0, 0.0, 1.0) *
+             (hero.cooldown > 0 ? 1 : 0);
   }
   const Quat rotation = pointing(aim);
-  const DVec3 hand = feet + DVec3(stage.axes[1] * 0.5F + stage.axes[2] * 0.1F + rotation * Vec3(-0.16F, 0, 0)) + aim * (0.38 - recoil);
+  const DVec3 hand =
+      feet + DVec3(stage.axes[1] * 0.5F + stage.axes[2] * 0.1F + rotation * Vec3(-0.16F, 0, 0)) + aim * (0.38 - recoil);
   stage.add(Role::held, 0, art_.model(mines ? "pick" : slot.icon), hand, rotation);
 }
 
@@ -98,7 +106,9 @@ void Puppets::pose_enemy(const Stage& stage, const Enemy& enemy, const Actor& ac
   // One that is thrown or backs away still faces the hero.
   const bool glares = enemy.roused && (!moves || enemy.vitals.stagger > 0 || species.weapon != none);
   const DVec2 facing = glares ? direction_of(on_map(moment.feet() - actor.position)) : actor.facing;
-  const double steps = species.flies > 0 ? (enemy.age + moment.fraction) / 4 : moves ? actor.walked / (0.2 * species.card) : 0;
+  const double steps = species.flies > 0 ? (enemy.age + moment.fraction) / 4
+                       : moves           ? actor.walked / (0.2 * species.card)
+                                         : 0;
   Figures::Card card = stage.card(art_, species.sprite, facing, steps);
   card.key = key_of(Role::character, actor.id);
   card.feet = smoothed(stage, actor.id, moment.feet(actor), actor.grounded);
@@ -107,7 +117,8 @@ void Puppets::pose_enemy(const Stage& stage, const Enemy& enemy, const Actor& ac
   const float risen = glm::smoothstep(0.0F, 24.0F, static_cast<float>(enemy.age + moment.fraction));
   card.stretch = {0.5F + 0.5F * risen, 0.02F + 0.98F * risen};
   // It lunges as it strikes, and rears as it batters.
-  const float lunge = enemy.cooldown > 0 ? std::max(1 - static_cast<float>(species.cooldown - enemy.cooldown) / 12, 0.0F) : 0;
+  const float lunge =
+      enemy.cooldown > 0 ? std::max(1 - static_cast<float>(species.cooldown - enemy.cooldown) / 12, 0.0F) : 0;
   card.feet += from_map(facing) * (0.5 * lunge);
   card.stretch.y *= 1 + 0.004F * static_cast<float>(std::min(enemy.blocked, 48));
   flinch(card, enemy.vitals, stage.axes[0]);
@@ -126,12 +137,14 @@ void Puppets::pose_things(const Stage& stage) {
   for (const Shot& shot : moment.state.shots) {
     const std::string& look = moment.rules.weapons[shot.weapon].look;
     if (look == "bullet" || look == "acid") continue;
-    stage.add(Role::shot, number++, art_.model(look), shot.at + shot.velocity * ((moment.fraction - 1) * tick_seconds) + up * 0.1,
+    stage.add(Role::shot, number++, art_.model(look),
+              shot.at + shot.velocity * ((moment.fraction - 1) * tick_seconds) + up * 0.1,
               pointing(direction_of(shot.velocity)));
   }
   for (const Pickup& pickup : moment.state.pickups) {
     const double bob = 0.12 + 0.1 * std::sin((pickup.age + moment.fraction) * 0.07);
-    stage.figures.cards.push_back({key_of(Role::pickup, number++), art_.icon(moment.rules.items[pickup.item].name), pickup.at + up * bob, 0.85F});
+    stage.figures.cards.push_back(
+        {key_of(Role::pickup, number++), art_.icon(moment.rules.items[pickup.item].name), pickup.at + up * bob, 0.85F});
   }
   for (const Happening& death : moment.view.happenings) {
     const auto gone = static_cast<float>(moment.age_of(death) / dying_seconds);
@@ -147,7 +160,8 @@ void Puppets::pose_things(const Stage& stage) {
   }
 }
 
-void Puppets::pose(const Moment& moment, const Vec3& look, double elapsed, const std::optional<IVec3>& cursor, Figures& figures) {
+void Puppets::pose(const Moment& moment, const Vec3& look, double elapsed, const std::optional<IVec3>& cursor,
+                   Figures& figures) {
   const Stage stage{moment, card_axes(look), elapsed, figures};
   earlier_heights_ = std::exchange(heights_, {});
   pose_hero(stage);
@@ -155,7 +169,8 @@ void Puppets::pose(const Moment& moment, const Vec3& look, double elapsed, const
     if (const Actor* actor = moment.actor(enemy.actor)) pose_enemy(stage, enemy, *actor);
   }
   pose_things(stage);
-  if (cursor) stage.add(Role::cursor, 0, art_.model("frame"), (DVec3(*cursor) + 0.5) * moment.world.voxel_size, {1, 0, 0, 0});
+  if (cursor)
+    stage.add(Role::cursor, 0, art_.model("frame"), (DVec3(*cursor) + 0.5) * moment.world.voxel_size, {1, 0, 0, 0});
 }
 
 }  // namespace holdout

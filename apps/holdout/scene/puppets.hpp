@@ -11,7 +11,8 @@ namespace holdout {
 class Puppets {
  public:
   /// `elapsed` is the seconds since the last call. `cursor` is a voxel to frame.
-  void pose(const Moment& moment, const Vec3& look, double elapsed, const std::optional<IVec3>& cursor, Figures& figures);
+  void pose(const Moment& moment, const Vec3& look, double elapsed, const std::optional<IVec3>& cursor,
+            Figures& figures);
 
  private:
   struct Stage;

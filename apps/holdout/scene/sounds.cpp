@@ -13,8 +13,11 @@ Sound tune(std::initializer_list<float> notes, float gap, float decay, float gai
   float delay = 0;
   for (const float note : notes) {
     for (const float overtone : {1.0F, 2.0F, 3.0F}) {
-      sound.partials.push_back({.gain = gain / (overtone * overtone), .hertz = 440 * std::exp2(note / 12) * overtone,
-                                .decay = decay, .attack = 0.1F * decay, .delay = delay});
+      sound.partials.push_back({.gain = gain / (overtone * overtone),
+                                .hertz = 440 * std::exp2(note / 12) * overtone,
+                                .decay = decay,
+                                .attack = 0.1F * decay,
+                                .delay = delay});
     }
     delay += gap;
   }
@@ -31,21 +34,25 @@ Sound thump(float hertz, float gain) {
 }
 
 Sound report_of(const Weapon& weapon) {
-  if (weapon.look == "acid") return {{{.gain = 0.5F, .hertz = 170, .decay = 0.08F, .bend = 3.2F}, whoosh(0.3F).partials[0]}};
+  if (weapon.look == "acid")
+    return {{{.gain = 0.5F, .hertz = 170, .decay = 0.08F, .bend = 3.2F}, whoosh(0.3F).partials[0]}};
   if (weapon.lob > 0) return whoosh(0.35F);
   const auto heft = static_cast<float>(0.5 + 3 * weapon.kick);
   Sound sound{{{.kind = noise, .gain = 0.6F, .hertz = 2100 / heft, .decay = 0.03F * heft, .focus = 0.4F},
                {.gain = 0.5F * heft, .hertz = 210 / heft, .decay = 0.045F * heft, .bend = 0.35F, .bend_time = 0.04F}}};
-  if (weapon.blast.x > 0) sound.partials.push_back({.kind = noise, .gain = 0.5F, .hertz = 900, .decay = 0.25F, .bend = 0.4F, .bend_time = 0.4F});
+  if (weapon.blast.x > 0)
+    sound.partials.push_back(
+        {.kind = noise, .gain = 0.5F, .hertz = 900, .decay = 0.25F, .bend = 0.4F, .bend_time = 0.4F});
   return sound;
 }
 
 // The larger, the deeper.
 Sound cry_of(const Species& species, float seconds, float bend, float pitch) {
   const float hertz = pitch * 260 / static_cast<float>(species.size.y);
-  return {{{.gain = 0.3F, .hertz = hertz, .decay = seconds, .attack = 0.01F, .bend = bend, .bend_time = seconds},
-           {.gain = 0.2F, .hertz = 1.48F * hertz, .decay = seconds, .attack = 0.01F, .bend = bend, .bend_time = seconds},
-           {.kind = noise, .gain = 0.3F, .hertz = 4 * hertz, .decay = seconds, .bend = bend, .focus = 3}}};
+  return {
+      {{.gain = 0.3F, .hertz = hertz, .decay = seconds, .attack = 0.01F, .bend = bend, .bend_time = seconds},
+       {.gain = 0.2F, .hertz = 1.48F * hertz, .decay = seconds, .attack = 0.01F, .bend = bend, .bend_time = seconds},
+       {.kind = noise, .gain = 0.3F, .hertz = 4 * hertz, .decay = seconds, .bend = bend, .focus = 3}}};
 }
 
 Sound sound_of(const Rules& rules, const Happening& happening) {

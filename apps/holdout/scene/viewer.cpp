@@ -16,11 +16,16 @@ Sight Viewer::look(const std::shared_ptr<const Snapshot>& world, double fraction
   const auto figures = std::make_shared<Figures>();
   puppets.pose(moment, steady.look, elapsed, cursor, *figures);
   add_sparks(moment, *figures);
-  return {cutaway.apply(world, cut, world->palette->plain("scorched").value_or(air)), shake.shaken(steady, elapsed), figures};
+  return {cutaway.apply(world, cut, world->palette->plain("scorched").value_or(air)), shake.shaken(steady, elapsed),
+          figures};
 }
 
 Message look_command(bool tilt_shift) {
-  return Message::command("set").add("field_of_view", field_of_view).add("vignette", 0.35).add("tilt_shift", tilt_shift ? 0.45 : 0).add("eye_adaptation", false);
+  return Message::command("set")
+      .add("field_of_view", field_of_view)
+      .add("vignette", 0.35)
+      .add("tilt_shift", tilt_shift ? 0.45 : 0)
+      .add("eye_adaptation", false);
 }
 
 }  // namespace holdout

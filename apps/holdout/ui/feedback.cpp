@@ -30,7 +30,8 @@ Jolt jolt_of(const Moment& moment, const Happening& happening) {
 
 }  // namespace
 
-void Feedback::follow(const Moment& moment, std::span<const Events> events, HostThread& host, Mixer* mixer, CameraShake* shake) {
+void Feedback::follow(const Moment& moment, std::span<const Events> events, HostThread& host, Mixer* mixer,
+                      CameraShake* shake) {
   if (std::exchange(world_, moment.world.session.world) != moment.world.session.world) heard_ = 0;
   Jolt total;
   const auto add = [&](const Jolt& jolt) { total = {total.trauma + jolt.trauma, std::max(total.stop, jolt.stop)}; };
@@ -40,7 +41,8 @@ void Feedback::follow(const Moment& moment, std::span<const Events> events, Host
     heard_ = happening.serial;
     add(jolt_of(moment, happening));
     // Nine pellets make one sound.
-    if (mixer != nullptr && (happening.kind != last.kind || happening.tick != last.tick)) play_sound(*mixer, moment.rules, happening);
+    if (mixer != nullptr && (happening.kind != last.kind || happening.tick != last.tick))
+      play_sound(*mixer, moment.rules, happening);
     last = happening;
   }
   for (const Events& tick : events) {

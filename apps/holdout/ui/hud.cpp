@@ -15,7 +15,9 @@ void draw_stores(Ui& ui, const Moment& moment) {
   ui.icon("heart", {36, 34}, 30);
   ui.bar({{58, 24}, {232, 16}}, share_of(hero.vitals), share_of(hero.vitals) < 0.35F ? colors::blood : colors::leaf);
   ui.text(format_text("{:.0f}", std::ceil(std::max(hero.vitals.health, 0.0))), {64, 37}, {15, colors::paper, true});
-  ui.bar({{58, 45}, {232, 2}}, 1 - static_cast<float>(hero.dash_cooldown) / static_cast<float>(moment.rules.hero.dash_cooldown), colors::moon);
+  ui.bar({{58, 45}, {232, 2}},
+         1 - static_cast<float>(hero.dash_cooldown) / static_cast<float>(moment.rules.hero.dash_cooldown),
+         colors::moon);
   float x = 34;
   for (std::size_t item = 0; item < moment.rules.items.size(); ++item) {
     if (!moment.rules.items[item].shown) continue;
@@ -34,12 +36,14 @@ void draw_clock(Ui& ui, const Moment& moment) {
   const std::string of = clock.night <= waves.boss_night ? format_text(" of {}", waves.boss_night) : "";
   const bool hurries = day && clock.left < 20 * ticks_per_second;
   ui.panel(box);
-  ui.text(format_text("{} {}{}", day ? "Day" : "Night", clock.night, of), box.corner + Vec2(14, 27), {17, day ? colors::gold : colors::moon, true});
+  ui.text(format_text("{} {}{}", day ? "Day" : "Night", clock.night, of), box.corner + Vec2(14, 27),
+          {17, day ? colors::gold : colors::moon, true});
   if (boss == nullptr) {
     ui.text(format_text("{} {}", day ? "dusk" : "dawn", clock_text(clock.left)), box.at(1, 0) + Vec2(-14, 27),
             {17, hurries ? colors::blood : colors::paper, true, 1});
   }
-  ui.bar({box.corner + Vec2(15, 38), {220, 5}}, static_cast<float>(clock.left) / static_cast<float>(day ? waves.day : waves.night),
+  ui.bar({box.corner + Vec2(15, 38), {220, 5}},
+         static_cast<float>(clock.left) / static_cast<float>(day ? waves.day : waves.night),
          day ? colors::gold : colors::moon);
   if (boss == nullptr) return;
   ui.text(moment.rules.enemies[boss->species].label, box.at(0.5F, 1) + Vec2(0, 42), {18, colors::paper, true, 0.5F});
@@ -56,7 +60,8 @@ void draw_hotbar(Ui& ui, const Moment& moment) {
     ui.icon(slot.icon, box.centre() - Vec2(0, 1), 42, empty ? 0.35F : 1);
     ui.text(std::to_string((i + 1) % 10), box.corner + Vec2(6, 15), {12, colors::faint});
     if (slot.uses != none)
-      ui.text(std::to_string(hero.stock[slot.uses]), box.at(1, 1) - Vec2(5, 6), {14, empty ? colors::blood : colors::paper, true, 1});
+      ui.text(std::to_string(hero.stock[slot.uses]), box.at(1, 1) - Vec2(5, 6),
+              {14, empty ? colors::blood : colors::paper, true, 1});
     if (i == hero.slot) ui.text(slot.label, box.at(0.5F, 0) - Vec2(0, 6), {14, colors::gold, true, 0.5F});
   }
 }
@@ -64,7 +69,8 @@ void draw_hotbar(Ui& ui, const Moment& moment) {
 void draw_health_bars(Ui& ui, const Moment& moment, const Screen& screen) {
   const auto draw = [&](ActorId id, double height, float share, const Color& color) {
     const Actor* actor = moment.actor(id);
-    const auto pixel = actor != nullptr && share < 1 ? screen.pixel(moment.feet(*actor) + up * (1.45 * height + 0.9)) : std::nullopt;
+    const auto pixel =
+        actor != nullptr && share < 1 ? screen.pixel(moment.feet(*actor) + up * (1.45 * height + 0.9)) : std::nullopt;
     if (pixel) ui.bar(Rect::around(*pixel / ui.scale(), {28, 3}), share, color);
   };
   for (const Enemy& enemy : moment.state.enemies) {
@@ -93,7 +99,8 @@ void draw_gains(Ui& ui, const Moment& moment, const Screen& screen) {
     const float opacity = std::clamp(static_cast<float>(3 * (1.4 - gain.age)), 0.0F, 1.0F);
     const std::string& label = moment.rules.items[item].label;
     ui.text(gain.amount > 0 ? format_text("+{:.0f} {}", gain.amount, label) : format_text("No {}: Tab to craft", label),
-            at - Vec2(0, 14 * gain.age), {15, (gain.amount > 0 ? colors::paper : colors::blood).faded(opacity), true, 0.5F});
+            at - Vec2(0, 14 * gain.age),
+            {15, (gain.amount > 0 ? colors::paper : colors::blood).faded(opacity), true, 0.5F});
     at.y -= 18;
   }
 }
@@ -102,7 +109,8 @@ void draw_gains(Ui& ui, const Moment& moment, const Screen& screen) {
 void draw_pain(Ui& ui, const Moment& moment) {
   float pain = 0;
   for (const Happening& happening : moment.view.happenings) {
-    if (happening.kind == Happening::Kind::hurt) pain = static_cast<float>(std::max(1 - moment.age_of(happening) / 0.45, 0.0));
+    if (happening.kind == Happening::Kind::hurt)
+      pain = static_cast<float>(std::max(1 - moment.age_of(happening) / 0.45, 0.0));
   }
   if (pain == 0) return;
   OverlayList& list = ui.list();
@@ -110,7 +118,8 @@ void draw_pain(Ui& ui, const Moment& moment) {
   const std::array<Vec2, 5> corners{{{0, 0}, {size.x, 0}, size, {0, size.y}, {0, 0}}};
   for (std::size_t side = 0; side < 4; ++side) {
     const auto inner = [&](std::size_t corner) { return glm::mix(corners[corner], size / 2.0F, 0.3F); };
-    add_quad(list, 0, {corners[side], corners[side + 1], inner(side + 1), inner(side)}, Color::hex(0xd01810, 0.5F * pain));
+    add_quad(list, 0, {corners[side], corners[side + 1], inner(side + 1), inner(side)},
+             Color::hex(0xd01810, 0.5F * pain));
     for (OverlayVertex& vertex : std::span(list.vertices).last(2)) vertex.color &= 0xffffff;
   }
 }
@@ -124,7 +133,8 @@ std::string clock_text(int ticks) {
 
 Rect hotbar_slot(const Ui& ui, const Rules& rules, int slot) {
   const float from_middle = static_cast<float>(slot) - static_cast<float>(rules.hotbar.size() - 1) / 2;
-  return Rect::around(ui.window().at(0.5F, 1) + Vec2(from_middle * (slot_side + 3), -12 - slot_side / 2), Vec2(slot_side));
+  return Rect::around(ui.window().at(0.5F, 1) + Vec2(from_middle * (slot_side + 3), -12 - slot_side / 2),
+                      Vec2(slot_side));
 }
 
 std::string hint_for(const Moment& moment) {
@@ -165,13 +175,17 @@ void draw_banner(Ui& ui, const Moment& moment) {
   const bool day = clock.phase == Phase::day;
   const Enemy* boss = moment.state.enemy(clock.boss);
   const int age = boss != nullptr ? boss->age : (day ? moment.rules.waves.day : moment.rules.waves.night) - clock.left;
-  const float opacity = std::clamp(std::min(static_cast<float>(age) / 20, static_cast<float>(220 - age) / 40), 0.0F, 1.0F);
+  const float opacity =
+      std::clamp(std::min(static_cast<float>(age) / 20, static_cast<float>(220 - age) / 40), 0.0F, 1.0F);
   if (opacity > 0) {
     const Vec2 at = ui.window().at(0.5F, 0.29F);
     const Color color = boss != nullptr ? colors::blood : day ? colors::gold : colors::moon;
-    ui.text(boss != nullptr ? moment.rules.enemies[boss->species].label : format_text("{} {}", day ? "Day" : "Night", clock.night), at,
-            {52, color.faded(opacity), true, 0.5F});
-    ui.text(boss != nullptr ? "No dawn comes while she lives" : day ? "Gather, craft and build before dusk" : "Hold out until dawn",
+    ui.text(boss != nullptr ? moment.rules.enemies[boss->species].label
+                            : format_text("{} {}", day ? "Day" : "Night", clock.night),
+            at, {52, color.faded(opacity), true, 0.5F});
+    ui.text(boss != nullptr ? "No dawn comes while she lives"
+            : day           ? "Gather, craft and build before dusk"
+                            : "Hold out until dawn",
             at + Vec2(0, 30), {18, colors::paper.faded(opacity), true, 0.5F});
   }
   if (const std::string hint = hint_for(moment); !hint.empty()) {

@@ -51,7 +51,9 @@ void Maps::draw_landmark(const std::string& kind, Vec2 at) {
   const auto paint = [&](Canvas& canvas) {
     const Vec2 middle(half + 1);
     for (const auto& [reach, color] : {std::pair{half + 1, Color::hex(0x14101a)}, {half - 0.8F, Color()}})
-      canvas.polygon({middle - Vec2(reach, 0), middle - Vec2(0, reach), middle + Vec2(reach, 0), middle + Vec2(0, reach)}).fill(color);
+      canvas
+          .polygon({middle - Vec2(reach, 0), middle - Vec2(0, reach), middle + Vec2(reach, 0), middle + Vec2(0, reach)})
+          .fill(color);
   };
   ui_.draw("landmark", Rect::around(at, Vec2(2 * half + 2)), paint, known->color);
 }
@@ -100,9 +102,12 @@ void Maps::draw_minimap(const Moment& moment, const DVec2& ahead) {
   draw_marks(moment, [&](const DVec3& point, bool always) -> std::optional<Vec2> {
     const DVec2 away = (on_map(point) - centre) / minimap_reach;
     if (glm::length(away) > 0.96 && !always) return std::nullopt;
-    return box.centre() + Vec2(DVec2(glm::dot(away, right), -glm::dot(away, ahead)) / std::max(glm::length(away), 1.0)) * minimap_radius;
+    return box.centre() +
+           Vec2(DVec2(glm::dot(away, right), -glm::dot(away, ahead)) / std::max(glm::length(away), 1.0)) *
+               minimap_radius;
   });
-  ui_.text("N", box.centre() + Vec2(-right.y, ahead.y) * (minimap_radius - 11) + Vec2(0, 5), {14, colors::paper, true, 0.5F});
+  ui_.text("N", box.centre() + Vec2(-right.y, ahead.y) * (minimap_radius - 11) + Vec2(0, 5),
+           {14, colors::paper, true, 0.5F});
 }
 
 void Maps::draw_island(const Moment& moment) {

@@ -154,14 +154,16 @@ void Shell::show_world(ClientFrame& frame) {
   const Moment moment(*sight.world, frame.fraction);
   const Screen screen{sight.camera, field_of_view, frame.size};
   if (page_ == Page::play) controls_.update(moment, screen, ui_.pointer() * ui_.scale());
-  feedback_.follow(moment, frame.events, client_.host(), sound_.mixer(), preferences_.shakes() ? &viewer_.shake : nullptr);
+  feedback_.follow(moment, frame.events, client_.host(), sound_.mixer(),
+                   preferences_.shakes() ? &viewer_.shake : nullptr);
   sound_.listen_from({moment.feet() + up * 3.0, sight.camera.look});
   if (page_ != Page::play && page_ != Page::craft) return;
   draw_hud(ui_, moment, screen);
   maps_.draw_minimap(moment, viewer_.camera.ahead());
   if (page_ == Page::play) draw_banner(ui_, moment);
   slots_.clear();
-  while (slots_.size() < moment.rules.hotbar.size()) slots_.push_back(hotbar_slot(ui_, moment.rules, static_cast<int>(slots_.size())));
+  while (slots_.size() < moment.rules.hotbar.size())
+    slots_.push_back(hotbar_slot(ui_, moment.rules, static_cast<int>(slots_.size())));
 }
 
 Menu Shell::menu_of(const State& state) {
@@ -173,7 +175,8 @@ Menu Shell::menu_of(const State& state) {
   if (page_ == Page::title) {
     menu = {"HOLDOUT", colors::gold, {"Three nights. One castle. Everything breaks."}, {begin, settings, quit}, 104};
   } else if (page_ == Page::pause) {
-    menu = {"Paused", colors::gold, {}, {{"Resume", to(Page::play)}, {"Save", [this] { save(); }}, settings, begin, quit}};
+    menu = {
+        "Paused", colors::gold, {}, {{"Resume", to(Page::play)}, {"Save", [this] { save(); }}, settings, begin, quit}};
     menu.lists_controls = true;
   } else if (page_ == Page::settings) {
     menu = {"Settings", colors::gold, {}, preferences_.menu([this](const Result<>& written) {
@@ -182,13 +185,16 @@ Menu Shell::menu_of(const State& state) {
             })};
     menu.items.push_back({"Back", to(before_settings_)});
   } else if (page_ == Page::victory) {
-    const auto go_on = [this] { client_.host().post(Message::command("go_on"), [this](const Reply&) { open(Page::play); }); };
+    const auto go_on = [this] {
+      client_.host().post(Message::command("go_on"), [this](const Reply&) { open(Page::play); });
+    };
     menu = {"You held out", colors::gold, summary_of(state), {{"Go on: endless nights", go_on}, begin, quit}, 64};
   } else {
     menu = {"Overrun", colors::blood, summary_of(state), {begin, quit}, 64};
   }
   if ((page_ == Page::title || page_ == Page::death) && slot_.latest())
-    menu.items.insert(menu.items.begin(), {page_ == Page::title ? "Continue" : "Load the last save", [this] { load(); }});
+    menu.items.insert(menu.items.begin(),
+                      {page_ == Page::title ? "Continue" : "Load the last save", [this] { load(); }});
   return menu;
 }
 
@@ -201,11 +207,13 @@ void Shell::show_page(const ClientFrame& frame) {
     if (ui_.clicked(ui_.window())) open(Page::play);
   } else if (page_ == Page::craft) {
     if (const std::optional<int> recipe = show_recipes(ui_, state, selected_))
-      client_.host().post(Message::command("craft").add("item", state.rules->items[state.rules->recipes[*recipe].makes.item].name));
+      client_.host().post(
+          Message::command("craft").add("item", state.rules->items[state.rules->recipes[*recipe].makes.item].name));
   } else if (page_ == Page::dawn) {
     if (const std::optional<int> offer = show_offers(ui_, state, selected_)) {
       open(Page::waiting);
-      client_.host().post(Message::command("choose").add("offer", *offer + 1), [this](const Reply&) { open(Page::play); });
+      client_.host().post(Message::command("choose").add("offer", *offer + 1),
+                          [this](const Reply&) { open(Page::play); });
     }
   } else {
     show_menu(ui_, menu_of(state), selected_);
@@ -215,7 +223,8 @@ void Shell::show_page(const ClientFrame& frame) {
 void Shell::print_status(const ClientFrame& frame) {
   if (now_ < reported_at_ + 0.1) return;
   reported_at_ = now_;
-  constexpr std::array pages{"title", "waiting", "play", "craft", "map", "pause", "settings", "dawn", "victory", "death"};
+  constexpr std::array pages{"title", "waiting",  "play", "craft",   "map",
+                             "pause", "settings", "dawn", "victory", "death"};
   const Snapshot& world = *frame.snapshot;
   Message line = Message()
                      .add("page", pages[std::to_underlying(page_)])

@@ -74,7 +74,8 @@ void Ui::text(const std::string& words, Vec2 position, const TextStyle& style) {
     canvas.text(words, start, {style.size, {}, style.bold});
   };
   draw(format_text("{} {}", style.bold, words),
-       {position - start - Vec2(width * style.align, 0), Vec2(width, 1.3F * style.size) + 2 * margin}, paint, style.color);
+       {position - start - Vec2(width * style.align, 0), Vec2(width, 1.3F * style.size) + 2 * margin}, paint,
+       style.color);
 }
 
 void Ui::icon(const std::string& name, Vec2 centre, float side, float opacity) {

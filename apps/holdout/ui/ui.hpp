@@ -51,7 +51,8 @@ class Ui {
   std::pair<int, bool> pick(std::span<const Rect> rects, int& selected) const;
 
   /// `key` names the drawing, whose size is that of `rect`.
-  void draw(const std::string& key, const Rect& rect, const std::function<void(Canvas&)>& paint, const Color& tint = {});
+  void draw(const std::string& key, const Rect& rect, const std::function<void(Canvas&)>& paint,
+            const Color& tint = {});
   /// `position` is on the baseline.
   void text(const std::string& words, Vec2 position, const TextStyle& style);
   void icon(const std::string& name, Vec2 centre, float side, float opacity = 1);
