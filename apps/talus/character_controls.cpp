@@ -4,6 +4,7 @@
 
 #include "hero_builder.hpp"
 #include "mario.hpp"
+#include "parking.hpp"
 #include "session_controls.hpp"
 #include "talus/audio/mixer.hpp"
 #include "talus/gen/level.hpp"
@@ -141,14 +142,8 @@ void CharacterControls::toggle_boarding() {
 
 void CharacterControls::summon_truck() {
   if (!world_->player || mode_ == Mode::driving) return;
-  const double size = world_->voxel_size;
-  DVec3 at = world_->player->position + DVec3(gaze_.ahead()) * std::max(4.0, 5 * size) + DVec3(0, 4, 0);
-  SnapshotTerrain terrain(*world_);
-  const double lowest = at.y - 10;
-  while (at.y > lowest && !is_solid(terrain.at(voxel_at(at - DVec3(0, size, 0), size)))) at.y -= size;
-  // Side on, and from a little above, in case the ground is not level.
   post(Message::command("truck")
-           .add("at", at + DVec3(0, 0.3, 0))
+           .add("at", find_parking(*world_, world_->player->position, gaze_.ahead()) + DVec3(0, 0.1, 0))
            .add("heading", Vec2(gaze_.right().x, gaze_.right().z)));
 }
 

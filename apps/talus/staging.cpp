@@ -89,7 +89,11 @@ Viewpoint framing(const DBox& box, double aspect, double turn, double field_of_v
 
 Viewpoint standing_before(const DBox& box) {
   const DVec3 look = glm::normalize(DVec3(-0.4, 0, -1));
-  const double distance = std::max(distance_to_fit(box, look, 16.0 / 9, 55), glm::length(box.size()) / 2 + 2);
+  // It fills about half the view, and leaves room to watch it fall; but the tools must still reach it.
+  const double radius = glm::length(box.size()) / 2;
+  const double to_front = box.size().z / 2 / -look.z;
+  const double roomy = std::max(distance_to_fit(box, look, 16.0 / 9, 36), radius + 3);
+  const double distance = std::min(roomy, to_front + 0.7 * tool_range);
   DVec3 eye = box.centre() - look * distance;
   eye.y = player_eye_height;
   return {eye, glm::normalize(box.centre() - eye)};

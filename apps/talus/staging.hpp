@@ -19,7 +19,7 @@ Result<DBox> stage_model(Host& host, const PlayOptions& options);
 
 /// From above and `turn` degrees round from the front, as near as shows the whole box. `aspect` is width over height.
 Viewpoint framing(const DBox& box, double aspect = 16.0 / 9, double turn = default_turn, double field_of_view = 60);
-/// The eye of a player on the ground who sees all of it.
+/// The eye of a player on the ground who sees all of it, unless that is beyond the reach of tools.
 Viewpoint standing_before(const DBox& box);
 
 /// Adds `drop_model`, which stands a model just beyond what a ray hits.

@@ -68,7 +68,7 @@ void add_swing(Posture& posture, float swing) {
   posture.arms[1].outward += 0.6F * raised;
   posture.wrist -= 0.3F * raised + 1.3F * followed;
   posture.twist += 0.5F * (followed - raised);
-  posture.wrist_turn = 0.8F * followed;
+  posture.wrist_turn = 0.8F * (raised + followed);
   posture.legs[1].forward += 1.2F * followed;
 }
 

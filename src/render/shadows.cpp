@@ -21,6 +21,7 @@ constexpr float light_jump = 0.4F;
 // Streaming can change most tiles of a wide cascade in every frame. So each frame redraws a share of those, or so many.
 constexpr int frames_to_admit = 36;
 constexpr int least_admitted = 6;
+constexpr std::size_t near_cascades = 2;
 constexpr double depth_step = layout::shadow_depth / 4;
 
 }  // namespace
@@ -137,7 +138,10 @@ void Shadows::update(gpu::Commands& commands, const DVec3& eye, const Vec3& ligh
       for (const DBox& place : places)
         cascade.mark(transformed(place.moved(-cascade.origin), to_light, DVec3(0)), marks);
     };
-    mark(moved, cascade.stale);
+    mark(moved, cascade.stirred);
+    // From afar it does not show that a shadow follows its body only in every other frame.
+    const bool follows = still || layer < near_cascades || (layer + frames_) % 2 == 0;
+    for (int y = 0; y < tile_count && follows; ++y) cascade.stale[y] |= std::exchange(cascade.stirred[y], 0);
     mark(changed, layer == 0 ? cascade.stale : cascade.waiting);
     for (int y = 0; y < tile_count; ++y) {
       if (still) cascade.stale[y] |= cascade.waiting[y];

@@ -42,6 +42,7 @@ class Shadows {
     IVec2 first{0};    // Tile.
     double depth = 0;  // Of its middle.
     Tiles stale{};
+    Tiles stirred{};   // Where bodies have moved since it last followed them.
     Tiles waiting{};   // Stale too, but they can wait their turn.
     int next_row = 0;  // Of those.
 

@@ -116,6 +116,30 @@ TEST(DamBreak, OverRoughGroundThrowsUpNoTowers) {
   EXPECT_FALSE(scene.run_until(3, [&] { return scene.levels(DBox{{-3, 4.5, -3}, {3, 50, 3}}) > 0; }));
 }
 
+TEST(DamBreak, ThroughSinkingSandAndOverABedThatWearsAwayThrowsUpNoTowers) {
+  Scene scene;
+  scene.build_tank({{-6, 0, -1}, {6, 8, 1}});
+  scene.fill(DBox{{-6, 0, -1}, {6, 1, 1}});
+  scene.fill(DBox{{-6, 1, -1}, {-1, 4, 1}}, "water");
+  scene.step(20);
+  Random random(3);
+  for (int tick = 0; tick < 40; ++tick) {
+    const IVec3 cell{random.below(20) - 20, 9, random.below(20) - 10};
+    scene.fill(in_metres({cell, cell + 1}, 0.1), "air");
+    scene.fill(in_metres({cell + IVec3(3, 5, 0), cell + IVec3(4, 6, 1)}, 0.1), "sand");
+    scene.step(1);
+    ASSERT_EQ(scene.levels(DBox{{-6, 4.2, -1}, {6, 50, 1}}), 0) << tick;
+  }
+}
+
+TEST(DamBreak, InTheValleyNothingStandsHigherBelowTheDamThanBehindIt) {
+  Scene scene(describe_level("valley"));
+  scene.allow_weathering();
+  ASSERT_TRUE(scene.simulation.blast({{-14, 2.2, -59.4}, 3.4}));
+  EXPECT_FALSE(scene.run_until(5, [&] { return scene.levels(DBox{{-20, 3.4, -59}, {-8, 9, -52}}) > 0; }));
+  EXPECT_GT(scene.levels(DBox{{-20, 0, -59}, {-8, 9, -52}}), 0);
+}
+
 // Solids come and go under moving water, in caves, across chunk borders.
 TEST(SlowConservation, HoldsInRandomCavesUnderEdits) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {

@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include "model_tools.hpp"
+#include "parking.hpp"
+#include "staging.hpp"
 #include "support/scratch_folder.hpp"
 #include "talus/sim/simulation.hpp"
 #include "tool_commands.hpp"
@@ -131,6 +133,23 @@ TEST_F(Models, AWreckScriptBringsTheSampleDown) {
   ASSERT_EQ(run_script(host, script, "wreck", replies, replies), 0) << replies.str();
   EXPECT_TRUE(ask(Message::command("count").add(DBox{{-5, 2.5, -5}, {5, 9, 5}}))["voxels"].empty());
   EXPECT_GT(host.simulation().physics().body_count(), 50U);
+}
+
+TEST(Staging, APlayerStartsWellBackFromAModelButWithinReachOfIt) {
+  const DBox cottage{{-3, 0, -3}, {3, 6, 3}};
+  EXPECT_GT(distance_between(cottage, standing_before(cottage).position), 9);
+  const DBox city{{-150, 0, -150}, {150, 80, 150}};
+  EXPECT_GT(distance_between(city, standing_before(city).position), 20);
+  EXPECT_LT(distance_between(city, standing_before(city).position), tool_range);
+}
+
+TEST(Parking, ATruckIsBroughtClearOfAPost) {
+  Host host;
+  host.open_world({.level = "flat"}).value();
+  const auto parking = [&] { return find_parking(*host.snapshot(), DVec3(0), {0, 0, -1}); };
+  EXPECT_EQ(parking(), DVec3(0, 0, -4));
+  ASSERT_FALSE(host.execute(R"({"do": "fill", "box": [[1, 0, -4], [1.1, 2, -3.9]], "material": "wood"})").error);
+  EXPECT_EQ(parking(), DVec3(-2.5, 0, -4));
 }
 
 }  // namespace

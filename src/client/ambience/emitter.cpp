@@ -62,8 +62,8 @@ void Emitter::explode(const Burst& burst) {
        {22 * plenty_, 0.45F * radius, 4.5F * radius});
   emit({smoke, burst.at, upwards(1.5F * pace), Vec3(0.09F, 0.085F, 0.08F), 0.24F * radius, 0.9F, 2.2F + pace},
        {20 * plenty_, 0.7F * radius, 1.2F * radius});
-  emit({spark, burst.at, upwards(5 * pace), spark_color, 0.03F, 1, 0.9F},
-       {50 * pace * plenty_, 0.4F * radius, 13 * pace});
+  emit({spark, burst.at, upwards(5 * pace), spark_color, 0.017F, 1, 0.9F},
+       {80 * pace * plenty_, 0.4F * radius, 13 * pace});
 }
 
 void Emitter::crumble(const Burst& burst) {

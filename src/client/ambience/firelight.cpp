@@ -48,7 +48,7 @@ std::vector<Lamp> firelight(std::span<const Flame> flames, const DVec3& eye, std
     const double phase = 100.0 * unit_float(hash_cell(level, {x, y, z}));
     const double flicker = 1 + 0.1 * std::sin(11 * time + phase) + 0.07 * std::sin(23.7 * time + 2 * phase);
     const double breadth = std::sqrt(std::sqrt(group.area));
-    const double reach = 2 + 4.7 * breadth + std::ldexp(0.5, level);
+    const double reach = 2 + 6.5 * breadth + std::ldexp(0.5, level);
     // Neighbours overlap, so the more lamps there are, the weaker is each.
     const double strength = 9 * breadth / std::sqrt(std::sqrt(static_cast<double>(groups.size())) + 1);
     lamps.push_back({group.moment / group.area + DVec3(0, 0.25 + 0.3 * breadth, 0),

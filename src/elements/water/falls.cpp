@@ -84,11 +84,29 @@ class Faller {
     return true;
   }
 
+  // Drops that crowd into one column would stack up into a needle, so each gives way to the side that holds least.
+  void give_way(Pool& pool, const Drop& drop) {
+    const auto brim = [](Pool of) { return of.surface() + static_cast<double>(of.detail().airborne) / full_fill; };
+    while (brim(pool) > drop.top) {
+      const IVec3 cell = lowest_cell(pool, drop);
+      std::optional<IVec3> roomiest;
+      double lowest = brim(pool) - static_cast<double>(drop.levels) / full_fill;
+      for (const IVec3& step : side_steps) {
+        const Pool beside = network_.find(cell + step);
+        if (!beside || brim(beside) >= lowest) continue;
+        lowest = brim(beside);
+        roomiest = cell + step;
+      }
+      if (!roomiest || !enter(pool, drop, *roomiest)) return;
+    }
+  }
+
   void move(Pool& pool, Drop& drop) {
     // The way of a new drop is not loaded yet, so what stops it may be no wall.
     const Vec2 launched = drop.bottom_speed == 0 ? drop.drift : Vec2(0);
     drift(drop, [&](const IVec3& step) { return enter(pool, drop, lowest_cell(pool, drop) + step); });
     if (launched != Vec2(0)) drop.drift = launched;
+    give_way(pool, drop);
     drop.bottom_speed = std::min(drop.bottom_speed + gain_, terminal_);
     drop.top_speed = std::min(drop.top_speed + gain_, terminal_);
     drop.bottom -= drop.bottom_speed * turn_seconds;

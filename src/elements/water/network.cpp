@@ -22,6 +22,39 @@ void put_on_rim(Pool pool) {
   below = std::max(below, pool.depth() - rim_tolerance);
 }
 
+// A deep pool whose floor wears away sinks with it. As a drop it would leave a hole, which its neighbours would fill
+// before it landed on top.
+void follow_floor(const FlowLaw& law, Pool heir, const Network::Heirloom& old) {
+  const int sunk = old.detail.floor - heir.detail().floor;
+  if (sunk <= 0 || static_cast<float>(sunk) > law.fall || old.level <= sunk * full_fill) return;
+  std::erase_if(heir.sheet->drops, [&](const Drop& drop) {
+    if (drop.slot != heir.slot || drop.bottom != old.detail.floor) return false;
+    heir.add_airborne(-drop.levels);
+    heir.level() += drop.levels;
+    return true;
+  });
+  heir.depth() = static_cast<float>(heir.level()) * one_level;
+}
+
+// What has flowed since the last turn must still be paid, or it would heap up behind each grain that sinks through a
+// stream. That falls to the heir that has the surface, and to its uppermost neighbour on each side.
+void inherit_debts(const Network& network, Pool heir, const Network::Heirloom& old) {
+  const bool has_surface = heir.detail().ceiling == old.detail.ceiling && heir.level() < heir.limit();
+  if (!has_surface || heir.detail().sea != 0 || 4 * heir.level() < old.level) return;
+  std::array<Pool, 4> uppermost;
+  network.for_each_neighbour(heir, [&](Pool other, int side) {
+    const Outlet outlet = Network::outlet(heir, other, side);
+    if (outlet.open && !outlet.falls && (!uppermost[side] || other.detail().floor > uppermost[side].detail().floor))
+      uppermost[side] = other;
+  });
+  for (int side = 0; side < 4; ++side) {
+    if (!uppermost[side]) continue;
+    const Outlet outlet = Network::outlet(heir, uppermost[side], side);
+    *outlet.owed += outlet.sign * old.debts[side];
+  }
+  heir.depth() = std::max(old.depth + static_cast<float>(heir.level() - old.level) * one_level, 0.0F);
+}
+
 void inherit(Pool heir, const Network::Heirloom& old) {
   Sheet::Detail& detail = heir.detail();
   const int common = std::min(detail.floor * full_fill + heir.level(), old.detail.floor * full_fill + old.level) -
@@ -268,6 +301,10 @@ void Network::forget(const IVec3& chunk, const Mask& changed, std::vector<Heirlo
       const Pool pool{sheet.get(), slot};
       if (!sheet->has(slot) || pool.detail().floor > high || pool.detail().ceiling < low) continue;
       Heirloom heirloom{column, pool.detail(), pool.level(), pool.depth(), pool.silt(), pool.velocity(), sheet->cloudy};
+      for_each_neighbour(pool, [&](Pool other, int side) {
+        const Outlet way = outlet(pool, other, side);
+        if (!way.falls) heirloom.debts[side] += way.sign * std::exchange(*way.owed, 0);
+      });
       if (pool.detail().airborne > 0) {
         const auto is_own = [&](const Drop& drop) { return drop.slot == slot; };
         std::ranges::copy_if(sheet->drops, std::back_inserter(heirloom.drops), is_own);
@@ -281,7 +318,7 @@ void Network::forget(const IVec3& chunk, const Mask& changed, std::vector<Heirlo
 }
 
 void Network::restore(std::span<const Heirloom> heirlooms, Survey& survey) {
-  std::vector<Pool> heirs;
+  std::vector<std::pair<Pool, const Heirloom*>> heirs;
   restoring_ = true;
   for (const Heirloom& old : heirlooms) {
     const auto restore_between = [&](int low, int high) {
@@ -289,21 +326,25 @@ void Network::restore(std::span<const Heirloom> heirlooms, Survey& survey) {
         if (survey.reader().blocked(cell)) continue;
         const Pool heir = load(cell, survey);
         cell.y = heir.detail().ceiling;
-        if (!heirs.empty() && heirs.back() == heir) continue;
+        if (!heirs.empty() && heirs.back().first == heir) continue;
         if (old.detail.repaint != 0) {
           set_fluid(heir, old.detail.fluid);
           heir.repaint();
         }
+        follow_floor(law_, heir, old);
         inherit(heir, old);
         if (heir.silt() > 0 && heir.sheet->cloudy == air) heir.sheet->cloudy = old.cloudy;
         heir.sheet->quiet = 0;
-        heirs.push_back(heir);
+        heirs.emplace_back(heir, &old);
       }
     };
     restore_between(old.detail.floor, old.detail.floor + (old.level + full_fill - 1) / full_fill);
     restore_between(old.detail.smear_low, old.detail.smear_high);
   }
-  for (const Pool heir : heirs) link(heir, survey);
+  for (const auto& [heir, old] : heirs) {
+    link(heir, survey);
+    inherit_debts(*this, heir, *old);
+  }
   restoring_ = false;
 }
 

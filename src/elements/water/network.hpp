@@ -39,6 +39,7 @@ class Network {
     Vec2 velocity;
     Voxel cloudy;
     std::vector<Drop> drops;
+    std::array<float, 4> debts{};  ///< By side, what has flowed out but has not yet moved as levels.
   };
 
   explicit Network(const ElementContext& context) : context_(context) {}

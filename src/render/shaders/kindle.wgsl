@@ -27,7 +27,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if occupancy_levels > 0 {
     let launch = launch_from(position, vec3f(0.0), 0.0, luck);
     if lamp_rays > 0 && luminance(lamplight) > 0.001 {
-      lamplight = shaded_lamplight(lamplight, cluster, position, vec3f(0.0), launch, luck);
+      let rays = rays_for_lamplight(lamplight, luminance(frame.direct.rgb * sun + frame.ambient.rgb * metered.openness));
+      lamplight = shaded_lamplight(lamplight, cluster, position, vec3f(0.0), launch, luck, rays);
     }
     var open = 0.0;
     for (var i = 0; i < sky_probes * min(sky_rays, 1); i++) {

@@ -43,15 +43,23 @@ fn sees_lamp(launch: Launch, index: u32, noise: f32) -> bool {
   return trace(launch, to_lamp / range, range - lamp.radius - own_cell, false).range == endless;
 }
 
-// What is left of `unshaded` behind walls. However many lamps there are it takes `lamp_rays` rays, which go to each in
+// `rival` is the brightness of the other light there. In a window, the noise of fewer rays is lost in that.
+fn rays_for_lamplight(light: vec3f, rival: f32) -> i32 {
+  let share = select(luminance(light) / (luminance(light) + 2.0 * rival + 1e-6), 1.0, frame.is_still != 0u);
+  return max(i32(ceil(share * f32(lamp_rays))), 1);
+}
+
+// What is left of `unshaded` behind walls. However many lamps there are it takes so many `rays`, which go to each in
 // proportion to its light.
-fn shaded_lamplight(unshaded: vec3f, cluster: vec3u, position: vec3f, normal: vec3f, launch: Launch, noise: f32) -> vec3f {
-  let portion = luminance(unshaded) / f32(max(lamp_rays, 1));
+fn shaded_lamplight(unshaded: vec3f, cluster: vec3u, position: vec3f, normal: vec3f, launch: Launch, noise: f32,
+                    rays: i32) -> vec3f {
+  let portion = luminance(unshaded) / f32(rays);
   let marks = (vec4f(0.0, 1.0, 2.0, 3.0) + noise) * portion;
+  let last_mark = (f32(rays - 1) + noise) * portion;
   var chosen = vec4u(0u);
   var sum = 0.0;
   for (var word = 0u; word < frame.lamp_words; word++) {
-    for (var left = lamps_in(cluster, word); left != 0u; left &= left - 1u) {
+    for (var left = lamps_in(cluster, word); left != 0u && sum <= last_mark; left &= left - 1u) {
       let index = 32u * word + firstTrailingBit(left);
       chosen = select(chosen, vec4u(index), marks >= vec4f(sum));
       sum += luminance(lamp_share(index, position, normal));
@@ -60,7 +68,7 @@ fn shaded_lamplight(unshaded: vec3f, cluster: vec3u, position: vec3f, normal: ve
   var light = vec3f(0.0);
   var earlier = 0xffffu;
   var is_seen = false;
-  for (var ray = 0; ray < lamp_rays; ray++) {
+  for (var ray = 0; ray < rays; ray++) {
     if chosen.x != earlier {
       is_seen = sees_lamp(launch, chosen.x, noise);
     }

@@ -46,7 +46,7 @@ fn lamplight(pixel: vec2i, words: vec2u, position: vec3f, normal: vec3f, broad_n
   }
   let noise = fresh_noise(pixel.yx);
   let launch = launch_from(position, broad_normal, lift_of(words), noise);
-  return bearable(shaded_lamplight(light, cluster, position, normal, launch, noise)) * worth;
+  return bearable(shaded_lamplight(light, cluster, position, normal, launch, noise, rays_for_lamplight(light, rival))) * worth;
 }
 
 // The light from the surface in a pixel, and in w the share of the sky that it sees.
@@ -55,10 +55,10 @@ fn lit_surface(pixel: vec2i, direction: vec3f, ray_length: f32, range: f32) -> v
   let words = textureLoad(surfaces, pixel, 0).xy;
   let material = material_at(words, position, direction, range);
   let is_plant = kind_of(words) == plant_kind;
-  let broad_normal = select(material.normal, vec3f(0.0, 1.0, 0.0), is_plant);
+  let broad_normal = select(material.normal, broad_normal_of(words), is_plant || material.evenness > 0.0);
 
   var open = select(select(0.3, 0.42, sky_rays > 0), 0.55, is_plant);
-  open = mix(open, 1.0, ambient_of(words));
+  open = mix(open, 1.0, mix(ambient_of(words), 0.85, 0.8 * material.evenness));
   if occlusion_taps > 0 {
     open *= max(half_size_mean(source, pixel, min(range, 2e5)).r, 0.2);
   }
@@ -72,7 +72,8 @@ fn lit_surface(pixel: vec2i, direction: vec3f, ray_length: f32, range: f32) -> v
   if frame.is_indoors == 0u && (facing > 0.0 || material.thinness > 0.0) {
     // Light gets a little way into leaves.
     let is_behind = facing <= 0.0 || is_plant;
-    let lit_point = position + frame.light.xyz * select(0.0, 0.3, facing <= 0.0 && !is_plant);
+    var lit_point = position + frame.light.xyz * select(0.0, 0.3, facing <= 0.0 && !is_plant);
+    lit_point.y += 1.3 * material.evenness * grids[grid_of(words)].voxel_size;  // Clear of the next step's shadow.
     let share = sunlight(lit_point, select(material.normal, frame.light.xyz, is_behind), fresh_noise(pixel));
     sun = frame.direct.rgb * filtered.sun * (min(share, baked_sun_of(words)) * under_clouds(position));
   }
@@ -87,7 +88,7 @@ fn lit_surface(pixel: vec2i, direction: vec3f, ray_length: f32, range: f32) -> v
   let traced = skylight_at(pixel, position, broad_normal);
   var ambient = open_light(material.bumped) * (traced.rgb + 0.01) * filtered.sky + frame.everywhere.rgb;
   if cel_shading {
-    ambient *= 0.55 + 0.85 * cel_bands(facing);
+    ambient *= 0.45 + 1.0 * cel_bands(facing);
   }
   var light = sun * (lambert + glow) * (0.6 + 0.4 * open) + ambient * open;
   // By moonlight the eye sees little colour.

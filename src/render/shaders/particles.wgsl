@@ -52,16 +52,39 @@ fn fire_color(heat: f32) -> vec3f {
   return vec3f(0.9 + 5.0 * heat, 0.06 + 0.3 * heat + 1.9 * squared, 0.005 + 0.3 * squared * squared);
 }
 
-fn flame_veil(billboard: Billboard, at: vec2f) -> Veil {
-  // A tongue is widest low down, and sways at its tip.
-  let tongue = saturate(3.0 * (length(billboard.axes.xy) / length(billboard.axes.zw) - 1.0));
-  let licks = billow(at * mix(vec2f(2.6), vec2f(1.9, 1.6), tongue) + billboard.seed - vec2f(0.0, 2.2 * billboard.age)).z;
-  let high = saturate(0.5 + 0.5 * at.y) * tongue;
-  let across = (at.x + 0.35 * licks * high) * (1.0 + 2.4 * high * high);
-  let body = (1.0 - across * across - at.y * at.y) * (1.0 + 0.75 * licks) - 0.1 - 0.6 * billboard.age * billboard.age;
-  let cover = saturate(min(body * 4.0, (1.0 - dot(at, at)) * 8.0));
-  let heat = saturate(body * (1.0 - 0.75 * billboard.age) * (1.0 - 0.35 * high));
-  return Veil(fire_color(heat) * billboard.color * (0.55 * cover), mix(0.95, 0.7, tongue) * cover);
+// Creased, from about -1 to 1.
+fn turbulence(at: vec2f) -> f32 {
+  var sum = 0.9 - 2.0 * abs(value_noise(at, 256u));
+  if noise_octaves > 2 {
+    let fine = vec2f(2.1 * at.x + 0.9 * at.y, 2.1 * at.y - 0.9 * at.x);
+    sum += 0.4 - abs(value_noise(fine, 256u)) + 0.2 * value_noise(2.3 * fine.yx, 256u);
+  }
+  return sum;
+}
+
+// A tongue is widest low down, and frays at its tip.
+fn tongue_veil(billboard: Billboard, at: vec2f) -> Veil {
+  let flow = billboard.seed - vec2f(0.0, 2.2 * billboard.age);
+  let high = saturate(0.5 + 0.5 * at.y);
+  let across = at.x + 0.55 * high * value_noise(at * vec2f(0.8, 2.2) + flow.yx, 256u);
+  let licks = turbulence(vec2f(2.1 * across, 1.2 * at.y) + flow);
+  let outline = 1.0 - across * across * (1.0 + 2.5 * high) - at.y * at.y;
+  let body = outline * (0.85 + (0.2 + 0.65 * high) * licks) - 0.12 - 0.55 * billboard.age * billboard.age;
+  let cover = saturate(min(body * mix(1.2, 6.0, high), (1.0 - dot(at, at)) * 8.0));
+  let heat = saturate(body * (1.1 - 0.7 * billboard.age) * (1.0 - 0.3 * high));
+  return Veil(fire_color(heat) * billboard.color * (0.6 * cover), 0.7 * cover);
+}
+
+// A fireball cools into soot, first at its rim and on its billows.
+fn fireball_veil(billboard: Billboard, at: vec2f) -> Veil {
+  let round = 1.0 - dot(at, at);
+  let swirl = billow(at * 1.9 + billboard.seed - vec2f(0.0, 1.5 * billboard.age));
+  let billows = turbulence(at * (1.6 + 0.7 * (1.0 - round)) + 0.12 * swirl.xy + billboard.seed.yx);
+  let cover = saturate(round * (2.6 + 1.2 * swirl.z + 0.9 * billows) - 0.5 - 0.9 * billboard.age);
+  let heat = saturate(round * (0.95 + 0.3 * swirl.z - 0.4 * billows) + 0.22 - 1.25 * billboard.age);
+  let soot = (frame.ambient.rgb + 0.3 * frame.direct.rgb) * (0.05 + 0.025 * billows + 0.02 * at.y);
+  let glow = fire_color(heat) * billboard.color * (0.7 * smoothstep(0.0, 0.4, heat));
+  return Veil((soot + glow) * cover, 0.95 * cover);
 }
 
 fn veil_of(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
@@ -69,7 +92,10 @@ fn veil_of(billboard: Billboard, at: vec2f, sun_in_view: vec3f) -> Veil {
     return puff_veil(billboard, at, sun_in_view);
   }
   if billboard.shape == flame {
-    return flame_veil(billboard, at);
+    if length(billboard.axes.xy) > 1.1 * length(billboard.axes.zw) {
+      return tongue_veil(billboard, at);
+    }
+    return fireball_veil(billboard, at);
   }
   let cover = saturate(3.0 - 3.0 * dot(at, at));
   if billboard.shape == grain {

@@ -97,6 +97,22 @@ fn landscape(id: u32, site: Site, noise: vec4f) -> vec3f {
   return mix(mix((*recipe).base, canopy, mid), rock, max(high, steep)) * grain;
 }
 
+// The normal of steep land with the gullies that its net is too coarse to hold. Each size of them lies still, and
+// fades in and out with distance.
+fn with_crags(normal: vec3f, site: Site) -> vec3f {
+  let steepness = smoothstep(0.97, 0.7, normal.y);
+  let octave = clamp(log2(site.range / 130.0), 0.0, 7.0);
+  var slope = vec2f(0.0);
+  for (var i = 0; i < 4 && steepness > 0.0; i++) {
+    let size = exp2(floor(octave) + f32(i));
+    let at = site.at / size;
+    let noise = sloped_noise(vec2f(at.x + at.z, at.x - at.z) + at.y * vec2f(0.3, -0.2), u32(recipe_period / size));
+    let weight = saturate(f32(i + 1) - fract(octave)) * saturate(f32(3 - i) + fract(octave));
+    slope += vec2f(noise.x + noise.y, noise.x - noise.y) * (weight * clamp(8.0 * noise.z, -1.0, 1.0));
+  }
+  return normalize(normal + vec3f(slope.x, 0.0, slope.y) * (0.11 * steepness));
+}
+
 fn recipe_color(look: Look, site: Site) -> vec3f {
   let kind = recipes[look.recipe].kind;
   var color = recipes[look.recipe].base;

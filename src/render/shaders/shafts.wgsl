@@ -52,7 +52,7 @@ fn lamp_halos(pixel: vec2i, direction: vec3f, range: f32, noise: f32) -> vec3f {
     return vec3f(0.0);
   }
   // However many lamps there are, the air stays clear.
-  let mistiness = select(0.02 + 0.04 * frame.sun.w, 0.012, frame.is_indoors != 0u);
+  let mistiness = select(0.014 + 0.012 * frame.sun.w, 0.012, frame.is_indoors != 0u);
   return lamps[chosen].color * (mistiness * sum / (1.0 + 0.4 * sum) / max(luminance(lamps[chosen].color), 1e-6));
 }
 

@@ -8,6 +8,7 @@ struct Material {
   gloss: f32,
   metalness: f32,
   thinness: f32,  // How much light comes through from behind.
+  evenness: f32,  // How far it is lit as a slope, and not as steps.
 }
 
 // Scales a colour from voxel to voxel and in wider patches. `at` and `footprint`, the size of a pixel, are in voxels.
@@ -35,7 +36,8 @@ fn variation(at: vec3f, footprint: f32, jitter: f32, blockiness: f32) -> vec3f {
 fn flicker(at: vec3f, footprint: f32) -> vec3f {
   let bits = cell_hash(vec3i(floor(at.zxy)) & vec3i(i32(pattern_period) - 1));
   let pulse = abs(2.0 * fract(frame.time * (0.5 + 0.25 * f32(i32(bits & 3u))) + signed_unit(bits << 9u)) - 1.0);
-  let heat = mix(0.6, saturate(0.3 + 0.5 * signed_unit(bits) + 0.4 * pulse), saturate(1.5 - footprint));
+  let drift = solid_noise(at * 0.25, pattern_period / 4u);
+  let heat = mix(0.52, saturate(0.3 + 0.3 * signed_unit(bits) + 0.25 * pulse + 0.3 * drift), saturate(1.5 - footprint));
   return vec3f(2.2, 2.6 * heat, 2.6 * heat) * (heat * heat);
 }
 
@@ -72,6 +74,16 @@ fn paint(material: ptr<function, Material>, words: vec2u, rotation: vec4f) {
   }
 }
 
+// The lit and the shaded steps of a hillside make furrows where they are small, and a moiré where they are far. `up` is
+// the y of the slope's normal.
+fn even_out(material: ptr<function, Material>, range: f32, voxels_a_metre: f32, up: f32) {
+  let smallness = 0.6 * saturate(0.2 * voxels_a_metre - 1.0);
+  let evenness = mix(smallness, 1.0, saturate((range * voxels_a_metre - 40.0) / 70.0)) * f32((*material).normal.y > -0.5);
+  (*material).evenness = evenness;
+  (*material).normal = normalize((*material).normal + vec3f(0.0, 4.0 * evenness * evenness * max(up * up * up, 0.12), 0.0));
+  (*material).bumped = normalize(mix((*material).bumped, (*material).normal, evenness));
+}
+
 fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> Material {
   let look = look_of(entry_of(words));
   let grid = &grids[grid_of(words)];
@@ -87,7 +99,8 @@ fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> M
 
   // What glows dazzles more at night.
   var material = Material(look.color, look.emission * select(1.0 + 1.5 * frame.sun.w, 1.0, look.is_burning), normal, normal, 1.0 - look.roughness, look.metalness,
-                          select(select(0.0, 0.5, look.pattern == foliage), 0.8, is_plant));
+                          select(select(0.0, 0.5, look.pattern == foliage), 0.8, is_plant), 0.0);
+  var is_land = look.pattern == turf;
   if look.recipe != 0u {
     // A software adapter reads a buffer one pixel at a time, so what needs no place does not look it up.
     let kind = recipes[look.recipe].kind;
@@ -95,7 +108,13 @@ fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> M
       material.albedo = recipes[look.recipe].base * (1.0 - 0.45 * look.wear);
     } else if kind != plain_recipe {
       let up = select(facing.y, look.up, is_plant || (is_cube && kind != surface_recipe));
-      material.albedo = recipe_color(look, Site(local + (*grid).recipe_eye, up, footprint, range));
+      var site = Site(local + (*grid).recipe_eye, up, footprint, range);
+      is_land = is_land || kind != surface_recipe;
+      if surface_detail && kind != surface_recipe && kind_of(words) == smooth_kind {
+        material.bumped = with_crags(normal, site);
+        site.up = mix(up, material.bumped.y, 0.7);
+      }
+      material.albedo = recipe_color(look, site);
     }
     if has_strips(look) && (*grid).role != body_role {
       material.emission += strip_emission(look.recipe, position, normal.y, footprint);
@@ -115,13 +134,15 @@ fn material_at(words: vec2u, position: vec3f, direction: vec3f, range: f32) -> M
     let blur = footprint * pattern_scale * units;
     let relief = relief_of(look.pattern, at, blur, material.albedo);
     material.albedo *= relief.tint;
-    material.bumped = normalize(normal + rotate(rotation, across * relief.slope.x + upwards * relief.slope.y));
+    material.bumped = normalize(material.bumped + rotate(rotation, across * relief.slope.x + upwards * relief.slope.y));
     if look.wear > 0.0 {
       material.albedo *= cracked(at, look.wear, blur);
     }
   }
   if is_painted(words) {
     paint(&material, words, rotation);
+  } else if is_land && is_cube && (*grid).role != body_role {
+    even_out(&material, range, pattern_scale, select(look.up, 1.0, look.pattern == turf));
   }
   if is_lively && look.is_burning {
     let coals = max(floor(8.0 / pattern_scale), 1.0);  // Along a voxel's edge.
