@@ -428,6 +428,8 @@ TEST_F(SharedEffects, CelShadingLightsInFourBands) {
   open("void");
   for (const char* effect : {"sky_occlusion", "lamp_shadows", "shadows", "light_shafts", "ambient_occlusion", "bloom"})
     set(effect, false);
+  // Each slab fills its picture, and an eye that opened to the darker ones would make them alike.
+  set("eye_adaptation", false);
   set("cel_shading", true);
   set("field_of_view", 10);
   // Upright slabs that turn from the sun, which is so low that the turn is the whole angle.
