@@ -6,21 +6,12 @@
 namespace talus {
 namespace {
 
-NativeWindow native_window(const WindowHandles& handles) {
-  using enum NativeWindow::System;
-  const NativeWindow::System system = handles.system == WindowHandles::System::x11       ? x11
-                                      : handles.system == WindowHandles::System::wayland ? wayland
-                                      : handles.system == WindowHandles::System::windows ? windows
-                                                                                         : macos;
-  return {system, handles.connection, handles.surface, handles.x11_id};
-}
-
 double seconds(std::chrono::duration<double> duration) { return duration.count(); }
 
 }  // namespace
 
 Result<std::unique_ptr<Client>> Client::open(Host& host, std::unique_ptr<Window> window) {
-  auto display = Display::open(native_window(window->handles()), window->size(), host.jobs());
+  auto display = Display::open(window->handles(), window->size(), host.jobs());
   TALUS_TRY(display);
   return std::make_unique<Client>(host, std::move(window), std::move(*display));
 }

@@ -14,22 +14,10 @@ std::vector<BodyRecord> Physics::body_records() const {
 }
 
 std::vector<JointRecord> Physics::joint_records() const {
-  const auto end_of = [](const Joint::End& end) {
-    return JointRecord::End{end.volume(), end.anchor, end.axis, end.zero_angle, end.cell, end.has_cell};
-  };
+  const auto end_of = [](const Joint::End& end) { return JointRecord::End{end, end.volume()}; };
   std::vector<JointRecord> records;
-  for (const auto& [id, joint] : dynamics_->joints.all()) {
-    records.push_back({.id = id,
-                       .kind = joint.kind,
-                       .ends = {end_of(joint.ends[0]), end_of(joint.ends[1])},
-                       .length = joint.length,
-                       .hertz = joint.hertz,
-                       .damping_ratio = joint.damping_ratio,
-                       .max_force = joint.max_force,
-                       .motor = joint.motor,
-                       .limited = joint.limited,
-                       .limits = joint.limits});
-  }
+  for (const auto& [id, joint] : dynamics_->joints.all())
+    records.push_back({joint, {end_of(joint.ends[0]), end_of(joint.ends[1])}});
   return records;
 }
 
@@ -63,20 +51,12 @@ VolumeId Physics::put_back(const BodyRecord& record) {
 }
 
 void Physics::put_back(const JointRecord& record) {
-  Joint joint{.id = record.id,
-              .kind = record.kind,
-              .length = record.length,
-              .hertz = record.hertz,
-              .damping_ratio = record.damping_ratio,
-              .max_force = record.max_force,
-              .motor = record.motor,
-              .limited = record.limited,
-              .limits = record.limits};
+  Joint joint{record};
   for (int side = 0; side < 2; ++side) {
     const JointRecord::End& end = record.ends[side];
     Body* body = dynamics_->bodies.find(end.volume);
     if (body == nullptr && end.volume != terrain_id) return;
-    joint.ends[side] = {body, end.anchor, end.axis, end.zero_angle, end.cell, end.has_cell};
+    joint.ends[side] = {end, body};
   }
   dynamics_->joints.put_back(joint);
 }

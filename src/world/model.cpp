@@ -42,11 +42,16 @@ void sort_cells(std::vector<ModelCell>& cells) {
   cells.erase(cells.begin(), std::unique(cells.rbegin(), cells.rend(), same_place).base());
 }
 
-Result<std::vector<Voxel>> add_swatches(const VoxelModel& model, const std::string& material, Palette& palette) {
-  std::vector<bool> used(model.swatches.size());
-  for (const VoxelModel::Part& part : model.parts) {
+std::vector<bool> VoxelModel::used_swatches() const {
+  std::vector<bool> used(swatches.size());
+  for (const Part& part : parts) {
     for (const ModelCell& cell : part.cells) used[cell.swatch()] = true;
   }
+  return used;
+}
+
+Result<std::vector<Voxel>> add_swatches(const VoxelModel& model, const std::string& material, Palette& palette) {
+  const std::vector<bool> used = model.used_swatches();
   std::vector<Voxel> voxels(used.size(), air);
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (!used[i]) continue;

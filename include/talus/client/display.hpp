@@ -6,7 +6,7 @@
 #include <string>
 
 #include "talus/core/error.hpp"
-#include "talus/gpu/native_window.hpp"
+#include "talus/core/native_window.hpp"
 #include "talus/render/overlay.hpp"
 
 namespace talus {

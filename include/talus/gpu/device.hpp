@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "talus/core/error.hpp"
+#include "talus/core/native_window.hpp"
 #include "talus/gpu/handle.hpp"
-#include "talus/gpu/native_window.hpp"
 
 namespace talus::gpu {
 

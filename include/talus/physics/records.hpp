@@ -13,21 +13,19 @@ struct BodyRecord {
   BodyTraits traits;
 };
 
-/// The same for a joint.
-struct JointRecord {
-  /// In the frame of its volume.
-  struct End {
-    VolumeId volume = terrain_id;
-    DVec3 anchor{0};
-    Vec3 axis{0};
-    Vec3 zero_angle{0};
-    IVec3 cell{0};  ///< The voxel that holds it, if `has_cell`.
-    bool has_cell = false;
-  };
+/// Where one end of a joint holds, in the frame of its volume, which for the terrain is the world.
+struct JointGrip {
+  DVec3 anchor{0};
+  Vec3 axis{0};
+  Vec3 zero_angle{0};  ///< Across the axis; the two ends' agree at an angle of zero.
+  IVec3 cell{0};       ///< The voxel that holds the anchor, if `has_cell`.
+  bool has_cell = false;
+};
 
+/// What a joint is, apart from what it joins. See JointOptions.
+struct JointTerms {
   JointId id = 0;
   JointKind kind = JointKind::distance;
-  std::array<End, 2> ends;
   float length = 0;
   float hertz = 0;
   float damping_ratio = 0;
@@ -35,6 +33,15 @@ struct JointRecord {
   Motor motor;
   bool limited = false;
   Vec2 limits{0};
+};
+
+/// All that it takes to put a joint back as it was.
+struct JointRecord : JointTerms {
+  struct End : JointGrip {
+    VolumeId volume = terrain_id;
+  };
+
+  std::array<End, 2> ends;
 };
 
 }  // namespace talus

@@ -5,19 +5,10 @@
 #include <string>
 
 #include "talus/core/error.hpp"
+#include "talus/core/native_window.hpp"
 #include "talus/platform/input.hpp"
 
 namespace talus {
-
-/// What a graphics API needs to draw into a window.
-struct WindowHandles {
-  enum class System { x11, wayland, windows, macos };
-
-  System system = System::x11;
-  void* connection = nullptr;  ///< Display*, wl_display* or HINSTANCE.
-  void* surface = nullptr;     ///< wl_surface*, HWND or CAMetalLayer*.
-  std::uint64_t x11_id = 0;
-};
 
 /// A resizable window and its input. Only the main thread may use one.
 class Window {
@@ -36,7 +27,7 @@ class Window {
   virtual IVec2 size() const = 0;
   /// Pixels for each unit of the desktop: 2 on a typical dense screen.
   virtual float density() const = 0;
-  virtual WindowHandles handles() const = 0;
+  virtual NativeWindow handles() const = 0;
 
   /// A captured mouse is hidden, stays in the window and reports motion without end.
   virtual void capture_mouse(bool captured) = 0;

@@ -55,6 +55,8 @@ struct VoxelModel {
   double cell_size = 0.1;   ///< Metres that suit its format.
 
   std::size_t voxel_count() const;
+  /// For each swatch, whether a cell has it.
+  std::vector<bool> used_swatches() const;
 };
 
 using ModelLoader = std::function<Result<VoxelModel>(const std::string& path, SourceFiles& files)>;

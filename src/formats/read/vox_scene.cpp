@@ -104,10 +104,7 @@ Result<ModelFile> read_vox(std::string_view bytes, const Reading& reading) {
   ModelBuilder builder("vox", reading);
   TALUS_TRY(add_scene(bytes, reading.options.objects, builder));
   ModelFile file = builder.finish();
-  std::vector<bool> used(file.model.swatches.size());
-  for (const VoxelModel::Part& part : file.model.parts) {
-    for (const ModelCell& cell : part.cells) used[cell.swatch()] = true;
-  }
+  const std::vector<bool> used = file.model.used_swatches();
   std::set<Rgb> colors;
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (used[i]) colors.insert(to_rgb(file.model.swatches[i].look.color));

@@ -3,19 +3,13 @@
 #include <array>
 
 #include "physics/dynamics/body.hpp"
-#include "talus/physics/joints.hpp"
+#include "talus/physics/records.hpp"
 
 namespace talus {
 
-struct Joint {
-  /// Vectors are in the frame of the end's volume, which for the terrain is the world.
-  struct End {
+struct Joint : JointTerms {
+  struct End : JointGrip {
     Body* body = nullptr;  ///< Null for the terrain.
-    DVec3 anchor{0};
-    Vec3 axis{0};
-    Vec3 zero_angle{0};  ///< Across the axis; the two ends' agree at an angle of zero.
-    IVec3 cell{0};       ///< The voxel that holds the anchor.
-    bool has_cell = false;
 
     VolumeId volume() const { return body != nullptr ? body->id : terrain_id; }
     int slot() const { return body != nullptr ? body->slot : 0; }
@@ -31,16 +25,7 @@ struct Joint {
     std::array<float, 2> limits{};
   };
 
-  JointId id = 0;
-  JointKind kind = JointKind::distance;
   std::array<End, 2> ends;
-  float length = 0;
-  float hertz = 0;
-  float damping_ratio = 0;
-  float max_force = 0;
-  Motor motor;
-  bool limited = false;
-  Vec2 limits{0};
   Impulses impulses;
 
   /// A hinge's, within ±π.

@@ -50,7 +50,7 @@ float Joint::angle() const {
 
 Result<JointId> JointSet::add(const JointOptions& options) {
   TALUS_TRY(check(options));
-  Joint joint{
+  Joint joint{JointTerms{
       .kind = options.kind,
       .length = static_cast<float>(options.length.value_or(glm::distance(options.anchors[0], options.anchors[1]))),
       .hertz = options.hertz,
@@ -58,7 +58,7 @@ Result<JointId> JointSet::add(const JointOptions& options) {
       .max_force = options.max_force,
       .motor = options.motor,
       .limited = options.limits.has_value(),
-      .limits = options.limits.value_or(Vec2(0))};
+      .limits = options.limits.value_or(Vec2(0))}};
   for (int side = 0; side < 2; ++side) {
     const auto end = make_end(options.volumes[side], options.anchors[side], glm::normalize(options.axis));
     TALUS_TRY(end);
@@ -79,7 +79,7 @@ Result<Joint::End> JointSet::make_end(VolumeId volume, const DVec3& anchor, cons
   const std::optional<IVec3> cell = body != nullptr
                                         ? nearest_voxel(body->shape.collider(), Vec3(local / world_.voxel_size()))
                                         : solid_voxel_beside(world_, terrain_id, local / world_.voxel_size());
-  return Joint::End{body, local, axis * basis, across * basis, cell.value_or(IVec3(0)), cell.has_value()};
+  return Joint::End{{local, axis * basis, across * basis, cell.value_or(IVec3(0)), cell.has_value()}, body};
 }
 
 Result<Joint*> JointSet::disturb(JointId id) {

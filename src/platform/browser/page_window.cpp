@@ -65,7 +65,7 @@ class PageWindow final : public Window {
 
   IVec2 size() const override { return size_; }
   float density() const override { return density_; }
-  WindowHandles handles() const override { return {}; }
+  NativeWindow handles() const override { return {}; }
 
   void capture_mouse(bool captured) override {
     if (std::exchange(captured_, captured) != captured) tell_page("window.capture", captured ? "true" : "false");

@@ -97,8 +97,8 @@ class SdlWindow final : public Window {
 
   float density() const override { return std::max(1.0F, SDL_GetWindowDisplayScale(window_)); }
 
-  WindowHandles handles() const override {
-    using enum WindowHandles::System;
+  NativeWindow handles() const override {
+    using enum NativeWindow::System;
     const SDL_PropertiesID properties = SDL_GetWindowProperties(window_);
     const auto pointer = [&](const char* name) { return SDL_GetPointerProperty(properties, name, nullptr); };
     if (metal_view_ != nullptr) return {macos, nullptr, SDL_Metal_GetLayer(metal_view_)};
