@@ -20,6 +20,7 @@ std::vector<Benchmark> all_benchmarks() {
   add_store_benchmarks(benchmarks);
   add_water_benchmarks(benchmarks);
   add_character_benchmarks(benchmarks);
+  add_holdout_benchmarks(benchmarks);
   add_world_benchmarks(benchmarks);
 #ifdef TALUS_HAS_CLIENT
   add_render_benchmarks(benchmarks);

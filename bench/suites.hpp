@@ -7,6 +7,7 @@
 namespace talus::bench {
 
 void add_character_benchmarks(std::vector<Benchmark>& benchmarks);
+void add_holdout_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_horizon_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_label_benchmarks(std::vector<Benchmark>& benchmarks);
 void add_level_benchmarks(std::vector<Benchmark>& benchmarks);
