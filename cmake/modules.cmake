@@ -42,6 +42,19 @@ function(talus_group_by_folder target)
   endforeach()
 endfunction()
 
+# As target_link_libraries, for a module. Where other projects' libraries are on this machine stays out of the installed
+# package, whose TalusConfig.cmake looks for them again.
+function(talus_link target)
+  set(items "")
+  foreach(item IN LISTS ARGN)
+    if(NOT item MATCHES "^(PUBLIC|PRIVATE|Talus::.*)$")
+      set(item "$<BUILD_INTERFACE:${item}>")
+    endif()
+    list(APPEND items "${item}")
+  endforeach()
+  target_link_libraries(${target} ${items})
+endfunction()
+
 # talus_module(NAME [PUBLIC libs...] [PRIVATE libs...] [TEST libs...])
 # Makes Talus::NAME from the sources below the current folder, and its test program from tests/NAME/. Of its
 # folders native/ and browser/, only the one for this platform is used.
@@ -54,8 +67,12 @@ function(talus_module name)
   add_library(talus_${name} STATIC ${sources})
   add_library(Talus::${name} ALIAS talus_${name})
   talus_configure(talus_${name})
-  target_include_directories(talus_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
-  target_link_libraries(talus_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  # In another project's build, only the modules that it links are compiled.
+  if(NOT TALUS_INSTALL)
+    set_target_properties(talus_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+  target_include_directories(talus_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  talus_link(talus_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(name IN_LIST TALUS_HOT_MODULES)
     target_compile_options(talus_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
   endif()

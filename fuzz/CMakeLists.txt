@@ -1,5 +1,5 @@
 # Other compilers have no libFuzzer, and only check that the targets compile.
-foreach(parser model level)
+foreach(parser model level materials script stored)
   if(TALUS_FUZZ)
     add_executable(fuzz_read_${parser} read_${parser}.cpp)
     target_link_options(fuzz_read_${parser} PRIVATE -fsanitize=fuzzer)
@@ -10,3 +10,6 @@ foreach(parser model level)
 endforeach()
 target_link_libraries(fuzz_read_model PRIVATE Talus::formats)
 target_link_libraries(fuzz_read_level PRIVATE Talus::gen)
+target_link_libraries(fuzz_read_materials PRIVATE Talus::world)
+target_link_libraries(fuzz_read_script PRIVATE Talus::host)
+target_link_libraries(fuzz_read_stored PRIVATE Talus::host)

@@ -10,6 +10,6 @@ if(TALUS_BACK_END STREQUAL native)
   # FindPNG insists on the headers of zlib, which png.h does not need.
   find_library(PNG_LIBRARY NAMES png png16 REQUIRED)
   find_path(PNG_INCLUDE_DIR png.h REQUIRED)
-  target_link_libraries(talus_canvas PRIVATE "${PLUTOVG_LIBRARY}" "${PNG_LIBRARY}")
+  talus_link(talus_canvas PRIVATE "${PLUTOVG_LIBRARY}" "${PNG_LIBRARY}")
   target_include_directories(talus_canvas SYSTEM PRIVATE "${PLUTOVG_INCLUDE_DIR}" "${PNG_INCLUDE_DIR}")
 endif()

@@ -1,7 +1,1 @@
-set(layers "")
-foreach(module host audio render mesh platform canvas)
-  if(TARGET Talus::${module})
-    list(APPEND layers Talus::${module})
-  endif()
-endforeach()
-talus_module(client PUBLIC Talus::world ${layers})
+talus_module(client PUBLIC Talus::host Talus::audio Talus::render Talus::platform Talus::canvas)

@@ -18,7 +18,8 @@ bool needs_lens(const Frame& frame) {
 
 // Otherwise the veil lights each surface itself, which saves a software adapter a tenth of its frame.
 bool keeps_light(const Effects& effects) {
-  return effects.mirror_steps > 0 || effects.occlusion_taps > 0 || effects.sky_rays > 0 || effects.eye_adaptation;
+  return effects.mirror_steps > 0 || effects.occlusion_taps > 0 || effects.sky_rays > 0 || effects.lamp_rays > 0 ||
+         effects.eye_adaptation;
 }
 
 }  // namespace
@@ -60,6 +61,7 @@ void PixelPasses::resize(IVec2 size) {
   glass_surfaces_ = {device_, effects.glass ? size : IVec2(1), Format::rg32_uint, Texture::attachment};
   glass_depth_ = {device_, glass_surfaces_.size(), Format::depth32, Texture::attachment};
   occlusion_ = image(effects.occlusion_taps > 0, 2);
+  lamp_shadows_ = image(effects.lamp_rays > 0, 2);
   shafts_ = image(effects.shaft_steps > 0, 2);
   for (const int i : {0, 1}) {
     guides_[i] = image(effects.sky_rays > 0, effects.ray_spacing, Format::rg32_uint);
@@ -165,8 +167,16 @@ const Texture& PixelPasses::shade(gpu::Commands& commands, const Frame& frame, b
   if (!std::exchange(has_clouds_, true)) run(commands, {"clouds", "clouds.wgsl", &cloud_noise_});
   if (effects.occlusion_taps > 0) run(commands, {"occlusion", "occlusion.wgsl", &occlusion_});
   if (effects.sky_rays > 0 && (!still || frame.sample == 0 || effects.ray_spacing <= 2)) trace_skylight(commands);
+  if (effects.lamp_rays > 0 && inputs_.lamps.count() > 0)
+    run(commands,
+        {.name = "lamp shadows", .file = "lamp_shadows.wgsl", .output = &lamp_shadows_, .group = layout::ray_group});
   if (keeps_light(effects))
-    run(commands, {.name = "light", .file = "opaque.wgsl", .output = &lit_, .source = &occlusion_, .lively = lively});
+    run(commands, {.name = "light",
+                   .file = "opaque.wgsl",
+                   .output = &lit_,
+                   .source = &occlusion_,
+                   .second_source = &lamp_shadows_,
+                   .lively = lively});
   if (effects.eye_adaptation || effects.sky_rays > 0)
     run(commands, {.name = "meter", .file = "meter.wgsl", .source = &lit_, .groups = IVec2(1)});
   if (effects.shaft_steps > 0)

@@ -86,6 +86,7 @@ class PixelPasses {
   gpu::Texture glass_surfaces_;
   gpu::Texture glass_depth_;
   gpu::Texture occlusion_;
+  gpu::Texture lamp_shadows_;
   gpu::Texture shafts_;
   std::array<gpu::Texture, 2> guides_;    // The latest, and the one before.
   std::array<gpu::Texture, 2> gathered_;  // Likewise.

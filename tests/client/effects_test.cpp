@@ -188,6 +188,19 @@ TEST_F(SharedEffects, ALanternDoesNotLightTheFarSideOfAWallOrOfABody) {
   }
 }
 
+TEST_F(SharedEffects, WhereOnlySomeLampsReachTheShadeIsSmooth) {
+  const auto floor_under = [](bool screened) {
+    open("flat", 0);
+    for (const double x : {-3.0, -2.0, 2.0, 2.5, 3.0}) fill(DBox{{x, 0.8, -0.1}, {x + 0.1, 0.9, 0}}, "lamp");
+    if (screened) fill(DBox{{1.5, 0, -2}, {1.6, 2, 2}}, "char");
+    return take({0, 0.5, 0}, downwards);
+  };
+  const Image lit = floor_under(false);
+  const Image shaded = floor_under(true);
+  EXPECT_LT(lightness(shaded.at(48, 36)), lightness(lit.at(48, 36)) - 20);
+  EXPECT_LT(busyness(shaded), busyness(lit) + 1);
+}
+
 TEST_F(SharedEffects, TwoHundredLampsEachLightTheirOwnPatch) {
   constexpr int side = 240;
   constexpr double height = 30;

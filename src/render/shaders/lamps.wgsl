@@ -36,7 +36,7 @@ fn unshaded_lamplight(cluster: vec3u, position: vec3f, normal: vec3f) -> vec3f {
 
 fn sees_lamp(launch: Launch, index: u32, noise: f32) -> bool {
   let lamp = lamps[index];
-  let aside = fract(noise * vec3f(7.0, 31.0, 59.0)) - 0.5;
+  let aside = fract(noise * vec3f(3.0, 7.0, 27.0)) - 0.5;
   let to_lamp = lamp.position + aside * lamp.radius - launch.origin;
   let range = length(to_lamp);
   let own_cell = select(1.0 / frame.occupancy_eyes[min(launch.level, 3)].w, 0.0, launch.level == 0);

@@ -1,5 +1,5 @@
-// Lights the opaque surfaces. `source` is the ambient occlusion. Unless `is_lively`, all that concerns fluids, fire and
-// lamps is compiled away.
+// Lights the opaque surfaces. `source` is the ambient occlusion, and `second_source` the lamps' shadows. Unless
+// `is_lively`, all that concerns fluids, fire and lamps is compiled away.
 
 // The shares of the sun and of the sky that a fluid above lets through.
 struct Filtered {
@@ -33,10 +33,28 @@ fn reflected(material: Material, direction: vec3f, sun: vec3f, sky: f32) -> vec3
   return share * (air_color(reflect(direction, material.bumped)) * sky + sun * highlight);
 }
 
-// `rival` is the brightness of the other light there, beside which a little is not worth a ray.
-fn lamplight(pixel: vec2i, words: vec2u, position: vec3f, normal: vec3f, broad_normal: vec3f, rival: f32) -> vec3f {
-  let cluster = cluster_at(pixel, dot(position, frame.look));
-  let light = unshaded_lamplight(cluster, position, normal);
+// The mean of the lamps' shadows on one surface. The window is exactly a tile wide, so no pattern is left.
+fn lamp_shade_at(pixel: vec2i, position: vec3f, normal: vec3f) -> vec3f {
+  let last = vec2i(textureDimensions(second_source)) - 1;
+  let centre = clamp(pixel, vec2i(3), max(2 * last - 3, vec2i(3)));
+  let tolerance = 0.02 + dot(position, frame.look) * frame.pixel_angle * 2.0;
+  var sum = vec4f(0.0);
+  for (var y = -2; y <= 2; y++) {
+    for (var x = -2; x <= 2; x++) {
+      let texel = centre / 2 + vec2i(x, y);
+      let within = saturate(2.5 - 0.5 * abs(vec2f(2 * texel - centre)));
+      let tap = textureLoad(second_source, clamp(texel, vec2i(0), last), 0);
+      let apart = dot(pixel_ray(2 * texel) * (4.0 * tap.w) - position, normal) / tolerance;
+      let squared = apart * apart;
+      sum += vec4f(tap.rgb, 1.0) * (within.x * within.y * f32(tap.w > 0.0) / (1.0 + squared * squared));
+    }
+  }
+  return sum.rgb / max(sum.w, 1e-20);
+}
+
+// `rival` is the brightness of the other light there, beside which a little is not worth shading.
+fn lamplight(pixel: vec2i, position: vec3f, normal: vec3f, broad_normal: vec3f, rival: f32) -> vec3f {
+  let light = unshaded_lamplight(cluster_at(pixel, dot(position, frame.look)), position, normal);
   if lamp_rays == 0 {
     return bearable(light);
   }
@@ -44,9 +62,7 @@ fn lamplight(pixel: vec2i, words: vec2u, position: vec3f, normal: vec3f, broad_n
   if worth <= 0.0 {
     return vec3f(0.0);
   }
-  let noise = fresh_noise(pixel.yx);
-  let launch = launch_from(position, broad_normal, lift_of(words), noise);
-  return bearable(shaded_lamplight(light, cluster, position, normal, launch, noise, rays_for_lamplight(light, rival))) * worth;
+  return bearable(luminance(light) * lamp_shade_at(pixel, position, broad_normal)) * worth;
 }
 
 // The light from the surface in a pixel, and in w the share of the sky that it sees.
@@ -95,7 +111,7 @@ fn lit_surface(pixel: vec2i, direction: vec3f, ray_length: f32, range: f32) -> v
   var color = mix(material.albedo, vec3f(luminance(material.albedo)), 0.5 * frame.sun.w) * light + material.emission;
   if is_lively && frame.lamp_words > 0u {
     let normal = select(material.bumped, vec3f(0.0), is_plant);
-    color += material.albedo * lamplight(pixel, words, position, normal, broad_normal, luminance(light)) *
+    color += material.albedo * lamplight(pixel, position, normal, broad_normal, luminance(light)) *
              ((0.4 + 0.6 * open) * select(1.0, 0.6, is_plant));
   }
   if reflections && material.gloss > 0.0 {
