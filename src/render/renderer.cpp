@@ -185,6 +185,9 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   if (is_indoors(frame)) {
     state.shadows.suspend();
   } else {
+    const double near = state.shadows.near_range();
+    state.shadows.note_surroundings(frame.kind != Frame::Kind::live || state.far_passes.clearance() < near ||
+                                    state.scene.has_mesh_near(eye, near));
     state.shadows.update(commands, eye, daylight.light, changed, moved, frame.kind != Frame::Kind::live);
   }
   state.shadows.describe(eye, description);

@@ -200,6 +200,17 @@ bool Scene::reserve(gpu::Buffer& table, std::size_t bytes) {
   return true;
 }
 
+bool Scene::has_mesh_near(const DVec3& point, double range) {
+  for (std::size_t tried = 0; tried < mesh_slots(); ++tried, ++near_mesh_) {
+    near_mesh_ %= mesh_slots();
+    const auto id = static_cast<MeshId>(near_mesh_);
+    if (mesh(id).shown_groups == 0) continue;
+    const DBox box = bounds(id);
+    if (glm::distance(glm::clamp(point, box.min, box.max), point) < range) return true;
+  }
+  return false;
+}
+
 std::vector<DBox> Scene::upload(const DVec3& eye) {
   const std::span<const layout::Mesh> meshes = meshes_.all();
   if (reserve(mesh_table_, meshes.size_bytes())) {

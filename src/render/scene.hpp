@@ -53,6 +53,8 @@ class Scene final : public MeshStore {
   const gpu::Buffer& mesh_table() const { return mesh_table_; }
   const gpu::Buffer& grid_table() const { return grid_table_; }
   DBox bounds(MeshId id) const;
+  /// Whether the bounds of a mesh that is shown come within `range` metres of a point.
+  bool has_mesh_near(const DVec3& point, double range);
   const GridPlacement& placement(MeshId id) const { return grids_.all()[mesh(id).grid].placement; }
   Looks& looks() { return looks_; }
   const Looks& looks() const { return looks_; }
@@ -96,6 +98,7 @@ class Scene final : public MeshStore {
   Glows glows_;
   std::set<MeshId> glazed_;
   DVec3 previous_eye_{0};
+  std::size_t near_mesh_ = 0;  // The last that was found, and so the first to try.
   std::size_t quad_count_ = 0;
   std::size_t cluster_count_ = 0;
 };

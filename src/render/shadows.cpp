@@ -21,8 +21,24 @@ constexpr float light_jump = 0.4F;
 // Streaming can change most tiles of a wide cascade in every frame. So each frame redraws a share of those, or so many.
 constexpr int frames_to_admit = 36;
 constexpr int least_admitted = 6;
+// A tile of a wide cascade holds ten times the quads, and is too far away for a tenth of a second's delay to show.
+constexpr int least_admitted_afar = 2;
 constexpr std::size_t near_cascades = 2;
+// Waking redraws the whole cascade, so it does not rest at once.
+constexpr std::uint64_t frames_before_rest = 20;
 constexpr double depth_step = layout::shadow_depth / 4;
+
+// The first and the end of the rectangle around some tiles.
+std::pair<IVec2, IVec2> tile_bounds(std::span<const std::uint32_t> rows) {
+  IVec2 first(tile_count);
+  IVec2 end(0);
+  for (int y = 0; y < tile_count; ++y) {
+    if (rows[y] == 0) continue;
+    first = glm::min(first, IVec2(std::countr_zero(rows[y]), y));
+    end = glm::max(end, IVec2(std::bit_width(rows[y]), y + 1));
+  }
+  return {first, end};
+}
 
 }  // namespace
 
@@ -60,10 +76,10 @@ void Shadows::Cascade::mark(const DBox& place, Tiles& marks) const {
   for (int y = 0; y < tile_count; ++y) marks[y] |= touched[y];
 }
 
-void Shadows::Cascade::admit_waiting(int frames) {
+void Shadows::Cascade::admit_waiting(int frames, int least) {
   int count = 0;
   for (const std::uint32_t row : waiting) count += std::popcount(row);
-  for (int left = std::min(count, frames * std::max(least_admitted, count / frames_to_admit)); left > 0; --left) {
+  for (int left = std::min(count, frames * std::max(least, count / frames_to_admit)); left > 0; --left) {
     while (waiting[next_row] == 0) next_row = (next_row + 1) % tile_count;
     const std::uint32_t tile = waiting[next_row] & -waiting[next_row];
     waiting[next_row] ^= tile;
@@ -149,12 +165,17 @@ void Shadows::update(gpu::Commands& commands, const DVec3& eye, const Vec3& ligh
     }
     // One cascade a frame, as each that is drawn at all costs several passes.
     if (layer > 0 && (layer - 1) == frames_ % (cascades_.size() - 1))
-      cascade.admit_waiting(static_cast<int>(cascades_.size()) - 1);
+      cascade.admit_waiting(static_cast<int>(cascades_.size()) - 1,
+                            layer < near_cascades ? least_admitted : least_admitted_afar);
   }
-  for (int layer = 0; layer < std::ssize(cascades_); ++layer) {
-    redraw(commands, layer, eye, cascades_[layer].take_stale(layer > 0 ? &cascades_[layer - 1] : nullptr));
+  const int first = first_in_use();
+  for (int layer = first; layer < std::ssize(cascades_); ++layer) {
+    redraw(commands, layer, eye, cascades_[layer].take_stale(layer > first ? &cascades_[layer - 1] : nullptr));
   }
 }
+
+// With fewer cascades, the next is too much coarser to stand in.
+int Shadows::first_in_use() const { return lonely_frames_ > frames_before_rest && cascades_.size() > 2 ? 1 : 0; }
 
 void Shadows::suspend() {
   for (Cascade& cascade : cascades_) cascade.light = Vec3(0);
@@ -178,8 +199,9 @@ void Shadows::redraw(gpu::Commands& commands, int layer, const DVec3& eye, const
                                 .is_cascade = 1,
                                 .pixels = map_.size(),
                                 .tiles = std::bit_cast<decltype(view.tiles)>(tiles)};
-    const IVec2 low = glm::max(cascade.first - repeat, 0) * tile_texels;
-    const IVec2 high = glm::min(cascade.first - repeat + tile_count, tile_count) * tile_texels;
+    const auto [first, end] = tile_bounds(tiles);
+    const IVec2 low = first * tile_texels;
+    const IVec2 high = end * tile_texels;
     const QuadPasses::ShadowArea area{map_, layer, {low.x, map_.size().y - high.y}, high - low};
     quads_.draw_shadows(commands, view, area);
     figures_.draw_shadows(commands, view, area);
@@ -196,6 +218,8 @@ void Shadows::describe(const DVec3& eye, layout::Shading& shading) const {
     shading.cascade_eyes[i] = {glm::fract(DVec2(seen.x, -seen.y) / cascade.width),
                                (seen.z - cascade.depth) / layout::shadow_depth + 0.5, cascade.width};
   }
+  // Its centre is then so far off that no point is within it.
+  if (first_in_use() > 0) shading.cascade_x[0].w = 1e9F;
 }
 
 }  // namespace talus

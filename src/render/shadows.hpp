@@ -12,7 +12,7 @@ namespace talus {
 /// The sun's shadow map: nested squares around the camera, one a layer. Their texels are fixed in the world and wrap
 /// around as the camera moves, so shadows never crawl. A frame redraws only the tiles that came into range or in which
 /// something changed, and leaves those that a finer cascade covers. When the sun moves, cascades follow it in turn,
-/// the coarser ones less often.
+/// the coarser ones less often. The finest rests while nothing is near the camera, as in flight.
 class Shadows {
  public:
   Shadows(gpu::Device& device, QuadPasses& quads, FigurePass& figures)
@@ -24,6 +24,10 @@ class Shadows {
   /// For a `still`, all cascades have the light exactly, and nothing depends on earlier frames.
   void update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed,
               std::span<const DBox> moved, bool still);
+  /// Metres. Whether anything is so close to the eye decides if the finest cascade is worth drawing.
+  double near_range() const { return cascades_.empty() ? 0 : cascades_.front().width / 2; }
+  /// Before each `update`.
+  void note_surroundings(bool is_anything_near) { lonely_frames_ = is_anything_near ? 0 : lonely_frames_ + 1; }
   /// In place of `update`, while there is no sun.
   void suspend();
   /// Fills in the cascades.
@@ -55,10 +59,11 @@ class Shadows {
     void turn(const Vec3& towards, const DVec3& pivot);
     void follow(const DVec3& eye, bool restart);
     void mark(const DBox& place, Tiles& marks) const;
-    void admit_waiting(int frames);
+    void admit_waiting(int frames, int least);
     Tiles take_stale(const Cascade* finer);
   };
 
+  int first_in_use() const;
   /// A bit for each cascade that has turned.
   unsigned follow_light(const DVec3& eye, const Vec3& light, bool still);
   void redraw(gpu::Commands& commands, int layer, const DVec3& eye, const Tiles& stale);
@@ -69,7 +74,8 @@ class Shadows {
   gpu::Texture map_;
   std::vector<Cascade> cascades_;
   std::size_t frames_ = 0;
-  double turn_ = 0;  // Radians.
+  std::uint64_t lonely_frames_ = 0;  // In a row.
+  double turn_ = 0;                  // Radians.
 };
 
 }  // namespace talus

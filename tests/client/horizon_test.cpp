@@ -62,6 +62,7 @@ class Horizon : public testing::Test {
     plan = plan_view(*world, true, Frame::Kind::live, size);
     plan.frame.camera = camera;
     plan.frame.kind = kind;
+    if (cascades > 0) plan.frame.effects.shadow_cascades = cascades;
     if (net_cells > 0) plan.detail.style.net_cells = net_cells;
     WorldView& view = stages.enter(world).view;
     settled ? view.settle(world, camera, plan.detail) : view.update(world, camera, 1, plan.detail);
@@ -126,6 +127,7 @@ class Horizon : public testing::Test {
   Stages stages{*device, host.jobs()};
   IVec2 size{160, 90};
   double net_cells = 0;  // In place of the preset's.
+  int cascades = 0;      // Likewise.
   ViewPlan plan;
 };
 
@@ -263,6 +265,29 @@ TEST_F(Horizon, ARidgeAndABoxCastShadowsFarBeyondTheShadowMap) {
   EXPECT_GT(darkening[0], 8);
   EXPECT_GT(darkening[1], 8);
   EXPECT_LT(std::abs(darkening[2]), 3);
+}
+
+TEST_F(Horizon, ShadowsStayTrueWhileTheFinestCascadeRestsAndWhenItWakes) {
+  open("flat", Message().add("view_distance", 60).add("field_of_view", 20).add("time_of_day", 12));
+  cascades = 3;
+  size = {33, 33};
+  const DVec3 sun(daylight_at(12).sun);
+  const auto ground_from = [&](double height, int frames) {
+    // Along the light, so that the ground lies in the finest cascade from any height.
+    const Viewpoint camera = looking(sun * height + DVec3(6, 0, -3), DVec3(0));
+    while (--frames > 0) frame(camera, Frame::Kind::live, true);
+    return frame(camera, Frame::Kind::live, true).at(16, 16).g;
+  };
+  const auto hang = [&](const char* material) {
+    must(host, Message::command("fill").add(Sphere{sun * 6.0, 1}).add("material", material));
+  };
+  const int sunny = ground_from(3, 1);
+  hang("stone");
+  EXPECT_LT(ground_from(3, 1), sunny - 30);
+  EXPECT_LT(ground_from(35, 30), sunny - 30);
+  hang("air");
+  EXPECT_NEAR(ground_from(35, 6), sunny, 15);
+  EXPECT_NEAR(ground_from(3, 1), sunny, 3);
 }
 
 TEST_F(Horizon, AFelledTreeStaysDownFromAfar) {

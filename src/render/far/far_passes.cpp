@@ -149,6 +149,7 @@ void FarPasses::begin_frame(gpu::Commands& commands, const Frame& frame, const V
   changed.insert(changed.end(), stage.changed.begin(), stage.changed.end());
   stage.changed.clear();
   tables_lent_ = draws_lent_ = fluid_quad_count_ = 0;
+  clearance_ = frame.view_distance;
   casters_.clear();
   in_view_.clear();
   fluid_lists_.clear();
@@ -163,6 +164,7 @@ void FarPasses::begin_frame(gpu::Commands& commands, const Frame& frame, const V
     const DBox box = mesh->box.moved(-eye_);
     const double range = glm::length(glm::clamp(DVec3(0), box.min, box.max));
     if (range > (mesh->is_net() ? frame.view_distance : scene_.kind_of(*mesh).reach)) continue;
+    if (mesh->is_net() && mesh->counts.quads > 0) clearance_ = std::min(clearance_, range);
     if (!mesh->is_net() || mesh->counts.quads > 0) {
       const double size = mesh->is_net() ? box.size().x : scene_.kind_of(*mesh).size;
       casters_.push_back({mesh, box.centre(), box.size() / 2.0, static_cast<float>(size)});

@@ -30,6 +30,8 @@ class FarPasses {
 
   void rest() { sifted_ = {}; }
 
+  /// Metres from the eye to the box of the nearest net.
+  double clearance() const { return clearance_; }
   std::size_t fluid_quads() const { return fluid_quad_count_; }
   void draw_fluids(gpu::RasterPass& pass, const gpu::Buffer& view);
 
@@ -80,6 +82,7 @@ class FarPasses {
 
   std::uint32_t frames_ = 0;
   DVec3 eye_{0};
+  double clearance_ = 0;
   IVec3 eye_voxel_{0};
   std::vector<Caster> casters_;
   std::vector<PageList> in_view_;
