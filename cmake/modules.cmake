@@ -86,6 +86,8 @@ endfunction()
 function(talus_embed target function)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/embedded_${function}.cpp")
   set(script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+  # Or it would wait for every library that the target links.
+  set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFUNCTION=${function}" "-DFILES=${ARGN}" -P "${script}"
     DEPENDS ${ARGN} "${script}" COMMENT "Embedding ${function}" VERBATIM)

@@ -54,22 +54,22 @@ window() {
   import -window root sandbox.png
 }
 
-# shrink FILE NAME WIDTH
+# shrink FILE NAME
 shrink() {
-  if [[ -f $1 ]]; then convert "$1" -resize "$3" -strip -sampling-factor 1x1 -quality 82 "$pictures/$2.jpg"; fi
+  if [[ -f $1 ]]; then convert "$1" -resize 1280 -strip -sampling-factor 1x1 -quality 82 "$pictures/$2.jpg"; fi
 }
 
 publish() {
-  if [[ -f panel-8-portal.png ]]; then montage panel-*.png -tile 2x -geometry 796x+2+2 horizon.png; fi
+  if [[ -f panel-8-portal.png ]]; then montage panel-*.png -tile 2x -geometry 636x+2+2 horizon.png; fi
   for scene in "$scenes"/*.jsonl; do
     name=$(basename "$scene" .jsonl)
-    shrink "$name.png" "$name" 1600
+    shrink "$name.png" "$name"
   done
-  shrink holdout/2-night.png holdout-night 1280
-  shrink holdout/4-queen.png holdout-queen 1280
-  shrink sandbox.png sandbox 1280
+  shrink holdout/2-night.png holdout-night
+  shrink holdout/4-queen.png holdout-queen
+  shrink sandbox.png sandbox
   if [[ -d film ]]; then
-    ffmpeg -loglevel error -y -framerate 20 -i film/%05d.png -vf scale=720:-2 -quality 55 -loop 0 "$pictures/collapse.webp"
+    ffmpeg -loglevel error -y -framerate 20 -i film/%05d.png -vf scale=680:-2 -quality 42 -loop 0 "$pictures/collapse.webp"
   fi
   du -ch "$pictures"/*
 }
