@@ -9,7 +9,8 @@ namespace talus::bench {
 double time_ms(const std::function<void()>& work) {
   const auto now = [] {
     timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    // A browser has no clock of processor time.
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) != 0) TALUS_ASSERT(clock_gettime(CLOCK_MONOTONIC, &time) == 0);
     return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) * 1e-6;
   };
   const double start = now();

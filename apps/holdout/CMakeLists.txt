@@ -23,6 +23,7 @@ talus_configure(holdout)
 target_link_libraries(holdout PRIVATE holdout_client CLI11::CLI11)
 target_compile_definitions(holdout PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
 target_compile_options(holdout PRIVATE -O0 -U_FORTIFY_SOURCE)
+talus_page(holdout TITLE "Holdout" HAS_MENU)
 
 if(TALUS_TESTS)
   talus_tests(holdout holdout_client)

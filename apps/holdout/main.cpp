@@ -21,6 +21,7 @@ struct Arguments {
   std::string rules_file;
   std::string script;
   std::string record;
+  std::optional<std::string> save;
 };
 
 Result<> run_commands(Host& host, const std::string& script) {
@@ -36,7 +37,7 @@ Result<> play(Host& host, Arguments& arguments) {
   if (!arguments.script.empty()) return run_commands(host, arguments.script);
   if (!options.pictures.empty()) return picture_a_game(host, options, true);
   const Result<> display = Window::find_display();
-  if (display) return play_in_window(host, options);
+  if (display) return play_in_window(host, options, arguments.save);
   fmt::print(stderr, "holdout: {}, so picturing a scripted night instead\n", display.error().message);
   options.pictures = options.saves + "/pictures";
   return picture_a_game(host, options, false);
@@ -68,6 +69,7 @@ int run_program(int argc, char** argv) {
   std::string status;
   CLI::App app("Holdout: survive three nights on an island where everything breaks.", "holdout");
   app.set_version_flag("--version", TALUS_VERSION);
+  app.add_option("save", arguments.save, "The game that Continue loads, in place of the latest")->type_name("FILE");
   app.add_option("--seed", options.seed, "Picks the island");
   app.add_option("--saves", options.saves, "The folder of saved games and settings")->type_name("FOLDER");
   app.add_option("--record", arguments.record, "Records the play")->type_name("FILE");

@@ -19,8 +19,8 @@ Result<> run_window(Host& host, SaveSlot& slot, const Options& options) {
 
 }  // namespace
 
-Result<> play_in_window(Host& host, const Options& options) {
-  SaveSlot slot(options.saves);
+Result<> play_in_window(Host& host, const Options& options, const std::optional<std::string>& save) {
+  SaveSlot slot(options.saves, save);
   const Result<> played = run_window(host, slot, options);
   const State& state = game_of(host).state();
   // Even if the window has failed.

@@ -5,7 +5,7 @@
 
 namespace holdout {
 
-/// From the title until the player quits, and then saves a game that is running.
-talus::Result<> play_in_window(talus::Host& host, const Options& options);
+/// From the title until the player quits, and then saves a game that is running. Continue loads `save`, if any.
+talus::Result<> play_in_window(talus::Host& host, const Options& options, const std::optional<std::string>& save);
 
 }  // namespace holdout

@@ -19,7 +19,7 @@ target_compile_definitions(talus PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11 takes longer than compiling the rest of the program, and gains nothing.
 target_compile_options(talus PRIVATE -O0 -U_FORTIFY_SOURCE)
 talus_page(talus NAME sandbox TITLE "Talus" TAKES_MODELS ARGUMENTS play --autosave=30
-  TOUCH_KEYS "KeyW=▲" "KeyS=▼" "Space=Jump" "Digit3=Bomb" "KeyH=Hero")
+  TOUCH_KEYS "KeyW=▲" "KeyS=▼" "Space=Jump" "Digit3=Bomb" "KeyM=View" "KeyH=Hero")
 
 if(TALUS_TESTS)
   talus_tests(sandbox talus_sandbox nlohmann_json::nlohmann_json)

@@ -19,6 +19,7 @@ async function browserMs(visit, name) {
   await visit.open(`bench.html?arg=${name}&json`);
   const { state, text } = await visit.ending();
   if (state !== "ended") throw new Error(text);
+  if (!(visit.status.ours_ms > 0)) throw new Error(`${name} took no time, so the clock is wrong`);
   return visit.status.ours_ms;
 }
 

@@ -12,6 +12,8 @@ export const site = path.join(root, "build/web/site");
 const pictures = path.join(root, "build/web/pictures");
 // A loaded machine compiles the shaders in software for minutes. Nothing waits this long unless it fails.
 const patienceMs = 600_000;
+const quotaBytes = 4e6;
+const framesInFlight = 3;
 
 /** The sandbox with as little to draw as shows a world, and with its status lines. */
 export const thrifty = "status=-&autosave=0&set=view_distance=40&set=detail_distance=14&set=day_length=0";
@@ -62,6 +64,8 @@ export class Visit {
   printed = [];
   /** @type {string[]} */
   log = [];
+  /** @type {import("playwright-core").CDPSession | undefined} */
+  #tools;
 
   /**
    * @param {import("playwright-core").Browser} browser
@@ -72,7 +76,9 @@ export class Visit {
     const server = await serve(site, headers ? {} : { base: "/someone/talus/", isolated: false });
     const context = await browser.newContext({ viewport: { width: 400, height: 225 }, ...options });
     context.setDefaultTimeout(patienceMs);
-    return new Visit(await context.newPage(), server);
+    const visit = new Visit(await context.newPage(), server);
+    await visit.#setQuota(quotaBytes);
+    return visit;
   }
 
   /** @param {import("playwright-core").Page} page @param {Awaited<ReturnType<typeof serve>>} server */
@@ -138,6 +144,23 @@ export class Visit {
     assert.fail(`never ${holds}\nthe last status: ${JSON.stringify(this.status)}\n${this.log.join("\n")}`);
   }
 
+  /** Leaves the site no room for another byte. */
+  async fillStorage() {
+    await this.#setQuota(1);
+    // Chromium asks for the quota again only when a write is larger than the room that it knew of.
+    const overflow = this.page.evaluate(async (bytes) => {
+      const { keepFile } = await import(new URL("runtime/database.js", location.href).href);
+      await keepFile(new File([new Uint8Array(bytes).map(() => 256 * Math.random())], "ballast"));
+    }, quotaBytes);
+    await assert.rejects(overflow, /is full/);
+  }
+
+  /** @param {number} quotaSize In bytes. */
+  async #setQuota(quotaSize) {
+    this.#tools ??= await this.page.context().newCDPSession(this.page);
+    await this.#tools.send("Storage.overrideQuotaForOrigin", { origin: new URL(this.server.url).origin, quotaSize });
+  }
+
   /** Waits for the program to end, and returns whether it did so well and what the page then says. */
   async ending() {
     await this.page.waitForSelector("[data-state=ended], [data-state=failed]", { state: "attached" });
@@ -149,6 +172,9 @@ export class Visit {
    * @param {string} name
    */
   async picture(name) {
+    // A status line describes a frame that the GPU has yet to draw.
+    if ((await this.#shown()).state === "playing")
+      for (let frame = 0; frame < framesInFlight; frame++) await this.until(() => true);
     mkdirSync(pictures, { recursive: true });
     const png = await this.page.screenshot({ path: path.join(pictures, `${name}.png`), caret: "initial" });
     return this.page.evaluate(async (text) => {

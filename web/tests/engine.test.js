@@ -51,6 +51,17 @@ test("Chromium takes every shader", async (t) => {
     [],
   );
   const folder = "src/render/shaders";
+  // One needs a window, and the other a count from the GPU. Each is compiled in the place of a file with its prelude.
+  const unreached = { "antialias.wgsl": "veil.wgsl", "far_fluid.wgsl": "coverage.wgsl" };
+  for (const [file, like] of Object.entries(unreached)) {
+    const other = textOf(folder, like);
+    const prelude = compiled.find((code) => code.endsWith(other))?.slice(0, -other.length);
+    const complaints = await visit.page.evaluate(async (code) => {
+      const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
+      return (await device?.createShaderModule({ code }).getCompilationInfo())?.messages.map((one) => one.message);
+    }, prelude + textOf(folder, file));
+    assert.deepEqual(complaints, [], file);
+  }
   const isUnused = (/** @type {string} */ file) => !compiled.some((code) => code.includes(textOf(folder, file)));
   assert.deepEqual(readdirSync(path.join(root, folder)).filter(isUnused), [], "every-shader.jsonl must reach these");
 });

@@ -76,8 +76,7 @@ test("with the headers", async (t) => {
   });
 
   await t.test("full storage is said so, and the earlier save continues from the landing page", async () => {
-    const tools = await page.context().newCDPSession(page);
-    await tools.send("Storage.overrideQuotaForOrigin", { origin: new URL(page.url()).origin, quotaSize: 1 });
+    await visit.fillStorage();
     await page.keyboard.press("F5");
     await visit.until((status) => /^Not saved: .*storage for this site is full/.test(status.notice));
     await visit.picture("full");

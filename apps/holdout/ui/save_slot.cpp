@@ -7,7 +7,8 @@
 
 namespace holdout {
 
-SaveSlot::SaveSlot(std::string folder) : folder_(std::move(folder)) {
+SaveSlot::SaveSlot(std::string folder, std::optional<std::string> chosen)
+    : folder_(std::move(folder)), latest_(std::move(chosen)) {
   for (const std::string& file : saves_in(folder_)) {
     if (!latest_ && file.ends_with(".talus")) latest_ = file;
   }

@@ -11,7 +11,8 @@ namespace holdout {
 /// Where and when a game is saved. Each game has a file of its own, so a new one never replaces an earlier.
 class SaveSlot {
  public:
-  explicit SaveSlot(std::string folder);
+  /// Continue loads `chosen`, or else the latest game in the folder.
+  explicit SaveSlot(std::string folder, std::optional<std::string> chosen = {});
 
   /// What Continue would load.
   const std::optional<std::string>& latest() const { return latest_; }
