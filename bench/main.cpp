@@ -46,14 +46,23 @@ std::string as_text(const Benchmark& benchmark, const Measurement& result) {
   return result.detail.empty() ? text : format_text("{}\n{:17}{}", text, "", result.detail);
 }
 
+// A browser optimises code only after it has run for a while.
+void warm_up(const Benchmark& benchmark) {
+  constexpr double warm_ms = 2000;
+  for (double ms = 0; ms < warm_ms;) ms += time_ms([&] { std::ignore = benchmark.run(); });
+}
+
 int run(std::span<char*> arguments) {
   std::string_view prefix;
   bool json = false;
+  bool warm = false;
   for (const std::string_view argument : arguments) {
     if (argument == "--json") {
       json = true;
+    } else if (argument == "--warm") {
+      warm = true;
     } else if (argument.starts_with('-') || !prefix.empty()) {
-      std::fputs("usage: ./dev bench [PREFIX] [--json]\n", stderr);
+      std::fputs("usage: ./dev bench [PREFIX] [--json] [--warm]\n", stderr);
       return 2;
     } else {
       prefix = argument;
@@ -66,6 +75,7 @@ int run(std::span<char*> arguments) {
     names.push_back(benchmark.name);
     if (!benchmark.name.starts_with(prefix)) continue;
     ++matched;
+    if (warm) warm_up(benchmark);
     if (const auto result = benchmark.run()) {
       std::puts((json ? as_json(benchmark, *result) : as_text(benchmark, *result)).c_str());
       std::fflush(stdout);

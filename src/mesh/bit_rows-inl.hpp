@@ -12,6 +12,7 @@
 #include <cstdint>
 
 #include "talus/core/coordinates.hpp"
+#include "talus/core/detail/lane_bits-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace talus::HWY_NAMESPACE {
@@ -29,11 +30,35 @@ HWY_INLINE bool none(Rows rows) { return hn::AllTrue(row_tag, hn::Eq(rows, hn::Z
 HWY_INLINE Rows operator<<(Rows rows, int bits) { return hn::ShiftLeftSame(rows, bits); }
 HWY_INLINE Rows operator>>(Rows rows, int bits) { return hn::ShiftRightSame(rows, bits); }
 
-/// `word` with bit `place` set in the lanes where `plane` has the single bit `bit`.
-HWY_INLINE Rows pick_bit(Rows word, Rows plane, Rows bit, int place) {
-  const Lanes is_set = hn::TestBit(plane, bit);
-  if constexpr (lanes == 16) return hn::MaskedAddOr(word, is_set, word, splat(1U << place));  // One instruction.
-  return word | hn::IfThenElseZero(is_set, splat(1U << place));
+/// The number whose digit p says whether `plane(p)` has the single bit `bit`, shifted up to `place`.
+template <class Plane>
+HWY_INLINE Rows pick_bits(int digits, const Plane& plane, Rows bit, int place) {
+  Rows word = hn::Zero(row_tag);
+  HWY_UNROLL(8)
+  for (int p = digits - 1; p >= 0; --p) {
+    const Lanes is_set = hn::TestBit(plane(p), bit);
+    // With mask registers that is one instruction. Without them there are too few registers for the constants.
+    if constexpr (lanes == 16) {
+      word = hn::MaskedAddOr(word, is_set, word, splat(1U << (place + p)));
+    } else {
+      word = word + word - hn::VecFromMask(row_tag, is_set);
+    }
+  }
+  return lanes == 16 ? word : word << place;
+}
+
+template <std::size_t Digits>
+HWY_INLINE Rows pick_bits(const std::array<Rows, Digits>& planes, Rows bit, int place) {
+  return pick_bits(Digits, [&](int p) HWY_ATTR { return planes[p]; }, bit, place);
+}
+
+/// Which bit each lane has, if it has one.
+HWY_INLINE Rows index_of(Rows bit) {
+  if constexpr (lanes == 16) return hn::HighestSetBitIndex(bit);
+  const hn::RebindToFloat<decltype(row_tag)> float_tag;
+  const auto power = hn::ConvertTo(float_tag, hn::BitCast(hn::RebindToSigned<decltype(row_tag)>(), bit));
+  // Doubled, its exponent is 128 more than the index, and so ends in the same five bits.
+  return (hn::BitCast(row_tag, power + power) << 4) >> 27;
 }
 
 /// A number from 0 to 31 for every bit of a vector of rows, as bit planes.
@@ -47,13 +72,6 @@ struct BitCounter {
       plane = plane ^ where;
       where = carry;
     }
-  }
-
-  /// `word` with the number at each lane's `bit` added from bit `place` up.
-  HWY_INLINE Rows pick(Rows word, Rows bit, int place) const {
-    HWY_UNROLL(5)
-    for (int p = 0; p < chunk_shift; ++p) word = pick_bit(word, planes[p], bit, place + p);
-    return word;
   }
 };
 

@@ -221,28 +221,26 @@ class FaceMesher {
     const BitCounter heights = count_links(remaining, linked_v, -v_step);
     const BitCounter widths = u == 0 ? BitCounter() : count_links(remaining, linked_u, -RowGrid::y_step);
     const Rows run_starts = hn::Not(load(linked_u));
-    const auto corner = corners(strip);
+    // Wide vectors gain less from leaving sizes out than the branches cost.
+    const bool is_tall = lanes > 4 || !none(remaining & load(linked_v));
+    const bool is_wide = lanes > 4 || !none(remaining & load(linked_u));
+    const auto [a, b, c, d] = corners(strip);
+    const std::array shade{a.low, a.high, b.low, b.high, c.low, c.high, d.low, d.high};
     const int row = row_index(strip.y, strip.z);
     const Rows place = (hn::Iota(row_tag, strip.z) << Quad::z_shift) | splat(strip.y << Quad::y_shift);
     const std::span<const Mask> planes = planes_;
+    const auto entry_plane = [&](int p) HWY_ATTR { return load(&planes[p].rows[row]); };
     QuadWriter::Cursor cursor = writer.open();
     do {
       const Rows others = remaining & (remaining - splat(1));
       const Rows bit = remaining ^ others;
-      const Rows x = hn::HighestSetBitIndex(bit);
-      Rows shape = heights.pick(place | x, bit, Quad::height_shift);
-      if constexpr (u == 0) {
+      const Rows x = index_of(bit);
+      Rows shape = place | x;
+      if (is_tall) shape = shape | pick_bits(heights.planes, bit, Quad::height_shift);
+      if (is_wide && u == 0)
         shape = shape | ((x - hn::HighestSetBitIndex(run_starts & (bit + bit - splat(1)))) << Quad::width_shift);
-      } else {
-        shape = widths.pick(shape, bit, Quad::width_shift);
-      }
-      Rows look = hn::Zero(row_tag);
-      HWY_UNROLL(4)
-      for (int c = 0; c < 4; ++c) {
-        look = pick_bit(look, corner[c].low, bit, Quad::light_shift + 2 * c);
-        look = pick_bit(look, corner[c].high, bit, Quad::light_shift + 2 * c + 1);
-      }
-      for (std::size_t p = 0; p < planes.size(); ++p) look = pick_bit(look, load(&planes[p].rows[row]), bit, p);
+      if (is_wide && u != 0) shape = shape | pick_bits(widths.planes, bit, Quad::width_shift);
+      const Rows look = pick_bits(shade, bit, Quad::light_shift) | pick_bits(planes.size(), entry_plane, bit, 0);
       cursor.add(shape, look, hn::Ne(bit, hn::Zero(row_tag)));
       remaining = others;
     } while (!none(remaining));

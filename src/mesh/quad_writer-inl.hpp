@@ -24,9 +24,9 @@ class QuadWriter {
     std::size_t count;
 
     HWY_INLINE void add(Rows shape, Rows look, Lanes wanted) {
-      store(hn::Compress(shape, wanted), shapes + count);
-      store(hn::Compress(look, wanted), looks + count);
-      count += hn::CountTrue(row_tag, wanted);
+      store(compressed(shape, wanted), shapes + count);
+      store(compressed(look, wanted), looks + count);
+      count += count_of(row_tag, wanted);
     }
   };
 

@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "physics/lanes.hpp"
+#include "talus/core/detail/lane_bits-inl.hpp"
 
 // A lambda that takes or makes vectors is compiled for the target, and inlined so that they stay in registers.
 #ifndef TALUS_KERNEL_LAMBDA

@@ -6,6 +6,8 @@
 // Highway must come after foreach_target.h.
 #include <hwy/highway.h>
 
+#include "talus/core/detail/lane_bits-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace talus::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -64,9 +66,8 @@ std::array<bool, 256> find_used_indices(const std::uint8_t* indices) {
 
 // Stores the top bits of a vector of voxels, which starts at `first`.
 HWY_INLINE void store_top_bits(hn::Vec<Bytes> values, Mask& mask, std::size_t first) {
-  const hn::RebindToSigned<Bytes> d;
-  hn::StoreMaskBits(d, hn::IsNegative(hn::BitCast(d, values)),
-                    reinterpret_cast<std::uint8_t*>(mask.rows.data()) + first / 8);
+  const std::uint64_t bits = top_bits(Bytes(), values);
+  hwy::CopyBytes<hn::MaxLanes(Bytes()) / 8>(&bits, reinterpret_cast<std::uint8_t*>(mask.rows.data()) + first / 8);
 }
 
 // With at most 16 codes, one shuffle finds all the bits of a voxel, and each doubling brings the next to the top.
@@ -129,14 +130,13 @@ void merge_bit_planes(CodeSheet& sheet, Mask* masks, int mask_count, Mask* erase
       for (int x = 0; x < chunk_edge; x += lanes) {
         const auto given = hn::Load(d, &sheet.codes[row * chunk_edge + x]);
         hn::Store(hn::Zero(d), d, &sheet.codes[row * chunk_edge + x]);
-        replaced |= static_cast<std::uint32_t>(hn::BitsFromMask(d, hn::Ne(given, hn::Zero(d)))) << x;
+        replaced |= static_cast<std::uint32_t>(bits_of(d, hn::Ne(given, hn::Zero(d)))) << x;
         codes[x / lanes] = hn::SaturatedSub(given, hn::Set(d, 1));
       }
       for (int bit = 0; bit < mask_count; ++bit) {
         std::uint32_t bits = 0;
         for (int x = 0; x < chunk_edge; x += lanes)
-          bits |= static_cast<std::uint32_t>(hn::BitsFromMask(d, hn::TestBit(codes[x / lanes], hn::Set(d, 1U << bit))))
-                  << x;
+          bits |= static_cast<std::uint32_t>(bits_of(d, hn::TestBit(codes[x / lanes], hn::Set(d, 1U << bit)))) << x;
         masks[bit].rows[row] = (masks[bit].rows[row] & ~replaced) | bits;
       }
       if (erased != nullptr) erased->rows[row] &= ~replaced;

@@ -9,6 +9,8 @@
 // Highway must come after foreach_target.h.
 #include <hwy/highway.h>
 
+#include "talus/core/detail/lane_bits-inl.hpp"
+
 // All of it is built for each target, since the scalar part gains as much from counting bits in one instruction.
 HWY_BEFORE_NAMESPACE();
 namespace talus::HWY_NAMESPACE {
@@ -20,7 +22,7 @@ HWY_INLINE std::uint32_t unequal_rows(const std::uint32_t* a, const std::uint32_
   std::uint64_t equal = 0;
   HWY_UNROLL(8)
   for (std::size_t z = 0; z < chunk_edge; z += hn::Lanes(d)) {
-    equal |= hn::BitsFromMask(d, hn::Eq(hn::LoadU(d, a + z), hn::LoadU(d, b + z))) << z;
+    equal |= bits_of(d, hn::Eq(hn::LoadU(d, a + z), hn::LoadU(d, b + z))) << z;
   }
   return ~static_cast<std::uint32_t>(equal);
 }

@@ -16,7 +16,7 @@ function nativeMs(name) {
 
 /** @param {Visit} visit @param {string} name @returns {Promise<number>} */
 async function browserMs(visit, name) {
-  await visit.open(`bench.html?arg=${name}&json`);
+  await visit.open(`bench.html?arg=${name}&json&warm`);
   const { state, text } = await visit.ending();
   if (state !== "ended") throw new Error(text);
   if (!(visit.status.ours_ms > 0)) throw new Error(`${name} took no time, so the clock is wrong`);

@@ -213,7 +213,7 @@ HWY_INLINE void collide_lanes(std::span<const BoxPair> pairs, BoxContact* contac
     const FacePair faces(half_a, b, between, axis.direction);
     const Wide reach = hn::IfThenElse(near, margin, splat(-1e9F));
     faces.for_each_corner([&](WideMask inside, const Wide3& point) TALUS_KERNEL_LAMBDA {
-      const std::uint64_t kept = hn::BitsFromMask(Tag(), hn::And(inside, hn::Le(point.z, reach)));
+      const std::uint64_t kept = bits_of(Tag(), hn::And(inside, hn::Le(point.z, reach)));
       if (kept == 0) return;
       // Every lane writes, and only those that are kept move on.
       scatter_packed({faces.on_a(point), point.z},

@@ -56,12 +56,12 @@ class Columns {
 
   HWY_INLINE void append(WideMask kept, const Extents<Wide>& boxes, std::size_t first_index) {
     for (int axis = 0; axis < axis_count; ++axis) {
-      hn::StoreU(hn::Compress(boxes.low[axis], kept), Tag(), low(axis) + size_);
-      hn::StoreU(hn::Compress(boxes.high[axis], kept), Tag(), high(axis) + size_);
+      hn::StoreU(compressed(boxes.low[axis], kept), Tag(), low(axis) + size_);
+      hn::StoreU(compressed(boxes.high[axis], kept), Tag(), high(axis) + size_);
     }
     const Wide indices = hn::Iota(Tag(), static_cast<float>(first_index));
-    hn::StoreU(hn::Compress(indices, kept), Tag(), data_ + 2 * axis_count * stride_ + size_);
-    size_ += hn::CountTrue(Tag(), kept);
+    hn::StoreU(compressed(indices, kept), Tag(), data_ + 2 * axis_count * stride_ + size_);
+    size_ += count_of(Tag(), kept);
   }
 
   // Fills the last vector with boxes that hold nothing, and returns the extents of all.
@@ -163,7 +163,7 @@ void find_near_boxes(const BoxList& a, const BoxList& b, const Box4& bounds_b, c
   for (const BoxList::Block& block : b.blocks()) {
     for (Slice lanes{0}; lanes.first < batch_lanes; lanes.first += width, first += width) {
       const Extents<Wide> boxes = swept_extents(lanes(block.centre), lanes(block.half), motion);
-      std::uint64_t near = hn::BitsFromMask(Tag(), hn::Not(are_apart(boxes, whole_a, 0, axis_count)));
+      std::uint64_t near = bits_of(Tag(), hn::Not(are_apart(boxes, whole_a, 0, axis_count)));
       if (near == 0) continue;
       const auto by_lane = std::bit_cast<Extents<std::array<float, width>>>(boxes);
       for (; near != 0; near &= near - 1) {
@@ -175,7 +175,7 @@ void find_near_boxes(const BoxList& a, const BoxList& b, const Box4& bounds_b, c
           box.high[axis] = by_lane.high[axis][lane];
         }
         for (std::size_t row = 0; row < near_a.size(); row += width) {
-          for (auto met = hn::BitsFromMask(Tag(), hn::Not(are_apart(near_a.at(row), box, 0, axis_count))); met != 0;
+          for (auto met = bits_of(Tag(), hn::Not(are_apart(near_a.at(row), box, 0, axis_count))); met != 0;
                met &= met - 1) {
             found.pairs.push_back({near_a.index_at(row + std::countr_zero(met)), first + lane});
           }
