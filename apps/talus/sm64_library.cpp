@@ -9,20 +9,14 @@
 #include "sha1.hpp"
 #include "talus/core/files.hpp"
 #include "talus/host/message.hpp"
+#include "talus/store/save_folder.hpp"
 
 namespace talus {
 namespace {
 
 constexpr std::size_t max_rom_bytes = std::size_t{64} << 20;
 
-std::filesystem::path mario_settings_path() {
-  const auto variable = [](const char* name) {
-    return std::string(std::getenv(name) != nullptr ? std::getenv(name) : "");
-  };
-  const std::string chosen = variable("XDG_CONFIG_HOME");
-  return std::filesystem::path(chosen.starts_with('/') ? chosen : variable("HOME") + "/.config") / "talus" /
-         "mario.json";
-}
+std::filesystem::path mario_settings_path() { return user_config_folder("talus") + "/mario.json"; }
 
 }  // namespace
 

@@ -52,6 +52,7 @@ Result<> Client::run(std::span<Layer* const> layers) {
 void Client::dispatch_events(std::span<Layer* const> layers) {
   while (const std::optional<InputEvent> event = window_->next_event()) {
     if (std::holds_alternative<CloseEvent>(*event)) quit();
+    bindings_.notice(*event);
     for (auto layer = layers.rbegin(); layer != layers.rend() && !(*layer)->handle(*event);) ++layer;
   }
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "talus/client/bindings.hpp"
 #include "talus/client/display.hpp"
 #include "talus/host/host_thread.hpp"
 #include "talus/platform/window.hpp"
@@ -56,6 +57,8 @@ class Client {
 
   Window& window() { return *window_; }
   HostThread& host() { return host_; }
+  /// They start empty; the layers add theirs.
+  Bindings& bindings() { return bindings_; }
   Display& display() { return *display_; }
   OverlayTextures& textures() { return display_->textures(); }
 
@@ -72,6 +75,7 @@ class Client {
   std::unique_ptr<Display> display_;
   std::atomic<bool>& pool_full_;
   HostThread host_;
+  Bindings bindings_;
   IVec2 size_;
   Clock::time_point opened_ = Clock::now();
   Clock::time_point last_frame_ = opened_;

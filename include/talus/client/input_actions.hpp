@@ -1,27 +1,36 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "talus/platform/input.hpp"
+#include "talus/client/bindings.hpp"
 
 namespace talus {
 
 /// Gives buttons meanings, so that a game asks about "jump" and not about the space bar.
 class InputActions {
  public:
-  /// `on_press` runs within `handle` whenever one of `buttons` goes down, so no tap is lost between frames.
+  InputActions() = default;
+  /// An action that `bindings` names follows the player's choice there. They must outlive it.
+  explicit InputActions(const Bindings& bindings) : bindings_(&bindings) {}
+
+  /// `on_press` runs within `handle` whenever a button of the action goes down, so no tap is lost between frames. To
+  /// an action that has a binding, `buttons` are spares, which serve only while no binding has them.
   void define(std::string name, std::vector<Button> buttons, std::function<void()> on_press = {});
+  /// Asserts that it has a binding.
+  void define(std::string name, std::function<void()> on_press = {});
 
   /// Returns whether the event belongs to an action. Losing the focus releases them all.
   bool handle(const InputEvent& event);
 
-  /// Asserts that the action exists.
+  /// These assert that the action exists.
   bool held(std::string_view name) const;
-  /// 1, -1, or 0 when both or neither are held.
-  float axis(std::string_view positive, std::string_view negative) const;
+  /// From 0 to 1. Only a stick or a trigger gives what lies between.
+  float amount(std::string_view name) const;
+  float axis(std::string_view positive, std::string_view negative) const { return amount(positive) - amount(negative); }
 
  private:
   struct Action {
@@ -30,8 +39,13 @@ class InputActions {
     std::function<void()> on_press;
   };
 
+  const Action& action_named(std::string_view name) const;
+  bool answers(const Action& action, Button button) const;
+
+  const Bindings* bindings_ = nullptr;
   std::vector<Action> actions_;
   std::vector<Button> down_;
+  std::map<Button, float> tilts_;
 };
 
 }  // namespace talus

@@ -8,7 +8,8 @@
 
 namespace talus {
 
-/// A mouse button or a key. Keys are named by their place on a US keyboard, whatever the layout.
+/// A mouse button, a key, or a control of a gamepad. Keys are named by their place on a US keyboard, whatever the
+/// layout, and a gamepad's buttons by their place too. Each way of a stick counts as a button. All gamepads act as one.
 // clang-format off
 enum class Button : std::uint8_t {
   mouse_left, mouse_right, mouse_middle,
@@ -17,8 +18,14 @@ enum class Button : std::uint8_t {
   f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12,
   space, enter, escape, tab, backspace, erase, home, end, left, right, up, down, left_bracket, right_bracket,
   left_shift, right_shift, left_control, right_control, left_alt, right_alt,
+  pad_south, pad_east, pad_west, pad_north, left_bumper, right_bumper, left_trigger, right_trigger, pad_back, pad_start,
+  left_stick_click, right_stick_click, pad_up, pad_down, pad_left, pad_right,
+  left_stick_left, left_stick_right, left_stick_up, left_stick_down,
+  right_stick_left, right_stick_right, right_stick_up, right_stick_down,
 };
 // clang-format on
+
+constexpr bool is_on_gamepad(Button button) { return button >= Button::pad_south; }
 
 /// The button `steps` after `first`, within a run such as the letters or the digits.
 constexpr Button button_after(Button first, int steps) { return static_cast<Button>(static_cast<int>(first) + steps); }
@@ -27,6 +34,12 @@ constexpr Button button_after(Button first, int steps) { return static_cast<Butt
 struct ButtonEvent {
   Button button = Button::mouse_left;
   bool down = false;
+};
+
+/// How far a stick or a trigger is pushed, from 0 to 1, beyond its dead zone. It also goes down and up, about halfway.
+struct TiltEvent {
+  Button button = Button::left_stick_left;
+  float amount = 0;
 };
 
 struct PointerEvent {
@@ -53,6 +66,6 @@ struct DropEvent {
 };
 
 using InputEvent =
-    std::variant<ButtonEvent, PointerEvent, WheelEvent, TextEvent, FocusLostEvent, CloseEvent, DropEvent>;
+    std::variant<ButtonEvent, TiltEvent, PointerEvent, WheelEvent, TextEvent, FocusLostEvent, CloseEvent, DropEvent>;
 
 }  // namespace talus

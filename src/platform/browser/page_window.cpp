@@ -3,6 +3,7 @@
 #include <ranges>
 #include <sstream>
 
+#include "platform/gamepad.hpp"
 #include "talus/core/detail/page.hpp"
 #include "talus/platform/window.hpp"
 
@@ -58,7 +59,7 @@ class PageWindow final : public Window {
       std::istringstream arrived(std::exchange(arriving_, PageCall("window.events")).take().value_or(""));
       for (std::string event; std::getline(arrived, event, '\0');) events_.push_back(event);
     }
-    std::optional<InputEvent> event;
+    std::optional<InputEvent> event = gamepad_.next_event();
     for (; !event && !events_.empty(); events_.pop_front()) event = translate(events_.front());
     return event;
   }
@@ -85,6 +86,7 @@ class PageWindow final : public Window {
       return moved;
     }
     if (WheelEvent turned; kind == "wheel" && numbers >> turned.steps) return turned;
+    if (kind == "pad" || kind == "stick") return follow_gamepad(kind == "stick", numbers);
     if (kind == "text" && accepts_text_) return TextEvent{text};
     if (kind == "drop") return DropEvent{text};
     if (kind == "close") return CloseEvent{};
@@ -93,6 +95,17 @@ class PageWindow final : public Window {
     return kind == "blur" ? std::optional<InputEvent>(FocusLostEvent{}) : std::nullopt;
   }
 
+  // `Button` has a gamepad's buttons in the order of the web's standard layout.
+  std::optional<InputEvent> follow_gamepad(bool is_stick, std::istream& numbers) {
+    int index = 0;
+    float amount = 0;
+    numbers >> index >> amount;
+    is_stick ? gamepad_.move_stick(index & 3, amount)
+             : gamepad_.press(button_after(Button::pad_south, index & 15), amount);
+    return gamepad_.next_event();
+  }
+
+  Gamepad gamepad_;
   PageCall arriving_{"window.events"};
   std::deque<std::string> events_;
   IVec2 size_{0};

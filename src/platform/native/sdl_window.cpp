@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "platform/gamepad.hpp"
 #include "talus/platform/window.hpp"
 
 namespace talus {
@@ -49,6 +50,31 @@ std::optional<Button> mouse_button(Uint8 number) {
   return std::nullopt;
 }
 
+std::optional<Button> gamepad_button(Uint8 number) {
+  using enum Button;
+  // In the order of SDL_GamepadButton. The guide button is the system's.
+  constexpr std::array<std::optional<Button>, 15> buttons{
+      pad_south,         pad_east,    pad_west,     pad_north, pad_back, std::nullopt, pad_start, left_stick_click,
+      right_stick_click, left_bumper, right_bumper, pad_up,    pad_down, pad_left,     pad_right};
+  return number < buttons.size() ? buttons[number] : std::nullopt;
+}
+
+void follow_gamepads(const SDL_Event& event, Gamepad& gamepad) {
+  if (event.type == SDL_EVENT_GAMEPAD_ADDED) {
+    SDL_OpenGamepad(event.gdevice.which);
+  } else if (event.type == SDL_EVENT_GAMEPAD_REMOVED) {
+    SDL_CloseGamepad(SDL_GetGamepadFromID(event.gdevice.which));
+    gamepad.release();
+  } else if (event.type == SDL_EVENT_GAMEPAD_BUTTON_DOWN || event.type == SDL_EVENT_GAMEPAD_BUTTON_UP) {
+    if (const auto button = gamepad_button(event.gbutton.button)) gamepad.press(*button, event.gbutton.down ? 1 : 0);
+  } else if (event.type == SDL_EVENT_GAMEPAD_AXIS_MOTION) {
+    const float amount = static_cast<float>(event.gaxis.value) / SDL_JOYSTICK_AXIS_MAX;
+    const int trigger = event.gaxis.axis - SDL_GAMEPAD_AXIS_LEFT_TRIGGER;
+    trigger < 0 ? gamepad.move_stick(event.gaxis.axis, amount)
+                : gamepad.press(button_after(Button::left_trigger, trigger), amount);
+  }
+}
+
 std::optional<InputEvent> button_event(std::optional<Button> button, bool down) {
   if (!button) return std::nullopt;
   return ButtonEvent{*button, down};
@@ -76,6 +102,7 @@ class SdlWindow final : public Window {
   ~SdlWindow() override {
     if (metal_view_ != nullptr) SDL_Metal_DestroyView(metal_view_);
     SDL_DestroyWindow(window_);
+    if (has_gamepads_) SDL_QuitSubSystem(SDL_INIT_GAMEPAD);
     stop_video();
   }
 
@@ -83,10 +110,9 @@ class SdlWindow final : public Window {
   SdlWindow& operator=(const SdlWindow&) = delete;
 
   std::optional<InputEvent> next_event() override {
-    for (SDL_Event event; SDL_PollEvent(&event);) {
-      if (auto translated = translate(event)) return translated;
-    }
-    return std::nullopt;
+    std::optional<InputEvent> next = gamepad_.next_event();
+    for (SDL_Event event; !next && SDL_PollEvent(&event);) next = translate(event);
+    return next;
   }
 
   IVec2 size() const override {
@@ -144,12 +170,15 @@ class SdlWindow final : public Window {
       case SDL_EVENT_WINDOW_CLOSE_REQUESTED:
         return CloseEvent{};
       default:
-        return std::nullopt;
+        follow_gamepads(event, gamepad_);
+        return gamepad_.next_event();
     }
   }
 
   SDL_Window* window_;
   SDL_MetalView metal_view_ = nullptr;
+  bool has_gamepads_ = SDL_InitSubSystem(SDL_INIT_GAMEPAD);
+  Gamepad gamepad_;
 };
 
 }  // namespace

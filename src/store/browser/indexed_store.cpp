@@ -173,6 +173,8 @@ OpenedStore open_scratch_store() { return std::make_unique<MemoryStore>(StoreCon
 
 std::string user_data_folder(std::string_view program) { return format_text("/saves/{}", program); }
 
+std::string user_config_folder(std::string_view program) { return format_text("/settings/{}", program); }
+
 std::vector<std::string> saves_in(const std::string& folder) {
   std::istringstream names(ask_page("storage.list", quoted_for_page(folder)).value_or(""));
   std::vector<std::string> paths;

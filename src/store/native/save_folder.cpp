@@ -8,14 +8,32 @@
 #include "talus/core/text.hpp"
 
 namespace talus {
+namespace {
 
-std::string user_data_folder(std::string_view program) {
-  if (const char* data = std::getenv("XDG_DATA_HOME"); data != nullptr && *data == '/')
-    return format_text("{}/{}", data, program);
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home != '\0' ? format_text("{}/.local/share/{}", home, program)
-                                          : format_text("{}-saves", program);
+std::string environment_variable(const char* name) { return std::getenv(name) != nullptr ? std::getenv(name) : ""; }
+
+// `variable` and `in_home` are those of the XDG base directories.
+std::string user_folder(const char* variable, [[maybe_unused]] const char* in_home, std::string_view program) {
+  if (const std::string chosen = environment_variable(variable); chosen.starts_with('/'))
+    return format_text("{}/{}", chosen, program);
+#if defined(_WIN32)
+  const std::string base = environment_variable("APPDATA");
+  const char* within = ".";
+#elif defined(__APPLE__)
+  const std::string base = environment_variable("HOME");
+  const char* within = "Library/Application Support";
+#else
+  const std::string base = environment_variable("HOME");
+  const char* within = in_home;
+#endif
+  return base.empty() ? format_text("{}-saves", program) : format_text("{}/{}/{}", base, within, program);
 }
+
+}  // namespace
+
+std::string user_data_folder(std::string_view program) { return user_folder("XDG_DATA_HOME", ".local/share", program); }
+
+std::string user_config_folder(std::string_view program) { return user_folder("XDG_CONFIG_HOME", ".config", program); }
 
 std::vector<std::string> saves_in(const std::string& folder) {
   std::vector<std::pair<std::filesystem::file_time_type, std::string>> found;

@@ -1,4 +1,5 @@
 // The canvas as a window, for src/platform/browser/page_window.cpp.
+import { watchGamepads } from "./gamepads.js";
 import { Mouse } from "./mouse.js";
 
 const maxPixelRatio = 2;
@@ -32,6 +33,7 @@ export class PageWindow {
       resize();
     };
     watchRatio();
+    watchGamepads((event) => this.send(event));
     addEventListener("keydown", (event) => this.#key(event, true));
     addEventListener("keyup", (event) => this.#key(event, false));
     addEventListener("blur", () => {

@@ -3,13 +3,12 @@
 #include <functional>
 #include <map>
 
-#include "play/rules.hpp"
 #include "talus/client/client.hpp"
 #include "talus/client/sprite.hpp"
 
-namespace holdout {
+namespace talus {
 
-namespace colors {
+namespace ui_colors {
 inline constexpr Color panel = Color::hex(0x1a1622, 0.8F);
 inline constexpr Color raised = Color::hex(0x3a3248, 0.92F);
 inline constexpr Color paper = Color::hex(0xfdf6e6);
@@ -18,7 +17,7 @@ inline constexpr Color gold = Color::hex(0xffc65c);
 inline constexpr Color blood = Color::hex(0xf0604d);
 inline constexpr Color moon = Color::hex(0x9db8ff);
 inline constexpr Color leaf = Color::hex(0x8fdc6a);
-}  // namespace colors
+}  // namespace ui_colors
 
 struct Rect {
   Vec2 corner{0};
@@ -31,15 +30,20 @@ struct Rect {
 };
 
 /// Draws an interface anew in each frame, from drawings that it keeps for as long as they are in use. Lengths are
-/// units, of which the window is at least 900 by 560.
+/// units, which grow with the window.
 class Ui {
  public:
-  /// `textures` must outlive it.
-  explicit Ui(OverlayTextures& textures) : textures_(textures) {}
+  /// Draws the icon of a name, in a square of `icon_side` canvas units.
+  using IconPainter = std::function<void(Canvas&, std::string_view name)>;
+  static constexpr float icon_side = 48;
 
-  /// Notes the pointer, clicks and the keys of menus.
+  /// `textures` must outlive it.
+  explicit Ui(OverlayTextures& textures, IconPainter icons = {}) : textures_(textures), icons_(std::move(icons)) {}
+
+  /// Notes the pointer and clicks, and the keys and gamepad buttons of menus.
   void handle(const InputEvent& event);
-  void begin(const ClientFrame& frame);
+  /// Units shrink so that the window is at least `least` of them.
+  void begin(const ClientFrame& frame, Vec2 least = {900, 560});
   /// Gives the frame what was drawn, and forgets the input.
   void end(ClientFrame& frame);
 
@@ -47,8 +51,11 @@ class Ui {
   float scale() const { return scale_; }
   Vec2 pointer() const { return pointer_ / scale_; }
   bool clicked(const Rect& rect) const { return click_ && rect.contains(*click_ / scale_); }
-  /// Which of `rects` the pointer or the arrow keys have picked out, and whether a click or Enter chose that.
+  /// Which of `rects` the pointer or the arrows have picked out, and whether a click or Enter chose that. An arrow goes
+  /// to the nearest that lies its way, or round to the other side. `selected` is the caller's memory of it.
   std::pair<int, bool> pick(std::span<const Rect> rects, int& selected) const;
+  /// The arrows to the right since the last frame, less those to the left.
+  int sideways() const;
 
   /// `key` names the drawing, whose size is that of `rect`.
   void draw(const std::string& key, const Rect& rect, const std::function<void(Canvas&)>& paint,
@@ -56,7 +63,7 @@ class Ui {
   /// `position` is on the baseline.
   void text(const std::string& words, Vec2 position, const TextStyle& style);
   void icon(const std::string& name, Vec2 centre, float side, float opacity = 1);
-  void panel(const Rect& rect, const Color& color = colors::panel, std::optional<Color> rim = {});
+  void panel(const Rect& rect, const Color& color = ui_colors::panel, std::optional<Color> rim = {});
   void fill(const Rect& rect, const Color& color);
   void bar(const Rect& rect, float share, const Color& color);
   void dot(Vec2 centre, float radius, const Color& color);
@@ -72,6 +79,7 @@ class Ui {
   };
 
   OverlayTextures& textures_;
+  IconPainter icons_;
   std::map<std::string, Drawing> drawings_;
   OverlayList list_;
   int frame_ = 0;
@@ -81,8 +89,11 @@ class Ui {
   Vec2 pointer_{0};  // Pixels, as is the next.
   std::optional<Vec2> click_;
   bool pointer_moved_ = false;
-  int arrows_ = 0;
+  std::vector<Vec2> arrows_;
   bool entered_ = false;
 };
 
-}  // namespace holdout
+/// Whether it is a press of Esc or of a gamepad's east button, which leave a page.
+bool goes_back(const InputEvent& event);
+
+}  // namespace talus

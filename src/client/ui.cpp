@@ -1,14 +1,30 @@
-#include "ui/ui.hpp"
+#include "talus/client/ui.hpp"
 
-#include "scene/drawings.hpp"
+#include <algorithm>
 
-namespace holdout {
+namespace talus {
 namespace {
 
 constexpr int frames_kept = 120;
-constexpr Color shadow = Color::hex(0x14101a);
+constexpr Color ui_shadow = Color::hex(0x14101a);
+
+int neighbour(std::span<const Rect> rects, int from, Vec2 way) {
+  const auto cost = [&](const Rect& rect) {
+    const Vec2 away = rect.centre() - rects[from].centre();
+    const float along = glm::dot(away, way);
+    if (std::abs(along) < 1) return &rect == &rects[from] ? 1e8F : 1e9F;
+    // What is behind comes after all that is ahead, the farthest first.
+    return along + 3 * glm::length(away - way * along) + (along < 0 ? 1e5F : 0);
+  };
+  return static_cast<int>(std::ranges::min_element(rects, {}, cost) - rects.begin());
+}
 
 }  // namespace
+
+bool goes_back(const InputEvent& event) {
+  const auto* change = std::get_if<ButtonEvent>(&event);
+  return change != nullptr && change->down && (change->button == Button::escape || change->button == Button::pad_east);
+}
 
 void Ui::handle(const InputEvent& event) {
   if (const auto* moved = std::get_if<PointerEvent>(&event)) {
@@ -17,15 +33,23 @@ void Ui::handle(const InputEvent& event) {
   }
   const auto* change = std::get_if<ButtonEvent>(&event);
   if (change == nullptr || !change->down) return;
-  if (change->button == Button::mouse_left) click_ = pointer_;
-  if (change->button == Button::down || change->button == Button::right) ++arrows_;
-  if (change->button == Button::up || change->button == Button::left) --arrows_;
-  entered_ = entered_ || change->button == Button::enter;
+  using enum Button;
+  const auto is = [&](auto... buttons) { return ((change->button == buttons) || ...); };
+  if (is(mouse_left)) click_ = pointer_;
+  if (is(left, pad_left, left_stick_left)) arrows_.emplace_back(-1, 0);
+  if (is(right, pad_right, left_stick_right)) arrows_.emplace_back(1, 0);
+  if (is(up, pad_up, left_stick_up)) arrows_.emplace_back(0, -1);
+  if (is(down, pad_down, left_stick_down)) arrows_.emplace_back(0, 1);
+  entered_ = entered_ || is(enter, pad_south);
 }
 
-void Ui::begin(const ClientFrame& frame) {
+int Ui::sideways() const {
+  return static_cast<int>(std::ranges::count(arrows_, Vec2(1, 0)) - std::ranges::count(arrows_, Vec2(-1, 0)));
+}
+
+void Ui::begin(const ClientFrame& frame, Vec2 least) {
   const Vec2 pixels(frame.size);
-  const float scale = std::min({std::max(pixels.y / 720, frame.density), pixels.x / 900, pixels.y / 560});
+  const float scale = std::min({std::max(pixels.y / 720, frame.density), pixels.x / least.x, pixels.y / least.y});
   if (std::exchange(scale_, scale) != scale) drawings_.clear();
   size_ = pixels / scale;
   ++frame_;
@@ -36,13 +60,14 @@ void Ui::end(ClientFrame& frame) {
   frame.overlay.push_back(std::exchange(list_, {}));
   click_.reset();
   pointer_moved_ = entered_ = false;
-  arrows_ = 0;
+  arrows_.clear();
 }
 
 std::pair<int, bool> Ui::pick(std::span<const Rect> rects, int& selected) const {
   const int count = static_cast<int>(rects.size());
   if (count == 0) return {0, false};
-  selected = ((selected + arrows_) % count + count) % count;
+  selected = std::clamp(selected, 0, count - 1);
+  for (const Vec2& way : arrows_) selected = neighbour(rects, selected, way);
   for (int i = 0; i < count; ++i) {
     if (clicked(rects[i])) return {selected = i, true};
     if (pointer_moved_ && rects[i].contains(pointer())) selected = i;
@@ -70,7 +95,7 @@ void Ui::text(const std::string& words, Vec2 position, const TextStyle& style) {
   const auto paint = [&](Canvas& canvas) {
     const float edge = 0.6F + style.size / 30;
     for (const Vec2& offset : {Vec2(-1, 0), Vec2(1, 0), Vec2(0, -1), Vec2(0, 1.5F)})
-      canvas.text(words, start + offset * edge, {style.size, shadow.faded(0.7F), style.bold});
+      canvas.text(words, start + offset * edge, {style.size, ui_shadow.faded(0.7F), style.bold});
     canvas.text(words, start, {style.size, {}, style.bold});
   };
   draw(format_text("{} {}", style.bold, words),
@@ -83,7 +108,7 @@ void Ui::icon(const std::string& name, Vec2 centre, float side, float opacity) {
   const auto [found, is_new] = drawings_.try_emplace(key, textures_);
   if (is_new) {
     Canvas canvas(Vec2(icon_side), scale_ * side / icon_side);
-    draw_icon(canvas, name);
+    if (icons_) icons_(canvas, name);
     found->second.sprite.replace(canvas);
   }
   found->second.last_frame = frame_;
@@ -102,17 +127,17 @@ void Ui::fill(const Rect& rect, const Color& color) {
 }
 
 void Ui::bar(const Rect& rect, float share, const Color& color) {
-  fill({rect.corner - 1.5F, rect.size + 3.0F}, shadow.faded(0.8F * color.alpha));
+  fill({rect.corner - 1.5F, rect.size + 3.0F}, ui_shadow.faded(0.8F * color.alpha));
   fill({rect.corner, rect.size * Vec2(glm::clamp(share, 0.0F, 1.0F), 1)}, color);
 }
 
 void Ui::dot(Vec2 centre, float radius, const Color& color) {
   const Vec2 middle(radius + 2);
   const auto paint = [&](Canvas& canvas) {
-    canvas.circle(middle, radius + 1.2F).fill(shadow);
+    canvas.circle(middle, radius + 1.2F).fill(ui_shadow);
     canvas.circle(middle, radius).fill({});
   };
   draw("dot", Rect::around(centre, 2.0F * middle), paint, color);
 }
 
-}  // namespace holdout
+}  // namespace talus
