@@ -34,7 +34,7 @@ class Onslaught {
   explicit Onslaught(int count) {
     nlohmann::json rules = nlohmann::json::parse(embedded::holdout_rules().front().contents);
     rules["waves"].update({{"at_start", 0}, {"day_most", 0}});
-    rules["hero"]["health"] = 1'000'000;
+    rules["hero"]["health"] = 100'000;
     holdout::add_game(host_);
     run(holdout::world_command());
     run(holdout::new_game_command(rules.dump()));

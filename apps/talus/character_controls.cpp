@@ -5,6 +5,7 @@
 #include "hero_builder.hpp"
 #include "mario.hpp"
 #include "parking.hpp"
+#include "sandbox_bindings.hpp"
 #include "session_controls.hpp"
 #include "talus/audio/mixer.hpp"
 #include "talus/gen/level.hpp"
@@ -31,7 +32,7 @@ void ease_gaze(FirstPersonCamera& gaze, const Vec3& heading, float share) {
 }  // namespace
 
 CharacterControls::CharacterControls(Client& client, Hud& hud, FirstPersonCamera& gaze, const CharacterOptions& options)
-    : client_(client), hud_(hud), gaze_(gaze), options_(options) {
+    : client_(client), hud_(hud), gaze_(gaze), options_(options), actions_(client.bindings()) {
   define_controls();
 }
 
@@ -40,29 +41,27 @@ CharacterControls::~CharacterControls() = default;
 void CharacterControls::post(const Message& command) { client_.host().post(command); }
 
 void CharacterControls::define_controls() {
-  using enum Button;
   const auto as_hero = [this](const char* move) {
     return [this, move] {
-      if (mode_ == Mode::platformer && client_.window().mouse_captured()) post(platformer_command().add(move, true));
+      tapped_.emplace_back(move);
+      if (mode_ == Mode::platformer && (is_in_play(client_) || tapped_.back() == "jump"))
+        post(platformer_command().add(move, true));
     };
   };
-  actions_.define("forward", {w});
-  actions_.define("back", {s});
-  actions_.define("left", {a});
-  actions_.define("right", {d});
-  actions_.define("jump", {space},
-                  [this] { mode_ == Mode::platformer ? post(platformer_command().add("jump", true)) : void(); });
-  actions_.define("pound", {left_shift, right_shift, mouse_right}, as_hero("pound"));
-  actions_.define("kick", {mouse_left}, as_hero("kick"));
-  actions_.define("blasts", {n}, [this] {
+  for (const char* name : {"forward", "back", "left", "right"}) actions_.define(name);
+  actions_.define("jump", as_hero("jump"));
+  actions_.define("sink", as_hero("pound"));
+  actions_.define("build", as_hero("pound"));
+  actions_.define("use", as_hero("kick"));
+  actions_.define("blasts", [this] {
     if (in_charge()) post(platformer_command().add("blasts", !world_->cast->platformer.blasts));
   });
-  actions_.define("upright", {f},
+  actions_.define("fly",
                   [this] { mode_ == Mode::driving ? post(Message::command("drive").add("upright", true)) : void(); });
-  actions_.define("platformer", {m}, [this] { toggle_platformer(); });
-  actions_.define("builder", {h}, [this] { toggle_builder(); });
-  actions_.define("board", {q}, [this] { toggle_boarding(); });
-  actions_.define("truck", {g}, [this] { summon_truck(); });
+  actions_.define("platformer", [this] { toggle_platformer(); });
+  actions_.define("builder", [this] { toggle_builder(); });
+  actions_.define("board", [this] { toggle_boarding(); });
+  actions_.define("truck", [this] { summon_truck(); });
 }
 
 bool CharacterControls::handle(const InputEvent& event) {
@@ -72,17 +71,20 @@ bool CharacterControls::handle(const InputEvent& event) {
   // Releases always go on, or a key would seem held for ever.
   if (builder_ && (pressed || std::holds_alternative<PointerEvent>(event))) {
     builder_->handle(event);
-    if (builder_->finished()) toggle_builder();
+    const Binding* binding = pressed ? client_.bindings().find(button->button) : nullptr;
+    if (builder_->finished() || (binding != nullptr && binding->action == "builder")) toggle_builder();
     return true;
   }
-  if (std::holds_alternative<PointerEvent>(event) && client_.window().mouse_captured()) looked_at_ = now_;
-  if (pressed) tapped_.push_back(button->button);
   actions_.handle(event);
   steer();
   if (!in_charge() || !pressed) return false;
   const bool captures = button->button == Button::mouse_left && !client_.window().mouse_captured();
-  using enum Button;
-  return !captures && !std::ranges::contains(std::array{escape, w, a, s, d, b, x}, button->button);
+  if (captures || button->button == Button::escape) return false;
+  // Of the first person's actions, these still work, or must be known to be held when it is back.
+  constexpr std::array passed_on{"forward",   "back",      "left",       "right", "look_up",
+                                 "look_down", "look_left", "look_right", "crate", "clear"};
+  const Binding* binding = client_.bindings().find(button->button);
+  return binding == nullptr || !std::ranges::contains(passed_on, binding->action);
 }
 
 bool CharacterControls::start_mario() {
@@ -136,7 +138,9 @@ std::uint64_t CharacterControls::vehicle_within_reach() const {
 void CharacterControls::toggle_boarding() {
   if (mode_ == Mode::driving) return post(Message::command("drive").add("board", false));
   const std::uint64_t vehicle = vehicle_within_reach();
-  if (vehicle == 0) return hud_.notify("There is no truck within reach. G brings one", now_);
+  if (vehicle == 0)
+    return hud_.notify(format_text("There is no truck within reach. {} brings one", client_.bindings().hint("truck")),
+                       now_);
   post(Message::command("drive").add("vehicle", vehicle).add("board", true));
 }
 
@@ -182,15 +186,12 @@ void CharacterControls::chase(ClientFrame& frame) {
 }
 
 void CharacterControls::play_mario(ClientFrame& frame) {
-  const auto down = [&](const char* action, Button button) {
-    return actions_.held(action) || std::ranges::contains(tapped_, button);
+  const auto down = [&](const char* action, const char* move) {
+    return actions_.held(action) || std::ranges::contains(tapped_, move);
   };
-  const Mario::Controls controls{gaze_.ahead(),
-                                 stick() / std::max(glm::length(stick()), 1.0F),
-                                 down("jump", Button::space),
-                                 down("kick", Button::mouse_left),
-                                 down("pound", Button::left_shift),
-                                 world_->cast->platformer.blasts};
+  const Mario::Controls controls{
+      gaze_.ahead(),       stick() / std::max(glm::length(stick()), 1.0F),  down("jump", "jump"),
+      down("use", "kick"), down("sink", "pound") || actions_.held("build"), world_->cast->platformer.blasts};
   for (const Message& command : mario_->advance(*world_, controls, frame.elapsed))
     client_.host().post(command, [](const Reply&) {});
   frame.figures = std::make_shared<Figures>(Figures{.skins = {mario_->skin()}});
@@ -234,19 +235,27 @@ HudContent CharacterControls::hud_content(HudContent first_person) const {
   if (builder_) return {.crosshair = false};
   HudContent content =
       in_charge() ? HudContent{.prompt = first_person.prompt, .crosshair = false} : std::move(first_person);
+  const Bindings& keys = client_.bindings();
   const bool may_board = vehicle_within_reach() != 0;
   // In the third person a prompt would cover the hero.
-  if (may_board && content.prompt.empty() && !in_charge()) content.prompt = "Q to drive";
+  if (may_board && content.prompt.empty() && !in_charge()) content.prompt = keys.hint("board") + " to drive";
   if (mode_ == Mode::driving) {
-    content.help = {{"W/S", "drive"}, {"A/D", "steer"}, {"Space", "brake"}, {"F", "set upright"}, {"Q", "get out"}};
+    content.help = {{keys.hint({"forward", "back"}), "drive"},
+                    {keys.hint({"left", "right"}), "steer"},
+                    {keys.hint("jump"), "brake"},
+                    {keys.hint("fly"), "set upright"},
+                    {keys.hint("board"), "get out"}};
   } else if (in_charge()) {
-    content.help = {{"WASD", "run"},      {"Space", "jump, thrice, or off a wall"},
-                    {"Shift", "pound"},   {"N", world_->cast->platformer.blasts ? "pounds blast" : "pounds dig"},
-                    {"Click", "kick"},    {"H", "hero"},
-                    {"M", "first person"}};
-    if (may_board) content.help.insert(content.help.begin(), {"Q", "drive"});
+    content.help = {{movement_hint(keys), "run"},
+                    {keys.hint("jump"), "jump, thrice, or off a wall"},
+                    {keys.hint("sink"), "pound"},
+                    {keys.hint("blasts"), world_->cast->platformer.blasts ? "pounds blast" : "pounds dig"},
+                    {keys.hint("use"), "kick"},
+                    {keys.hint("builder"), "hero"},
+                    {keys.hint("platformer"), "first person"}};
+    if (may_board) content.help.insert(content.help.begin(), {keys.hint("board"), "drive"});
   } else if (!content.help.empty()) {
-    content.help.insert(content.help.end() - 1, {{"M", "hero"}, {"G", "truck"}});
+    content.help.insert(content.help.end() - 2, {{keys.hint("platformer"), "hero"}, {keys.hint("truck"), "truck"}});
   }
   return content;
 }

@@ -33,6 +33,8 @@ class CharacterControls {
   void update(ClientFrame& frame, bool jumped);
   /// Over the HUD.
   void draw_builder(ClientFrame& frame);
+  /// The player has turned the view, which the chase camera then leaves alone for a moment.
+  void notice_looking() { looked_at_ = now_; }
   bool in_charge() const { return mode_ != Mode::first_person; }
 
   /// What the HUD shows, given what it would in the first person.
@@ -66,7 +68,7 @@ class CharacterControls {
   Mode mode_ = Mode::first_person;
   ThirdPersonCamera camera_;
   std::string steered_;
-  std::vector<Button> tapped_;  // Since the last frame.
+  std::vector<std::string> tapped_;  // Since the last frame.
   double now_ = 0;
   double looked_at_ = -1e9;  // When the mouse last moved.
   std::unique_ptr<HeroBuilder> builder_;

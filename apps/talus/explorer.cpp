@@ -13,9 +13,6 @@ constexpr double longest_stride = 0.25;     // Seconds, so that a stalled frame 
 constexpr double autopilot_clearance = 20;  // Metres over the ground,
 constexpr double autopilot_foresight = 1;   // and the seconds in which it climbs to that.
 
-constexpr std::array<std::pair<Button, const char*>, 4> portal_keys{
-    {{Button::f1, "valley"}, {Button::f2, "continent"}, {Button::f4, "arcology"}, {Button::f6, "citadel"}}};
-
 }  // namespace
 
 Explorer::Explorer(Client& client, Hud& hud, FirstPersonCamera& camera, ExplorerOptions options)
@@ -23,15 +20,17 @@ Explorer::Explorer(Client& client, Hud& hud, FirstPersonCamera& camera, Explorer
       hud_(hud),
       camera_(camera),
       options_(std::move(options)),
+      actions_(client.bindings()),
       world_(client.host().latest().snapshot) {
   if (options_.autopilot > 0) {
     options_.free_camera = true;
     flight_.set_speed(options_.autopilot);
   }
-  actions_.define("free camera", {Button::v}, [this] { toggle_free_camera(); });
-  for (const auto& [key, level] : portal_keys) actions_.define(level, {key}, [this, level] { toggle_portal(level); });
-  actions_.define("chunks", {Button::f7}, [this] { toggle_overlay("chunks"); });
-  actions_.define("planning", {Button::f8}, [this] { toggle_overlay("planning"); });
+  actions_.define("free_camera", [this] { toggle_free_camera(); });
+  for (const char* level : {"valley", "continent", "arcology", "citadel"})
+    actions_.define(level, [this, level] { toggle_portal(level); });
+  for (const char* overlay : {"chunks", "planning"})
+    actions_.define(overlay, [this, overlay] { toggle_overlay(overlay); });
 }
 
 bool Explorer::handle(const InputEvent& event) {
@@ -48,7 +47,9 @@ bool Explorer::handle(const InputEvent& event) {
 void Explorer::toggle_free_camera() {
   options_.free_camera = !is_free();
   options_.autopilot = 0;
-  if (is_free()) return tell("Free camera: the wheel sets its speed, and V puts you where it is");
+  if (is_free())
+    return tell(format_text("Free camera: the wheel sets its speed, and {} puts you where it is",
+                            client_.bindings().hint("free_camera")));
   client_.host().post(Message::command("player").add("at", camera_.view().position - DVec3(0, player_eye_height, 0)));
 }
 
@@ -106,15 +107,13 @@ void Explorer::offer_screenshot(ClientFrame& frame) {
   frame.screenshot = format_text("{}/frame-{:05}.png", options_.screenshots, ++screenshots_);
 }
 
-std::vector<KeyHint> Explorer::help() const {
-  return {{"V", is_free() ? "land" : "free camera"}, {"F1/2/4/6", "portals"}};
-}
-
 Message Explorer::status() const {
   return Message()
       .add("free_camera", is_free())
       .add("eye", camera_.view().position)
       .add("speed", static_cast<float>(flight_.speed()))
+      .add("level", world_->level_name)
+      .add("voxel_size", world_->voxel_size)
       .add("world", world_->world_number)
       .add("portal", world_->beyond ? world_->beyond->world_number : 0);
 }

@@ -31,7 +31,6 @@ class Explorer {
   bool is_free() const { return options_.free_camera; }
   /// The free camera has passed through a portal, and so is in the right place for the world that the host has entered.
   bool take_arrival(const Snapshot& world);
-  std::vector<KeyHint> help() const;
   Message status() const;
 
  private:

@@ -99,12 +99,13 @@ void HeroBuilder::handle(const InputEvent& event) {
 
 void HeroBuilder::press(Button button) {
   using enum Button;
-  const auto either = [&](Button one, Button other) { return button == one || button == other ? 1 : 0; };
-  row_ = (row_ + rows() + either(down, s) - either(up, w)) % rows();
-  look_[row_] = (look_[row_] + choices(row_) + either(right, d) - either(left, a)) % choices(row_);
-  if (button == space) surprise();
+  const auto is = [&](auto... some) { return ((button == some) || ...); };
+  row_ = (row_ + rows() + int{is(down, s, pad_down, left_stick_down)} - int{is(up, w, pad_up, left_stick_up)}) % rows();
+  const int across = int{is(right, d, pad_right, left_stick_right)} - int{is(left, a, pad_left, left_stick_left)};
+  look_[row_] = (look_[row_] + choices(row_) + across) % choices(row_);
+  if (is(space, pad_north)) surprise();
   if (button == mouse_left && layout_ != nullptr) click((pointer_ - corner_) / scale_);
-  finished_ |= button == enter || button == escape || button == h;
+  finished_ |= is(enter, escape, pad_south, pad_east);
   stale_ = true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sandbox_bindings.hpp"
+
 namespace talus {
 namespace {
 
@@ -16,20 +18,20 @@ std::string clock_text(std::uint64_t ticks) {
   return format_text("{}:{:02}", seconds / 60, seconds % 60);
 }
 
-ReplayViewer::ReplayViewer(Client& client) : client_(client) {
+ReplayViewer::ReplayViewer(Client& client) : client_(client), actions_(client.bindings()) {
   using enum Button;
-  for (const auto& [name, key] :
-       {std::pair{"forward", w}, {"back", s}, {"left", a}, {"right", d}, {"up", e}, {"down", q}})
+  for (const char* name : {"forward", "back", "left", "right"}) actions_.define(name, [this] { break_free(); });
+  for (const auto& [name, key] : {std::pair{"up", e}, {"down", q}})
     actions_.define(name, {key}, [this] { break_free(); });
-  actions_.define("boost", {left_control, right_control});
-  actions_.define("follow", {f}, [this] { free_look_ ? free_look_.reset() : break_free(); });
-  actions_.define("pause", {space}, [this] {
+  actions_.define("boost");
+  actions_.define("follow", {f, pad_north}, [this] { free_look_ ? free_look_.reset() : break_free(); });
+  actions_.define("pause", {space, pad_south}, [this] {
     const bool at_end = replay_.position == replay_.length;
     if (at_end) seek_to(0);
     set_paused(!at_end && !replay_.paused);
   });
-  actions_.define("earlier", {left}, [this] { seek_by(-seek_step); });
-  actions_.define("later", {right}, [this] { seek_by(seek_step); });
+  actions_.define("earlier", {left, pad_left}, [this] { seek_by(-seek_step); });
+  actions_.define("later", {right, pad_right}, [this] { seek_by(seek_step); });
   for (const auto& [key, ticks] : {std::pair{up, 1}, {down, -1}}) {
     actions_.define(ticks > 0 ? "next tick" : "last tick", {key}, [this, ticks] {
       set_paused(true);
@@ -93,9 +95,9 @@ HudContent ReplayViewer::hud_content(const std::string& leaving) const {
                                                    : "pause"},
                               {"Left/Right", "5 s"},
                               {"Up/Down", "one tick"},
-                              {"WASD/Q/E", "fly"},
+                              {movement_hint(client_.bindings()) + "/Q/E", "fly"},
                               {"F", free_look_ ? "follow" : "free camera"},
-                              {"P", leaving}},
+                              {client_.bindings().hint("replay"), leaving}},
                      .crosshair = false};
   const auto fraction = [&](std::uint64_t ticks) {
     return replay_.length == 0 ? 1.0F : static_cast<float>(ticks) / static_cast<float>(replay_.length);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sandbox_bindings.hpp"
+
 namespace talus {
 namespace {
 
@@ -9,21 +11,27 @@ constexpr float walk_speed = 4.3F;  // m/s.
 constexpr float fly_speed = 12;
 constexpr float dive_speed = 2;
 constexpr float boost = 5;
+constexpr float stick_turning = 2.8F;  // rad/s.
 
 Toolbelt toolbelt_for(const Snapshot& world) { return {*world.palette, world.voxel_size}; }
 
+bool is_click(const InputEvent& event) {
+  const auto* change = std::get_if<ButtonEvent>(&event);
+  return change != nullptr && change->down && change->button <= Button::mouse_right;
+}
+
 }  // namespace
 
-Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session,
+Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, const SessionOptions& session,
                  ExplorerOptions explorer, const CharacterOptions& characters)
     : client_(client),
-
+      actions_(client.bindings()),
       camera_(start.eye),
       toolbelt_(toolbelt_for(*client.host().latest().snapshot)),
       flashes_(client.textures()),
       hud_(client.textures()),
       loading_(client.textures(), "Talus", level),
-      session_(client, hud_, std::move(session)),
+      session_(client, hud_, session),
       explorer_(client, hud_, camera_, std::move(explorer)),
       characters_(client, hud_, camera_, characters),
       flying_(start.flying) {
@@ -31,43 +39,58 @@ Sandbox::Sandbox(Client& client, const Start& start, const std::string& level, S
 }
 
 void Sandbox::define_controls() {
-  using enum Button;
-  actions_.define("forward", {w});
-  actions_.define("back", {s});
-  actions_.define("left", {a});
-  actions_.define("right", {d});
-  actions_.define("up", {space}, [this] { jump(); });
-  actions_.define("down", {left_shift, right_shift});
-  actions_.define("boost", {left_control, right_control});
-  actions_.define("fly", {f}, [this] { flying_ = !flying_; });
+  for (const char* name :
+       {"forward", "back", "left", "right", "look_up", "look_down", "look_left", "look_right", "sink", "boost"})
+    actions_.define(name);
+  actions_.define("jump", [this] { jump(); });
+  actions_.define("fly", [this] { flying_ = !flying_; });
 
-  for (int slot = 0; slot < std::ssize(Toolbelt::tools()); ++slot) {
-    actions_.define(Toolbelt::tools()[slot].command, {button_after(digit1, slot)}, [this, slot] {
-      post(Message::command("drop"));
-      toolbelt_.select(slot);
-    });
+  const std::size_t tools = Toolbelt::tools().size();
+  for (std::size_t slot = 0; slot < tools; ++slot)
+    actions_.define(Toolbelt::tools()[slot].command, [this, slot] { take_tool(slot); });
+  actions_.define("next_tool", [this, tools] { take_tool((toolbelt_.slot() + 1) % tools); });
+  actions_.define("previous_tool", [this, tools] { take_tool((toolbelt_.slot() + tools - 1) % tools); });
+  for (const auto& [name, steps] : {std::pair{"smaller", -1}, {"larger", 1}}) {
+    // A gamepad has no wheel to pick materials with.
+    actions_.define(
+        name, [this, steps] { client_.bindings().uses_gamepad() ? toolbelt_.scroll(steps) : toolbelt_.resize(steps); });
   }
-  actions_.define("smaller", {left_bracket}, [this] { toolbelt_.resize(-1); });
-  actions_.define("larger", {right_bracket}, [this] { toolbelt_.resize(1); });
-  actions_.define("use", {mouse_left}, [this] { captured() ? use_tool() : client_.window().capture_mouse(true); });
-  actions_.define("build", {mouse_right}, [this] {
-    captured() ? post(toolbelt_.tool().carries ? Message::command("drop") : toolbelt_.build(camera_.view()))
-               : client_.window().capture_mouse(true);
-  });
-  actions_.define("crate", {b}, [this] { post(aimed("crate", camera_.view())); });
-  actions_.define("rope", {t}, [this] { post(aimed("hang_rope", camera_.view())); });
-  actions_.define("clear", {x}, [this] { post(Message::command("clear_debris")); });
-  actions_.define("leave", {escape}, [this] { captured() ? client_.window().capture_mouse(false) : client_.quit(); });
+  actions_.define("use", [this] { use_tool(); });
+  actions_.define(
+      "build", [this] { post(toolbelt_.tool().carries ? Message::command("drop") : toolbelt_.build(camera_.view())); });
+  actions_.define("crate", [this] { post(aimed("crate", camera_.view())); });
+  actions_.define("rope", [this] { post(aimed("hang_rope", camera_.view())); });
+  actions_.define("clear", [this] { post(Message::command("clear_debris")); });
+  actions_.define("leave", {Button::escape},
+                  [this] { captured() ? client_.window().capture_mouse(false) : client_.quit(); });
+}
+
+void Sandbox::take_tool(std::size_t slot) {
+  post(Message::command("drop"));
+  toolbelt_.select(slot);
+}
+
+void Sandbox::look_around(double elapsed) {
+  const Vec2 stick(actions_.axis("look_right", "look_left"), actions_.axis("look_down", "look_up"));
+  // A slight tilt turns slowly, for aiming.
+  const Vec2 radians = stick * glm::length(stick) * stick_turning * static_cast<float>(std::min(elapsed, 0.25));
+  if (stick == Vec2(0)) return;
+  camera_.turn(radians * look_scale_ / FirstPersonCamera::radians_per_count);
+  characters_.notice_looking();
 }
 
 bool Sandbox::handle(const InputEvent& event) {
   if (session_.handle(event) || characters_.handle(event) || explorer_.handle(event)) return true;
   if (const auto* pointer = std::get_if<PointerEvent>(&event)) {
-    if (captured()) camera_.turn(pointer->motion);
+    if (!captured()) return true;
+    camera_.turn(pointer->motion * look_scale_);
+    characters_.notice_looking();
   } else if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
     toolbelt_.scroll(wheel->steps);
   } else if (const auto* drop = std::get_if<DropEvent>(&event)) {
     place_dropped(drop->path);
+  } else if (is_click(event) && !captured()) {
+    client_.window().capture_mouse(true);
   } else {
     actions_.handle(event);
     steer();
@@ -94,11 +117,11 @@ void Sandbox::place_dropped(const std::string& path) {
 void Sandbox::steer() {
   if (session_.replaying() || characters_.in_charge()) return;
   Vec3 way = camera_.ahead() * actions_.axis("forward", "back") + camera_.right() * actions_.axis("right", "left");
-  if (flying_) way.y = actions_.axis("up", "down");
+  if (flying_) way.y = actions_.axis("jump", "sink");
   if (explorer_.is_free()) way = Vec3(0);
   const float speed = flying_ ? fly_speed * (actions_.held("boost") ? boost : 1) : walk_speed;
-  Motion motion{way == Vec3(0) ? way : glm::normalize(way) * speed, flying_};
-  if (swimming_ && !flying_ && !explorer_.is_free()) motion.velocity.y = actions_.axis("up", "down") * dive_speed;
+  Motion motion{way * (speed / std::max(glm::length(way), 1.0F)), flying_};
+  if (swimming_ && !flying_ && !explorer_.is_free()) motion.velocity.y = actions_.axis("jump", "sink") * dive_speed;
   if (std::exchange(posted_, motion) == motion) return;
   const Vec3& velocity = motion.velocity;
   post(
@@ -127,6 +150,7 @@ void Sandbox::enter(const Snapshot& world) {
 void Sandbox::play(ClientFrame& frame) {
   const bool jumped = entered_ != frame.snapshot->session.world;
   if (jumped) enter(*frame.snapshot);
+  look_around(frame.elapsed);
   characters_.update(frame, jumped);
   if (characters_.in_charge()) {
     // It hands the player back on foot.
@@ -134,14 +158,14 @@ void Sandbox::play(ClientFrame& frame) {
     return posted_.reset();
   }
   steer();
-  const Vec3 way(actions_.axis("right", "left"), actions_.axis("up", "down"), actions_.axis("forward", "back"));
+  const Vec3 way(actions_.axis("right", "left"), actions_.axis("jump", "sink"), actions_.axis("forward", "back"));
   explorer_.update(frame, way, actions_.held("boost"));
   if (const std::optional<PlayerState>& player = frame.snapshot->player; player && !explorer_.is_free()) {
     camera_.follow(*player, frame.fraction, frame.elapsed);
     swimming_ = player->swimming;
     const bool at_a_bank =
         swimming_ && actions_.held("forward") && glm::length(DVec2(player->velocity.x, player->velocity.z)) < 1;
-    if ((player->grounded || at_a_bank) && actions_.held("up")) jump();
+    if ((player->grounded || at_a_bank) && actions_.held("jump")) jump();
   }
   frame.camera = camera_.view();
   const Viewpoint before = std::exchange(held_at_, frame.camera);
@@ -174,28 +198,32 @@ void Sandbox::update(ClientFrame& frame) {
 }
 
 HudContent Sandbox::hud_content() const {
-  HudContent content{toolbelt_.hotbar(), {{"WASD", "move"}}, captured() ? "" : "Click to play"};
+  const Bindings& keys = client_.bindings();
+  HudContent content{toolbelt_.hotbar(keys),
+                     {{movement_hint(keys), "move"}},
+                     is_in_play(client_) ? "" : format_text("Click to play, or {} for the menu", keys.hint("menu"))};
   const auto hint = [&](std::initializer_list<KeyHint> hints) { content.help.insert(content.help.end(), hints); };
-  if (explorer_.is_free()) {
-    hint({{"Space/Shift", "up/down"}, {"Ctrl", "fast"}});
-  } else if (flying_) {
-    hint({{"Space/Shift", "up/down"}, {"Ctrl", "fast"}, {"F", "walk"}});
-  } else if (swimming_) {
-    hint({{"Space/Shift", "surface/dive"}, {"F", "fly"}});
+  const std::string up_and_down = keys.hint({"jump", "sink"});
+  if (explorer_.is_free() || flying_) {
+    hint({{up_and_down, "up/down"}, {keys.hint("boost"), "fast"}});
   } else {
-    hint({{"Space", "jump"}, {"F", "fly"}});
+    hint({swimming_ ? KeyHint{up_and_down, "surface/dive"} : KeyHint{keys.hint("jump"), "jump"}});
   }
-  hint({{"Click", toolbelt_.tool().carries ? "grab/throw" : "use"},
-        {"Right click", toolbelt_.tool().carries ? "drop" : "build"},
-        {"Wheel", explorer_.is_free()      ? "speed"
-                  : toolbelt_.tool().sized ? "radius"
-                                           : "material"}});
-  hint({{"B", "crate"}, {"T", "rope"}, {"X", "clear debris"}});
-  content.help.append_range(explorer_.help());
-#ifdef TALUS_HAS_EDITOR
-  hint({{"E/F10", "edit"}, {"F3", "stats"}});
-#endif
-  hint({{"Esc", captured() ? "free mouse" : "quit"}});
+  if (!explorer_.is_free()) hint({{keys.hint("fly"), flying_ ? "walk" : "fly"}});
+  const Tool& tool = toolbelt_.tool();
+  hint(
+      {{keys.hint("use"), tool.carries ? "grab/throw" : "use"}, {keys.hint("build"), tool.carries ? "drop" : "build"}});
+  const char* turned = tool.sized ? "radius" : "material";
+  if (keys.uses_gamepad()) {
+    hint({{keys.hint({"previous_tool", "next_tool"}), "tool"}, {keys.hint({"larger", "smaller"}), turned}});
+  } else {
+    hint({{"Wheel", explorer_.is_free() ? "speed" : turned}});
+  }
+  hint({{keys.hint("crate"), "crate"}, {keys.hint("free_camera"), explorer_.is_free() ? "land" : "free camera"}});
+  if (keys.find("edit_level") != nullptr && !keys.uses_gamepad())
+    hint({{keys.hint({"edit_voxels", "edit_level"}), "edit"}});
+  hint({{keys.hint("menu"), "menu, all controls"}});
+  if (!keys.uses_gamepad()) hint({{"Esc", captured() ? "free mouse" : "quit"}});
   return content;
 }
 

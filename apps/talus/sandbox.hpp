@@ -20,14 +20,17 @@ struct Start {
 /// The first-person sandbox: it turns input into commands for the host, and shows the HUD.
 class Sandbox final : public Layer {
  public:
-  /// `client` must outlive it.
-  Sandbox(Client& client, const Start& start, const std::string& level, SessionOptions session,
+  /// `client` must outlive it, and have the sandbox's bindings.
+  Sandbox(Client& client, const Start& start, const std::string& level, const SessionOptions& session,
           ExplorerOptions explorer, const CharacterOptions& characters);
 
   bool handle(const InputEvent& event) override;
   void update(ClientFrame& frame) override;
 
   Hud& hud() { return hud_; }
+  SessionControls& session() { return session_; }
+  /// Multiplies how far the mouse and the stick turn the view, right and down.
+  void scale_looking(Vec2 scale) { look_scale_ = scale; }
   /// What the player has chosen and is being told, as fields of a status line.
   Message status() const;
 
@@ -42,6 +45,8 @@ class Sandbox final : public Layer {
   void define_controls();
   void enter(const Snapshot& world);
   void play(ClientFrame& frame);
+  void take_tool(std::size_t slot);
+  void look_around(double elapsed);
   void use_tool();
   void place_dropped(const std::string& path);
   void steer();
@@ -51,8 +56,8 @@ class Sandbox final : public Layer {
   bool captured() const { return client_.window().mouse_captured(); }
 
   Client& client_;
-
   InputActions actions_;
+  Vec2 look_scale_{1};
   FirstPersonCamera camera_;
   Toolbelt toolbelt_;
   Flashes flashes_;

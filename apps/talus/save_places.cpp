@@ -53,6 +53,12 @@ std::optional<std::string> SavePlaces::latest_save() const {
 
 std::optional<std::string> SavePlaces::latest_recording() const { return latest(recording_ending); }
 
+std::vector<std::string> SavePlaces::saves() const {
+  std::vector<std::string> paths = saves_in(folder_);
+  std::erase_if(paths, [](const std::string& path) { return !path.ends_with(save_ending); });
+  return paths;
+}
+
 void SavePlaces::make_room_for(const std::string& path) const {
   std::error_code ignored;
   if (path.starts_with(folder_)) std::filesystem::create_directories(folder_, ignored);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "talus/core/error.hpp"
 
@@ -26,6 +27,8 @@ class SavePlaces {
   /// The latest that earlier sittings left in the folder. A quick save goes before any other.
   std::optional<std::string> latest_save() const;
   std::optional<std::string> latest_recording() const;
+  /// The latest first.
+  std::vector<std::string> saves() const;
 
   /// Makes the folder if `path` is in it. A failure shows when the file is written.
   void make_room_for(const std::string& path) const;

@@ -18,20 +18,25 @@ std::string as_sentence(std::string text) {
   return text;
 }
 
-SessionControls::SessionControls(Client& client, Hud& hud, SessionOptions options)
-    : client_(client), hud_(hud), options_(std::move(options)), last_save_(options_.opened) {
+SessionControls::SessionControls(Client& client, Hud& hud, const SessionOptions& options)
+    : client_(client),
+      hud_(hud),
+      kept_(options),
+      options_(options),
+      actions_(client.bindings()),
+      last_save_(options_.opened) {
   using enum Button;
   const auto in_play = [this](std::function<void()> act) {
     return [this, act = std::move(act)] { replaying() ? void() : act(); };
   };
   actions_.define("control", {left_control, right_control});
   actions_.define("shift", {left_shift, right_shift});
-  actions_.define("save", {f5}, in_play([this] { quick_save(); }));
-  actions_.define("load", {f9}, in_play([this] { quick_load(); }));
+  actions_.define("save", in_play([this] { quick_save(); }));
+  actions_.define("load", in_play([this] { quick_load(); }));
   actions_.define("undo", {z}, in_play([this] { actions_.held("control") ? undo(actions_.held("shift")) : void(); }));
   actions_.define("redo", {y}, in_play([this] { actions_.held("control") ? undo(true) : void(); }));
-  actions_.define("record", {r}, in_play([this] { toggle_recording(); }));
-  actions_.define("replay", {p}, [this] { toggle_replay(); });
+  actions_.define("record", in_play([this] { toggle_recording(); }));
+  actions_.define("replay", [this] { toggle_replay(); });
 }
 
 bool SessionControls::handle(const InputEvent& event) {
@@ -45,14 +50,18 @@ bool SessionControls::handle(const InputEvent& event) {
 }
 
 void SessionControls::ask(const Message& command, std::function<void(const Reply&)> then) {
-  client_.host().post(command, [this, then = std::move(then)](const Reply& reply) {
-    if (!reply.error) return then(reply);
-    const std::string& message = reply.error->message;
-    hud_.notify(as_sentence(message.substr(message.find(": ") + 2)), now_);
-  });
+  client_.host().post(
+      command, [this, then = std::move(then)](const Reply& reply) { reply.error ? complain(reply) : then(reply); });
+}
+
+void SessionControls::complain(const Reply& reply) {
+  const std::string& message = reply.error->message;
+  hud_.notify(as_sentence(message.substr(message.find(": ") + 2)), now_);
 }
 
 void SessionControls::save(const std::string& path) {
+  // It would put the next world in this one's file.
+  if (entering_) return;
   options_.places.make_room_for(path);
   client_.host().post(Message::command("save").add("file", path).add("wait", false));
   ++saves_asked_;
@@ -68,8 +77,29 @@ void SessionControls::quick_save() {
 
 void SessionControls::quick_load() {
   const std::string path = last_save_.empty() ? options_.places.latest_save().value_or("") : last_save_;
-  if (path.empty()) return hud_.notify("Nothing is saved yet: F5 saves", now_);
+  if (path.empty()) return hud_.notify(format_text("Nothing is saved yet: {} saves", key("save")), now_);
+  load(path);
+}
+
+void SessionControls::load(const std::string& path) {
   ask(Message::command("load").add("file", path), [this, path](const Reply&) { tell("Loaded " + file_name(path)); });
+}
+
+void SessionControls::open_save(const std::string& path) {
+  const bool is_of_this_world = path == options_.places.world() || path == options_.places.quick();
+  is_of_this_world ? load(path) : enter(Message().add("level", path));
+}
+
+void SessionControls::enter(const Message& fields) {
+  entering_ = true;
+  client_.host().post(Message::command("enter").append(fields), [this](const Reply& reply) {
+    entering_ = false;
+    if (reply.error) return complain(reply);
+    options_ = kept_;
+    last_save_ = options_.opened;
+    recording_ = false;
+    saved_at_ = now_;
+  });
 }
 
 void SessionControls::undo(bool redo) {
@@ -81,8 +111,9 @@ void SessionControls::undo(bool redo) {
 
 void SessionControls::toggle_recording() {
   if (std::exchange(recording_, !recording_)) {
-    return ask(Message::command("record").add("stop", true),
-               [this](const Reply&) { tell("Recorded " + file_name(last_recording_) + ": P plays it"); });
+    return ask(Message::command("record").add("stop", true), [this](const Reply&) {
+      tell(format_text("Recorded {}: {} plays it", file_name(last_recording_), key("replay")));
+    });
   }
   last_recording_ = options_.places.new_recording();
   options_.places.make_room_for(last_recording_);
@@ -99,7 +130,7 @@ void SessionControls::toggle_replay() {
   if (replaying()) return client_.host().post(Message::command("replay").add("stop", true));
   if (recording_) toggle_recording();
   const std::string path = last_recording_.empty() ? options_.places.latest_recording().value_or("") : last_recording_;
-  if (path.empty()) return hud_.notify("Nothing is recorded yet: R records", now_);
+  if (path.empty()) return hud_.notify(format_text("Nothing is recorded yet: {} records", key("record")), now_);
   ask(Message::command("replay").add("file", path), [this, path](const Reply&) { tell("Playing " + file_name(path)); });
 }
 
@@ -135,9 +166,10 @@ HudContent SessionControls::hud_content(HudContent playing) const {
   if (viewer_) return viewer_->hud_content(options_.replay_only ? "quit" : "back to the game");
   if (playing.help.empty()) return playing;
   const std::optional<RecordingStatus>& recording = session_.recording;
-  playing.help.insert(
-      playing.help.end() - 1,
-      {{"Ctrl+Z/Y", "undo/redo"}, {"F5/F9", "save/load"}, {"R", recording ? "stop" : "record"}, {"P", "replay"}});
+  if (!client_.bindings().uses_gamepad()) {
+    playing.help.insert(playing.help.end() - 1,
+                        {{"Ctrl+Z/Y", "undo/redo"}, {key("record"), recording ? "stop" : "record"}});
+  }
   if (recording)
     playing.badge = recording->error.empty() ? "REC " + clock_text(recording->ticks) : "REC: " + recording->error;
   return playing;

@@ -15,14 +15,22 @@ struct SessionOptions {
 /// The sandbox's keys for saving, loading, undo, recording and replay, and its autosave.
 class SessionControls {
  public:
-  /// `client` and `hud` must outlive it.
-  SessionControls(Client& client, Hud& hud, SessionOptions options);
+  /// All must outlive it. `options` are those that the `enter` command keeps up to date.
+  SessionControls(Client& client, Hud& hud, const SessionOptions& options);
 
   /// Returns whether the sandbox should leave the event alone.
   bool handle(const InputEvent& event);
   /// During a replay, it also sets the frame's camera.
   void update(ClientFrame& frame);
 
+  void quick_save();
+  /// A save of this world goes back to it; any other becomes the world, once this one is saved.
+  void open_save(const std::string& path);
+  /// Posts the `enter` command.
+  void enter(const Message& fields);
+
+  const SavePlaces& places() const { return options_.places; }
+  bool entering() const { return entering_; }
   bool replaying() const { return viewer_.has_value(); }
   /// What the HUD shows, given what it would in play.
   HudContent hud_content(HudContent playing) const;
@@ -30,7 +38,7 @@ class SessionControls {
 
  private:
   void save(const std::string& path);
-  void quick_save();
+  void load(const std::string& path);
   void quick_load();
   void undo(bool redo);
   void toggle_recording();
@@ -38,10 +46,13 @@ class SessionControls {
   void report_saves(const SaveStatus& saves);
   /// Posts a command, and when it is answered shows its error or calls `then`.
   void ask(const Message& command, std::function<void(const Reply&)> then);
+  void complain(const Reply& reply);
+  std::string key(std::string_view action) const { return client_.bindings().hint(action); }
   void tell(std::string news) { hud_.notify(std::move(news), now_, Hud::Tone::news); }
 
   Client& client_;
   Hud& hud_;
+  const SessionOptions& kept_;  // The host's thread changes it while `entering_`.
   SessionOptions options_;
   InputActions actions_;
   std::optional<ReplayViewer> viewer_;
@@ -52,6 +63,7 @@ class SessionControls {
   std::uint64_t saves_asked_ = 0;
   std::string saved_news_;  // For when they are all written.
   std::string last_save_;   // What F9 loads.
+  bool entering_ = false;
   bool recording_ = false;
   std::string last_recording_;
 };

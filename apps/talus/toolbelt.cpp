@@ -70,16 +70,18 @@ Message Toolbelt::build(const Viewpoint& aim) const {
   return aimed("build", aim).add("material", material()).add("size", tool().sized ? radius() : 0);
 }
 
-std::vector<HotbarSlot> Toolbelt::hotbar() const {
+std::vector<HotbarSlot> Toolbelt::hotbar(const Bindings& keys) const {
   std::vector<HotbarSlot> slots;
   for (const Tool& each : tools()) {
     const std::string detail = each.sized     ? format_text("{} m", radius_of(each))
                                : each.beam    ? format_text("{} km", laser_range / 1000)
                                : each.carries ? "and throw"
                                               : "1 voxel";
-    slots.push_back({std::to_string(slots.size() + 1), each.name, detail, each.icon, each.color, &each == &tool()});
+    slots.push_back({keys.uses_gamepad() ? "" : keys.hint(each.command), each.name, detail, each.icon, each.color,
+                     &each == &tool()});
   }
-  slots.push_back({.key = "RMB",
+  const std::string builds = keys.hint("build");
+  slots.push_back({.key = builds == name_of(Button::mouse_right) ? "RMB" : builds,
                    .name = material(),
                    .detail = tool().sized ? format_text("{} m cube", radius()) : "1 voxel",
                    .icon = icons::cube,

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "talus/client/bindings.hpp"
 #include "talus/client/hud.hpp"
 #include "talus/host/message.hpp"
 #include "talus/physics/states.hpp"
@@ -31,6 +32,7 @@ class Toolbelt {
 
   static std::span<const Tool> tools();
   const Tool& tool() const { return tools()[tool_]; }
+  std::size_t slot() const { return tool_; }
   double radius() const { return radius_of(tool()); }
   const std::string& material() const { return materials_[material_].name; }
 
@@ -43,7 +45,7 @@ class Toolbelt {
   /// One voxel, or with a sized tool in hand a cube whose edge is the radius.
   Message build(const Viewpoint& aim) const;
 
-  std::vector<HotbarSlot> hotbar() const;
+  std::vector<HotbarSlot> hotbar(const Bindings& keys) const;
 
  private:
   double radius_of(const Tool& tool) const { return tool.adds ? adding_radius_ : radius_; }

@@ -28,10 +28,10 @@ void show_button(Ui& ui, const Rect& box, const MenuItem& item, bool picked) {
   const Vec2 baseline = box.centre() + Vec2(0, 6);
   if (item.value.empty())
     return ui.text(item.label, baseline, fitted({19, ink, true, 0.5F}, item.label, box.size.x - 24));
-  const Vec2 margin(box.size.x / 2 - 16, 0);
+  const Vec2 to_edge(box.size.x / 2 - 16, 0);
   const std::string value = picked ? format_text("< {} >", item.value) : format_text("  {}  ", item.value);
-  ui.text(item.label, baseline - margin, {19, ui_colors::paper, true});
-  ui.text(value, baseline + margin, fitted({19, picked ? ink : ui_colors::faint, true, 1}, value, box.size.x / 2));
+  ui.text(item.label, baseline - to_edge, {19, ui_colors::paper, true});
+  ui.text(value, baseline + to_edge, fitted({19, picked ? ink : ui_colors::faint, true, 1}, value, box.size.x / 2));
 }
 
 void show_binding(Ui& ui, const Rect& box, const Binding& binding, bool picked, bool awaited) {

@@ -89,9 +89,9 @@ void Ui::draw(const std::string& key, const Rect& rect, const std::function<void
 
 void Ui::text(const std::string& words, Vec2 position, const TextStyle& style) {
   if (words.empty()) return;
-  constexpr float margin = 4;
+  constexpr float fringe = 4;
   const float width = Canvas::text_width(words, style);
-  const Vec2 start(margin, style.size + margin / 2);
+  const Vec2 start(fringe, style.size + fringe / 2);
   const auto paint = [&](Canvas& canvas) {
     const float edge = 0.6F + style.size / 30;
     for (const Vec2& offset : {Vec2(-1, 0), Vec2(1, 0), Vec2(0, -1), Vec2(0, 1.5F)})
@@ -99,7 +99,7 @@ void Ui::text(const std::string& words, Vec2 position, const TextStyle& style) {
     canvas.text(words, start, {style.size, {}, style.bold});
   };
   draw(format_text("{} {}", style.bold, words),
-       {position - start - Vec2(width * style.align, 0), Vec2(width, 1.3F * style.size) + 2 * margin}, paint,
+       {position - start - Vec2(width * style.align, 0), Vec2(width, 1.3F * style.size) + 2 * fringe}, paint,
        style.color);
 }
 

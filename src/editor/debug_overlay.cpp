@@ -125,19 +125,22 @@ struct DebugOverlay::State {
   Timings ticks;
 };
 
-DebugOverlay::DebugOverlay(Client& client) : state_(new State{client, {client.window(), client.textures()}}) {}
+DebugOverlay::DebugOverlay(Client& client) : state_(new State{client, {client.window(), client.textures()}}) {
+  client.bindings().add({"statistics", "Statistics", Button::f3});
+}
 
 DebugOverlay::~DebugOverlay() = default;
 
 bool DebugOverlay::visible() const { return state_->visible; }
 
 bool DebugOverlay::handle(const InputEvent& event) {
-  if (const auto* change = std::get_if<ButtonEvent>(&event); change != nullptr && change->button == Button::f3) {
+  const auto* change = std::get_if<ButtonEvent>(&event);
+  const Bindings& bindings = state_->client.bindings();
+  if (change != nullptr && bindings.find(change->button) == bindings.find("statistics")) {
     if (change->down) state_->visible = !state_->visible;
     return true;
   }
-  if (const auto* change = std::get_if<ButtonEvent>(&event);
-      change != nullptr && change->button == Button::f12 && change->down && state_->visible) {
+  if (change != nullptr && change->button == Button::f12 && change->down && state_->visible) {
     state_->client.display().lose_device();
     return true;
   }

@@ -31,8 +31,9 @@ struct Editors::State {
     // Nothing can be edited in a replay, whose camera has its own use for E.
     if (client.host().latest().snapshot->session.replay) return false;
     const bool is_typing = mode != Mode::closed && imgui.is_typing();
-    if (key == Button::f10 || (key == Button::e && !is_typing)) {
-      const Mode wanted = key == Button::f10 ? Mode::level : Mode::voxels;
+    const Binding* binding = is_typing && key <= Button::digit0 ? nullptr : client.bindings().find(key);
+    if (binding != nullptr && (binding->action == "edit_level" || binding->action == "edit_voxels")) {
+      const Mode wanted = binding->action == "edit_level" ? Mode::level : Mode::voxels;
       switch_to(mode == wanted ? Mode::closed : wanted);
       return true;
     }
@@ -65,7 +66,10 @@ struct Editors::State {
   float density = 1;
 };
 
-Editors::Editors(Client& client, Mode mode) : state_(std::make_unique<State>(client, mode)) {}
+Editors::Editors(Client& client, Mode mode) : state_(std::make_unique<State>(client, mode)) {
+  client.bindings().add({"edit_voxels", "Voxel editor", Button::e});
+  client.bindings().add({"edit_level", "Level editor", Button::f10});
+}
 
 Editors::~Editors() = default;
 
@@ -106,6 +110,8 @@ void Editors::update(ClientFrame& frame) {
   }
   state.imgui.end(frame);
 }
+
+bool Editors::is_open() const { return state_->mode != Mode::closed; }
 
 bool Editors::may_quit() {
   State& state = *state_;

@@ -8,58 +8,82 @@
 namespace talus {
 namespace {
 
-constexpr int bucket_shift = 2;
 constexpr int swimming_toll = 6;
+
+// Gives `cost` to a node that has a dearer one, and then adds it at `end`. Only about one offer in six is taken, at
+// random, so it has no branch.
+void offer(std::uint16_t* costs, Floors::Node node, int cost, Floors::Node*& end) {
+  const int known = costs[node];
+  *end = node;
+  end += cost < known ? 1 : 0;
+  costs[node] = std::min(cost, known);
+}
 
 }  // namespace
 
+void FlowField::Search::offer_links(int cost, Node node, std::uint32_t links) {
+  Bucket& bucket = bucket_of(cost);
+  Node* end = bucket.room_for(16);
+  for (; links != 0; links &= links - 1) offer(costs.data(), Floors::linked(node, std::countr_zero(links)), cost, end);
+  bucket.end_at(end);
+}
+
+void FlowField::Search::spread_from(Node node) {
+  const int cost = costs[node] + tolls[graph->floors[node].obstacle];
+  if (cost > farthest) return;
+  offer_links(cost + straight, node, graph->walks[node] & 0x0f0f0f0fU);
+  offer_links(cost + diagonal, node, graph->walks[node] & 0xf0f0f0f0U);
+  for (std::uint32_t links = climbs_to(node); links != 0; links &= links - 1) {
+    const int link = std::countr_zero(links);
+    offer_links(costs[node] + step_cost(node, link, true), node, 1U << link);
+  }
+}
+
+void FlowField::Search::spread_over_open_ground(std::span<const Node> nodes, int cost) {
+  if (nodes.empty() || cost > farthest) return;
+  std::uint16_t* const best = costs.data();
+  const auto spread = [&](int step, int one, int other) {
+    Bucket& bucket = bucket_of(cost + step);
+    Node* end = bucket.room_for(4 * nodes.size());
+    for (const Node node : nodes) {
+      offer(best, node - one, cost + step, end);
+      offer(best, node + one, cost + step, end);
+      offer(best, node - other, cost + step, end);
+      offer(best, node + other, cost + step, end);
+    }
+    bucket.end_at(end);
+  };
+  spread(straight, 1, 256);
+  spread(diagonal, 255, 257);
+}
+
 void FlowField::Search::run() {
   std::ranges::fill(costs, impassable);
-  std::uint16_t* const best = costs.data();
-  const Floors::Floor* const floors = graph->floors.data();
-  const std::uint32_t* const walks = graph->walks.data();
-  int last = 0;  // No later bucket holds anything.
-  // Offers one cost to the nodes of some links. Only about one offer in six is taken, at random, so it has no branch.
-  const auto offer = [&](int cost, const auto& for_each_node) {
-    Bucket& bucket = buckets[(cost >> bucket_shift) % std::ssize(buckets)];
-    if (bucket.size + 16 > bucket.nodes.size()) bucket.nodes.resize(2 * bucket.size + 16);
-    Node* end = bucket.nodes.data() + bucket.size;
-    for_each_node([&](Node node) {
-      const int known = best[node];
-      *end = node;
-      end += cost < known ? 1 : 0;
-      best[node] = std::min(cost, known);
-    });
-    bucket.size = end - bucket.nodes.data();
-    last = std::max(last, cost >> bucket_shift);
-  };
-  const auto offer_links = [&](int cost, Node node, std::uint32_t links) {
-    offer(cost, [&](const auto& take) {
-      for (; links != 0; links &= links - 1) take(Floors::linked(node, std::countr_zero(links)));
-    });
-  };
-  for (const Start& start : starts) offer(start.cost, [&](const auto& take) { take(start.node); });
-
-  for (int turn = 0; turn <= last; ++turn) {
-    Bucket& bucket = buckets[turn % std::ssize(buckets)];
-    for (const Node node : std::span(bucket.nodes).first(std::exchange(bucket.size, 0))) {
-      const int cost = best[node] + tolls[floors[node].obstacle];
-      if (best[node] >> bucket_shift != turn || cost > farthest) continue;
-      if (walks[node] == 0xff && node < Floors::layer_step) {
-        // Open ground, which is most of any window.
-        offer(cost + straight,
-              [&](const auto& take) { take(node - 1), take(node + 1), take(node - 256), take(node + 256); });
-        offer(cost + diagonal,
-              [&](const auto& take) { take(node - 257), take(node - 255), take(node + 255), take(node + 257); });
-      } else {
-        offer_links(cost + straight, node, walks[node] & 0x0f0f0f0fU);
-        offer_links(cost + diagonal, node, walks[node] & 0xf0f0f0f0U);
-      }
-      for (std::uint32_t links = climbs_to(node); links != 0; links &= links - 1) {
-        const int link = std::countr_zero(links);
-        offer_links(best[node] + step_cost(node, link, true), node, 1U << link);
-      }
+  dearest_queued = 0;
+  for (const Start& start : starts) {
+    Bucket& bucket = bucket_of(start.cost);
+    Node* end = bucket.room_for(1);
+    offer(costs.data(), start.node, start.cost, end);
+    bucket.end_at(end);
+  }
+  const std::uint32_t climbing = climb_cost > 0 ? ~0U : 0;
+  for (int cost = 0; cost <= dearest_queued; ++cost) {
+    Bucket& bucket = bucket_of(cost);
+    const std::span<Node> queued(bucket.nodes.data(), std::exchange(bucket.size, 0));
+    // Drops those that have since got cheaper, and sorts out open ground, which is most of any window.
+    Node* const first_open = open_ground.room_for(queued.size());
+    Node* open = first_open;
+    Node* other = queued.data();
+    for (const Node node : queued) {
+      const int is_current = int{costs[node] == cost};
+      const int is_open = int{((graph->walks[node] ^ 0xffU) | node / Floors::layer_step | graph->floors[node].obstacle |
+                               (graph->climbs[node] & climbing)) == 0};
+      *open = *other = node;
+      open += is_current & is_open;
+      other += is_current & (is_open ^ 1);
     }
+    spread_over_open_ground({first_open, open}, cost);
+    for (const Node node : std::span(queued.data(), other)) spread_from(node);
   }
 }
 

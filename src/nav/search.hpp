@@ -7,8 +7,7 @@
 
 namespace talus {
 
-/// Dijkstra's search back from a goal. Costs are small integers, so the queue is a ring of buckets, and a bucket is
-/// narrower than any step, so the order within it does not matter.
+/// Dijkstra's search back from a goal. Costs are small integers, so the queue is a ring of buckets, one for each cost.
 struct FlowField::Search {
   using Node = Floors::Node;
   static constexpr int straight = 5;  ///< The cost of a step.
@@ -28,6 +27,13 @@ struct FlowField::Search {
   struct Bucket {
     std::vector<Node> nodes;
     std::size_t size = 0;
+
+    /// Returns its end.
+    Node* room_for(std::size_t more) {
+      if (size + more > nodes.size()) nodes.resize(2 * (size + more));
+      return nodes.data() + size;
+    }
+    void end_at(const Node* end) { size = end - nodes.data(); }
   };
 
   /// Of coming to `node` along one of its links.
@@ -41,6 +47,14 @@ struct FlowField::Search {
 
   /// Fills `costs` from `starts`.
   void run();
+  void spread_from(Node node);
+  /// The same for nodes of one cost that have no obstacle and join all eight neighbours of the lowest layer.
+  void spread_over_open_ground(std::span<const Node> nodes, int cost);
+  void offer_links(int cost, Node node, std::uint32_t links);
+  Bucket& bucket_of(int cost) {
+    dearest_queued = std::max(dearest_queued, cost);
+    return buckets[cost % buckets.size()];
+  }
 
   Gait gait;
   const Floors* graph = nullptr;
@@ -49,7 +63,9 @@ struct FlowField::Search {
   std::array<int, 256> tolls{};  ///< By obstacle.
   int climb_cost = 0;            ///< For each voxel.
   std::vector<std::uint16_t> costs = std::vector<std::uint16_t>(Floors::nodes);
-  std::array<Bucket, 512> buckets;
+  std::array<Bucket, 2048> buckets;  ///< More than the dearest step.
+  Bucket open_ground;
+  int dearest_queued = 0;
 };
 
 }  // namespace talus

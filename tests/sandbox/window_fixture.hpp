@@ -8,6 +8,7 @@
 #include "process.hpp"
 #include "support/scratch_folder.hpp"
 #include "talus/client/first_person_camera.hpp"
+#include "talus/core/text.hpp"
 
 namespace talus {
 
@@ -31,9 +32,25 @@ class WindowFixture : public testing::Test {
     display = ':' + *number;
   }
 
-  void start(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {TALUS_PROGRAM, "play", "--status", "-", "--saves", saves.path()});
+  /// With folders of its own, and with a gamepad if `has_gamepad`.
+  void launch(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"env", "XDG_CONFIG_HOME=" + config.path(),
+                      has_gamepad ? "LD_PRELOAD=" TALUS_GAMEPAD_DOUBLE : "LD_PRELOAD=", TALUS_PROGRAM});
+    arguments.insert(arguments.end(), {"--status", "-", "--saves", saves.path()});
     game.emplace(Process::Options{arguments, display});
+  }
+
+  /// By SDL's names, such as "a" and "leftx".
+  void push(const std::string& control, double amount) { game->write(format_text("{} {}\n", control, amount)); }
+  void tap(const std::string& control) {
+    push(control, 1);
+    push(control, 0);
+  }
+
+  void start(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "play");
+    launch(std::move(arguments));
     AWAIT(!flag("loading") && flag("grounded"));
     ASSERT_FALSE(flag("captured"));
     send({"mousemove", "500", "200", "click", "1"});
@@ -81,7 +98,9 @@ class WindowFixture : public testing::Test {
   void aim_at(const DVec3& target) { look_along(target - vector("position") - DVec3(0, player_eye_height, 0)); }
 
   std::string screen = "640x480x24";
+  bool has_gamepad = false;
   test::ScratchFolder saves;
+  test::ScratchFolder config;
   std::optional<Process> server;
   std::string display;
   std::optional<Process> game;

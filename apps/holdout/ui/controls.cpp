@@ -9,6 +9,9 @@ namespace {
 
 constexpr double pointing_range = 200;  // Metres.
 constexpr double radians_per_count = 0.008;
+// A stick is coarse, so it aims at the nearest enemy within these metres and 15 degrees.
+constexpr double assisted_range = 22;
+constexpr double assisted_cosine = 0.966;
 
 // The middle of the enemy whose card is under the pointer, or nearly.
 std::optional<DVec3> enemy_under(const Moment& moment, const Screen& screen, Vec2 pointer) {
@@ -31,31 +34,59 @@ std::optional<DVec3> enemy_under(const Moment& moment, const Screen& screen, Vec
 
 }  // namespace
 
-Controls::Controls(HostThread& host, OverheadCamera& camera) : host_(host), camera_(camera) {
+Controls::Controls(HostThread& host, const Bindings& bindings, OverheadCamera& camera)
+    : host_(host), camera_(camera), actions_(bindings) {
   using enum Button;
   const auto send = [this](const char* key, auto value) {
     return [this, key, value] { post(Message().add(key, value)); };
   };
-  actions_.define("forward", {w, up});
-  actions_.define("back", {s, down});
-  actions_.define("left", {a, left});
-  actions_.define("right", {d, right});
-  actions_.define("use", {mouse_left});
-  actions_.define("mine", {mouse_right, f});
-  actions_.define("orbit", {mouse_middle});
-  actions_.define("jump", {space}, send("jump", true));
-  actions_.define("dash", {left_shift, right_shift}, send("dash", true));
-  actions_.define("heal", {h}, send("heal", true));
-  actions_.define("night", {n}, [this] { host_.post(Message::command("call_night")); });
-  actions_.define("turn left", {q}, [this] { camera_.turn(-std::numbers::pi / 4); });
-  actions_.define("turn right", {e}, [this] { camera_.turn(std::numbers::pi / 4); });
-  for (int slot = 1; slot <= 10; ++slot)
-    actions_.define(format_text("slot {}", slot), {button_after(digit1, slot - 1)}, send("slot", slot));
+  actions_.define("forward", {up});
+  actions_.define("back", {down});
+  actions_.define("left", {left});
+  actions_.define("right", {right});
+  actions_.define("mine", {f});
+  for (const char* name : {"aim_up", "aim_down", "aim_left", "aim_right", "use", "orbit"}) actions_.define(name);
+  for (const char* name : {"jump", "dash", "heal"}) actions_.define(name, send(name, true));
+  actions_.define("night", [this] { host_.post(Message::command("call_night")); });
+  actions_.define("turn_left", [this] { camera_.turn(-std::numbers::pi / 4); });
+  actions_.define("turn_right", [this] { camera_.turn(std::numbers::pi / 4); });
+  actions_.define("zoom_in", [this] { camera_.zoom(2); });
+  actions_.define("zoom_out", [this] { camera_.zoom(-2); });
+  actions_.define("previous_slot", [this] { --slot_steps_; });
+  actions_.define("next_slot", [this] { ++slot_steps_; });
+  for (int slot = 1; slot <= 10; ++slot) actions_.define(format_text("slot_{}", slot), send("slot", slot));
+}
+
+DVec2 Controls::stick(const char* ahead, const char* behind, const char* left, const char* right) const {
+  return camera_.ahead() * double{actions_.axis(ahead, behind)} + camera_.right() * double{actions_.axis(right, left)};
+}
+
+DVec3 Controls::stick_target(const Moment& moment) {
+  const DVec2 aimed = stick("aim_up", "aim_down", "aim_left", "aim_right");
+  const DVec2 moved = stick("forward", "back", "left", "right");
+  if (glm::length(aimed) > 0.05) {
+    stick_ = aimed;
+  } else if (glm::length(moved) > 0.05 && !actions_.held("use")) {
+    stick_ = glm::normalize(moved) * 0.3;
+  }
+  const DVec2 way = glm::normalize(stick_);
+  const bool shoots = moment.rules.hotbar[moment.state.hero.slot].weapon != none && !actions_.held("mine");
+  const double distance = shoots ? 4 + 10 * glm::length(stick_) : 1.5 + 4 * glm::length(stick_);
+  DVec3 target = moment.feet() + DVec3(way.x, 0, way.y) * distance;
+  double nearest = assisted_range;
+  for (const Enemy& enemy : moment.state.enemies) {
+    const Actor* actor = shoots ? moment.actor(enemy.actor) : nullptr;
+    if (actor == nullptr) continue;
+    const DVec2 away = DVec2(actor->position.x, actor->position.z) - DVec2(moment.feet().x, moment.feet().z);
+    if (glm::length(away) >= nearest || glm::dot(away, way) < assisted_cosine * glm::length(away)) continue;
+    nearest = glm::length(away);
+    target = actor->box().centre();
+  }
+  return target;
 }
 
 Message Controls::held() const {
-  const DVec2 move = camera_.ahead() * double{actions_.axis("forward", "back")} +
-                     camera_.right() * double{actions_.axis("right", "left")};
+  const DVec2 move = stick("forward", "back", "left", "right");
   return Message().add("move", Vec2(move)).add("use", actions_.held("use")).add("mine", actions_.held("mine"));
 }
 
@@ -67,6 +98,8 @@ void Controls::handle(const InputEvent& event) {
   if (const auto* wheel = std::get_if<WheelEvent>(&event)) camera_.zoom(wheel->steps);
   if (const auto* moved = std::get_if<PointerEvent>(&event); moved != nullptr && actions_.held("orbit"))
     camera_.turn(moved->motion.x * radians_per_count);
+  if (std::holds_alternative<PointerEvent>(event)) aims_by_stick_ = false;
+  if (std::holds_alternative<TiltEvent>(event)) aims_by_stick_ = true;
   // At once, since a tap may be over before the next frame.
   if (actions_.handle(event)) post(held().append(aim_));
 }
@@ -79,6 +112,12 @@ void Controls::release() {
 }
 
 void Controls::update(const Moment& moment, const Screen& screen, Vec2 pointer) {
+  if (const int steps = std::exchange(slot_steps_, 0); steps != 0) {
+    const int slots = static_cast<int>(moment.rules.hotbar.size());
+    post(Message().add("slot", (moment.state.hero.slot + slots + steps % slots) % slots + 1));
+  }
+  reticle_ = aims_by_stick_ ? screen.pixel(stick_target(moment)) : std::nullopt;
+  pointer = reticle_.value_or(pointer);
   const DVec3 eye = screen.camera.position;
   const DVec3 ray = screen.ray(pointer);
   const DVec3 feet = moment.feet();

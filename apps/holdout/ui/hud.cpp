@@ -13,9 +13,9 @@ void draw_stores(Ui& ui, const Moment& moment) {
   const Hero& hero = moment.state.hero;
   ui.panel({{12, 12}, {290, 78}});
   ui.icon("heart", {36, 34}, 30);
-  ui.bar({{58, 24}, {232, 16}}, share_of(hero.vitals), share_of(hero.vitals) < 0.35F ? colors::blood : colors::leaf);
-  ui.text(format_text("{:.0f}", std::ceil(std::max(hero.vitals.health, 0.0))), {64, 37}, {15, colors::paper, true});
-  ui.bar({{58, 45}, {232, 2}},
+  ui.bar({{58, 24}, {190, 16}}, share_of(hero.vitals), share_of(hero.vitals) < 0.35F ? colors::blood : colors::leaf);
+  ui.text(format_text("{:.0f}", std::ceil(std::max(hero.vitals.health, 0.0))), {292, 39}, {19, colors::paper, true, 1});
+  ui.bar({{58, 45}, {190, 2}},
          1 - static_cast<float>(hero.dash_cooldown) / static_cast<float>(moment.rules.hero.dash_cooldown),
          colors::moon);
   float x = 34;
@@ -50,7 +50,7 @@ void draw_clock(Ui& ui, const Moment& moment) {
   ui.bar(Rect::around(box.at(0.5F, 1) + Vec2(0, 57), {420, 12}), share_of(boss->vitals), colors::blood);
 }
 
-void draw_hotbar(Ui& ui, const Moment& moment) {
+void draw_hotbar(Ui& ui, const Moment& moment, const Bindings& keys) {
   const Hero& hero = moment.state.hero;
   for (int i = 0; i < std::ssize(moment.rules.hotbar); ++i) {
     const Slot& slot = moment.rules.hotbar[i];
@@ -58,7 +58,8 @@ void draw_hotbar(Ui& ui, const Moment& moment) {
     const bool empty = slot.uses != none && hero.stock[slot.uses] == 0;
     i == hero.slot ? ui.panel(box, colors::raised, colors::gold) : ui.panel(box);
     ui.icon(slot.icon, box.centre() - Vec2(0, 1), 42, empty ? 0.35F : 1);
-    ui.text(std::to_string((i + 1) % 10), box.corner + Vec2(6, 15), {12, colors::faint});
+    if (!keys.uses_gamepad())
+      ui.text(keys.hint(format_text("slot_{}", i + 1)), box.corner + Vec2(6, 15), {12, colors::faint});
     if (slot.uses != none)
       ui.text(std::to_string(hero.stock[slot.uses]), box.at(1, 1) - Vec2(5, 6),
               {14, empty ? colors::blood : colors::paper, true, 1});
@@ -84,7 +85,7 @@ void draw_health_bars(Ui& ui, const Moment& moment, const Screen& screen) {
 }
 
 // One line for each item, beside the hero.
-void draw_gains(Ui& ui, const Moment& moment, const Screen& screen) {
+void draw_gains(Ui& ui, const Moment& moment, const Screen& screen, const Bindings& keys) {
   struct Gain {
     double amount = 0;
     double age = 0;
@@ -98,7 +99,8 @@ void draw_gains(Ui& ui, const Moment& moment, const Screen& screen) {
   for (const auto& [item, gain] : gains) {
     const float opacity = std::clamp(static_cast<float>(3 * (1.4 - gain.age)), 0.0F, 1.0F);
     const std::string& label = moment.rules.items[item].label;
-    ui.text(gain.amount > 0 ? format_text("+{:.0f} {}", gain.amount, label) : format_text("No {}: Tab to craft", label),
+    ui.text(gain.amount > 0 ? format_text("+{:.0f} {}", gain.amount, label)
+                            : format_text("No {}: {} to craft", label, keys.hint("craft")),
             at - Vec2(0, 14 * gain.age),
             {15, (gain.amount > 0 ? colors::paper : colors::blood).faded(opacity), true, 0.5F});
     at.y -= 18;
@@ -137,40 +139,51 @@ Rect hotbar_slot(const Ui& ui, const Rules& rules, int slot) {
                       Vec2(slot_side));
 }
 
-std::string hint_for(const Moment& moment) {
+std::string hint_for(const Moment& moment, const Bindings& keys) {
   const State& state = moment.state;
   const Hero& hero = state.hero;
-  if (share_of(hero.vitals) < 0.4F && hero.stock[moment.rules.hero.medkit] > 0) return "H uses a medkit";
+  if (share_of(hero.vitals) < 0.4F && hero.stock[moment.rules.hero.medkit] > 0)
+    return keys.hint("heal") + " uses a medkit";
   if (hero.vitals.burning > 0) return "You are on fire! Water puts it out";
   struct Lesson {
     int until;  // Seconds into the game.
     bool learnt;
-    const char* words;
+    std::string words;
+  };
+  const auto key = [&](const char* action) { return keys.hint(action); };
+  const auto slots = [&](const char* first, const char* last) {
+    return keys.uses_gamepad() ? keys.hint({"previous_slot", "next_slot"})
+                               : format_text("{} to {}", key(first), key(last));
   };
   for (const Lesson& lesson : std::initializer_list<Lesson>{
-           {9, hero.walked > 10, "W A S D move, Space jumps, Shift dashes"},
-           {19, state.score.kills > 0, "Click to shoot. 1 to 5 choose a weapon"},
-           {36, state.score.mined > 1, "Hold the right button on crates, logs and rocks to mine them"},
-           {48, state.score.crafted > 0, "Tab crafts ammunition, blocks and turrets"},
-           {62, state.score.built > 3, "6 and 7 build walls, 9 a turret. They will come by the gate"},
-           {72, false, "Q and E turn, the wheel zooms, M shows the map"}}) {
+           {9, hero.walked > 10,
+            format_text("{} to move, {} to jump, {} to dash", keys.hint({"forward", "left", "back", "right"}),
+                        key("jump"), key("dash"))},
+           {19, state.score.kills > 0,
+            format_text("{} shoots. {} choose a weapon", key("use"), slots("slot_1", "slot_5"))},
+           {36, state.score.mined > 1, format_text("Hold {} on crates, logs and rocks to mine them", key("mine"))},
+           {48, state.score.crafted > 0, key("craft") + " crafts ammunition, blocks and turrets"},
+           {62, state.score.built > 3,
+            slots("slot_6", "slot_10") + " choose walls and turrets to build. They will come by the gate"},
+           {72, false,
+            format_text("{} turn the view, {} shows the map", keys.hint({"turn_left", "turn_right"}), key("map"))}}) {
     if (!lesson.learnt && state.score.ticks < lesson.until * ticks_per_second) return lesson.words;
   }
   const int day_so_far = moment.rules.waves.day - state.clock.left;
   const bool idles = state.clock.phase == Phase::day && day_so_far / ticks_per_second / 8 == 10;
-  return idles ? "Ready? N calls the night early" : "";
+  return idles ? format_text("Ready? {} calls the night early", keys.hint("night")) : "";
 }
 
-void draw_hud(Ui& ui, const Moment& moment, const Screen& screen) {
+void draw_hud(Ui& ui, const Moment& moment, const Screen& screen, const Bindings& keys) {
   draw_pain(ui, moment);
   draw_health_bars(ui, moment, screen);
-  draw_gains(ui, moment, screen);
+  draw_gains(ui, moment, screen, keys);
   draw_stores(ui, moment);
   draw_clock(ui, moment);
-  draw_hotbar(ui, moment);
+  draw_hotbar(ui, moment, keys);
 }
 
-void draw_banner(Ui& ui, const Moment& moment) {
+void draw_banner(Ui& ui, const Moment& moment, const Bindings& keys) {
   const Clock& clock = moment.state.clock;
   const bool day = clock.phase == Phase::day;
   const Enemy* boss = moment.state.enemy(clock.boss);
@@ -188,7 +201,7 @@ void draw_banner(Ui& ui, const Moment& moment) {
                             : "Hold out until dawn",
             at + Vec2(0, 30), {18, colors::paper.faded(opacity), true, 0.5F});
   }
-  if (const std::string hint = hint_for(moment); !hint.empty()) {
+  if (const std::string hint = hint_for(moment, keys); !hint.empty()) {
     const TextStyle style{17, colors::paper, true, 0.5F};
     const Rect box = Rect::around(ui.window().at(0.5F, 1) - Vec2(0, 122), {Canvas::text_width(hint, style) + 32, 36});
     ui.panel(box);

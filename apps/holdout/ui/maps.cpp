@@ -110,7 +110,7 @@ void Maps::draw_minimap(const Moment& moment, const DVec2& ahead) {
            {14, colors::paper, true, 0.5F});
 }
 
-void Maps::draw_island(const Moment& moment) {
+void Maps::draw_island(const Moment& moment, const Bindings& keys) {
   follow_level(moment.world.level);
   if (island_->work(48)) upload(island_texture_, island_->chart().image);
   const Chart& chart = island_->chart();
@@ -119,9 +119,16 @@ void Maps::draw_island(const Moment& moment) {
   const Rect box{whole.corner + 12.0F, Vec2(side)};
   ui_.panel(whole, colors::panel.faded(1.2F));
   add_rectangle(ui_.list(), island_texture_, box.corner * ui_.scale(), box.size * ui_.scale(), {});
-  draw_marks(moment, [&](const DVec3& point, bool) {
+  const auto place = [&](const DVec3& point, bool) {
     return box.corner + box.size * Vec2(glm::clamp((on_map(point) - chart.corner) / chart.metres, 0.0, 1.0));
+  };
+  draw_marks(moment, place);
+  const Vec2 hero = place(moment.feet(), true);
+  ui_.draw("ring", Rect::around(hero, Vec2(36)), [](Canvas& canvas) {
+    canvas.circle(Vec2(18), 14).stroke(Color::hex(0x14101a), 5.5F);
+    canvas.circle(Vec2(18), 14).stroke(Color::hex(0x8ff0ff), 2.5F);
   });
+  ui_.text("You", hero - Vec2(0, 22), {16, Color::hex(0x8ff0ff), true, 0.5F});
 
   Vec2 at = box.at(1, 0) + Vec2(26, 60);
   ui_.text("The isle", at - Vec2(8, 32), {24, colors::gold, true});
@@ -139,7 +146,7 @@ void Maps::draw_island(const Moment& moment) {
   }
   ui_.fill({at + Vec2(-6, 14), {side * 1000 / island_side, 3}}, colors::paper);
   ui_.text("1 km", at + Vec2(-6, 36), {14, colors::faint});
-  ui_.text("M closes", box.at(1, 1) + Vec2(18, -6), {14, colors::faint});
+  ui_.text(keys.hint("map") + " closes", box.at(1, 1) + Vec2(18, -6), {14, colors::faint});
 }
 
 }  // namespace holdout

@@ -3,7 +3,7 @@
 #include "scene/moment.hpp"
 #include "talus/client/charts.hpp"
 #include "talus/gen/features.hpp"
-#include "ui/ui.hpp"
+#include "ui/theme.hpp"
 
 namespace holdout {
 
@@ -19,7 +19,7 @@ class Maps {
   /// It turns, so that `ahead` (x, z) is up.
   void draw_minimap(const Moment& moment, const DVec2& ahead);
   Rect minimap() const;
-  void draw_island(const Moment& moment);
+  void draw_island(const Moment& moment, const Bindings& keys);
 
  private:
   void follow_level(const std::shared_ptr<const Level>& level);

@@ -5,29 +5,6 @@
 namespace holdout {
 namespace {
 
-constexpr Vec2 button_size(300, 42);
-
-void show_controls(Ui& ui, Vec2 corner) {
-  constexpr std::array<std::array<const char*, 2>, 12> controls{{{"W A S D", "Move"},
-                                                                 {"Space", "Jump"},
-                                                                 {"Shift", "Dash"},
-                                                                 {"Left button", "Shoot or build"},
-                                                                 {"Right button", "Mine"},
-                                                                 {"1 to 0", "Choose"},
-                                                                 {"Tab", "Craft"},
-                                                                 {"H", "Medkit"},
-                                                                 {"Q E, wheel", "Turn, zoom"},
-                                                                 {"M", "Map"},
-                                                                 {"N", "Call the night"},
-                                                                 {"F5, F9", "Save, load"}}};
-  ui.panel({corner, {262, 22.0F * controls.size() + 18}});
-  for (const auto& [key, meaning] : controls) {
-    corner.y += 22;
-    ui.text(key, corner + Vec2(114, 3), {15, colors::gold, true, 1});
-    ui.text(meaning, corner + Vec2(128, 3), {15, colors::paper});
-  }
-}
-
 std::vector<std::string> wrapped(const std::string& text, std::size_t columns) {
   std::vector<std::string> lines;
   std::istringstream words(text);
@@ -58,28 +35,7 @@ void show_recipe(Ui& ui, const State& state, const Recipe& recipe, const Rect& b
 
 }  // namespace
 
-void show_menu(Ui& ui, const Menu& menu, int& selected) {
-  const float height = menu.heading_size + 26.0F * static_cast<float>(menu.lines.size()) + 24 +
-                       (button_size.y + 8) * static_cast<float>(menu.items.size());
-  Vec2 at = ui.window().centre() + Vec2(0, 0.75F * menu.heading_size - height / 2);
-  ui.text(menu.heading, at, {menu.heading_size, menu.color, true, 0.5F});
-  at.y += 10;
-  for (const std::string& line : menu.lines) ui.text(line, at += Vec2(0, 26), {18, colors::paper, true, 0.5F});
-  at.y += 24;
-  if (menu.lists_controls) show_controls(ui, {at.x + button_size.x / 2 + 24, ui.window().centre().y - 110});
-  std::vector<Rect> boxes;
-  for (; boxes.size() < menu.items.size(); at.y += button_size.y + 8)
-    boxes.push_back({at - Vec2(button_size.x / 2, 0), button_size});
-  const auto [picked, chosen] = ui.pick(boxes, selected);
-  for (int i = 0; i < std::ssize(boxes); ++i) {
-    i == picked ? ui.panel(boxes[i], colors::raised, colors::gold) : ui.panel(boxes[i]);
-    ui.text(menu.items[i].label, boxes[i].centre() + Vec2(0, 6),
-            {19, i == picked ? colors::gold : colors::paper, true, 0.5F});
-  }
-  if (chosen) menu.items[picked].choose();
-}
-
-std::optional<int> show_recipes(Ui& ui, const State& state, int& selected) {
+std::optional<int> show_recipes(Ui& ui, const State& state, const Bindings& keys, int& selected) {
   constexpr Vec2 row(330, 56);
   const std::vector<Recipe>& recipes = state.rules->recipes;
   const std::size_t rows = (recipes.size() + 1) / 2;
@@ -87,7 +43,9 @@ std::optional<int> show_recipes(Ui& ui, const State& state, int& selected) {
       Rect::around(ui.window().centre() + Vec2(0, 4), {2 * row.x + 36, (row.y + 4) * static_cast<float>(rows) + 62});
   ui.panel(whole, colors::panel.faded(1.15F));
   ui.text("Craft", whole.corner + Vec2(18, 34), {24, colors::gold, true});
-  ui.text("Click to make. Tab closes", whole.at(1, 0) + Vec2(-18, 32), {14, colors::faint, false, 1});
+  ui.text(format_text("{} makes. {} closes", keys.uses_gamepad() ? name_of(Button::pad_south) : "A click",
+                      keys.hint("craft")),
+          whole.at(1, 0) + Vec2(-18, 32), {14, colors::faint, false, 1});
   std::vector<Rect> boxes(recipes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i)
     boxes[i] = {whole.corner + Vec2(15, 50) + Vec2(i / rows, i % rows) * (row + Vec2(6, 4)), row};

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "scene/drawings.hpp"
+#include "talus/store/save_folder.hpp"
 #include "ui/hud.hpp"
 
 namespace holdout {
@@ -32,16 +34,20 @@ Shell::Shell(Client& client, SoundLayer& sound, SaveSlot& slot, Options options)
       sound_(sound),
       slot_(slot),
       options_(std::move(options)),
-      preferences_(options_.saves + "/settings.json"),
-      controls_(client.host(), viewer_.camera),
-      ui_(client.textures()),
+      preferences_(read_settings(user_config_folder("holdout") + "/settings.json", client.bindings())),
+      controls_(client.host(), client.bindings(), viewer_.camera),
+      actions_(client.bindings()),
+      controls_page_(client.bindings()),
+      ui_(client.textures(), draw_icon),
       loading_(client.textures(), "Holdout", "Raising the isle") {
-  client_.host().post(preferences_.command());
+  if (preferences_.problem()) tell(preferences_.problem()->message, true);
+  define_actions();
+  client_.host().post(settings_command(preferences_));
 }
 
 void Shell::open(Page page) {
   if (page_ == Page::play) controls_.release();
-  if (page == Page::settings) before_settings_ = page_;
+  if (page == Page::settings && page_ != Page::controls) before_settings_ = page_;
   page_ = page;
   selected_ = 0;
   opened_at_ = now_;
@@ -59,7 +65,7 @@ void Shell::new_game() {
   HostThread& host = client_.host();
   const std::shared_ptr<const Snapshot> world = host.latest().snapshot;
   if (view_of(*world).state.rules) host.post(world_command("isle", options_.seed));
-  host.post(preferences_.command());
+  host.post(settings_command(preferences_));
   open(Page::waiting);
   host.post(new_game_command(options_.rules), [this](const Reply& reply) {
     if (reply.error) tell(reply.error->message, true);
@@ -75,7 +81,7 @@ void Shell::load() {
   open(Page::waiting);
   client_.host().post(Message::command("load").add("file", *slot_.latest()), [this, from](const Reply& reply) {
     const std::shared_ptr<const Snapshot> world = client_.host().latest().snapshot;
-    client_.host().post(preferences_.command());
+    client_.host().post(settings_command(preferences_));
     if (reply.error || !Moment::is_in(*world)) {
       tell(reply.error ? reply.error->message : *slot_.latest() + " is not a game of Holdout", true);
       return open(Moment::is_in(*world) ? from : Page::title);
@@ -92,36 +98,40 @@ void Shell::save() {
   if (view_of(*world).state.is_running()) client_.host().post(slot_.save(view_of(*world).state, false));
 }
 
-bool Shell::take_key(Button key) {
-  const auto toggle = [&](Page page) {
-    if (page_ == page || page_ == Page::play) open(page_ == page ? Page::play : page);
+void Shell::write_settings() {
+  if (const Result<> written = preferences_.write(); !written) tell(written.error().message, true);
+  client_.host().post(settings_command(preferences_));
+}
+
+void Shell::define_actions() {
+  const auto toggle = [this](Page page) {
+    return [this, page] { page_ == page || page_ == Page::play ? open(page_ == page ? Page::play : page) : void(); };
   };
-  const bool in_game = page_ == Page::play || page_ == Page::craft || page_ == Page::map || page_ == Page::pause;
-  if (key == Button::tab || key == Button::c) {
-    toggle(Page::craft);
-  } else if (key == Button::m || key == Button::b) {
-    toggle(Page::map);
-  } else if (key == Button::escape && (in_game || page_ == Page::settings)) {
-    open(page_ == Page::settings ? before_settings_ : page_ == Page::play ? Page::pause : Page::play);
-  } else if (key == Button::f5 && in_game) {
-    save();
-  } else if (key == Button::f9 && in_game) {
-    load();
-  } else if (key == Button::mouse_left && page_ == Page::play) {
-    const auto slot = std::ranges::find_if(slots_, [&](const Rect& rect) { return rect.contains(ui_.pointer()); });
-    if (slot != slots_.end()) client_.host().post(Message::command("act").add("slot", slot - slots_.begin() + 1));
-    if (maps_.minimap().contains(ui_.pointer())) open(Page::map);
-    return slot != slots_.end() || page_ == Page::map;
-  } else {
-    return false;
-  }
-  return true;
+  actions_.define("craft", {Button::c}, toggle(Page::craft));
+  actions_.define("map", {Button::b}, toggle(Page::map));
+  actions_.define("pause", {Button::escape}, [this] { open(page_ == Page::play ? Page::pause : Page::play); });
+  actions_.define("save", [this] { save(); });
+  actions_.define("load", [this] { load(); });
+}
+
+bool Shell::take_click() {
+  const auto slot = std::ranges::find_if(slots_, [&](const Rect& rect) { return rect.contains(ui_.pointer()); });
+  if (slot != slots_.end()) client_.host().post(Message::command("act").add("slot", slot - slots_.begin() + 1));
+  if (maps_.minimap().contains(ui_.pointer())) open(Page::map);
+  return slot != slots_.end() || page_ == Page::map;
 }
 
 bool Shell::handle(const InputEvent& event) {
   if (std::holds_alternative<FocusLostEvent>(event) && page_ == Page::play) open(Page::pause);
+  if (page_ == Page::controls && controls_page_.handle(event)) return true;
+  if (goes_back(event) && page_ > Page::play && page_ < Page::dawn) {
+    open(page_ == Page::controls ? Page::settings : page_ == Page::settings ? before_settings_ : Page::play);
+    return true;
+  }
+  if (is_in_game() && actions_.handle(event)) return true;
   const auto* change = std::get_if<ButtonEvent>(&event);
-  if (change != nullptr && change->down && take_key(change->button)) return true;
+  const bool clicks = change != nullptr && change->down && change->button == Button::mouse_left;
+  if (clicks && page_ == Page::play && take_click()) return true;
   const bool is_deaf = page_ == Page::play || (page_ >= Page::dawn && now_ < opened_at_ + deaf_seconds);
   if (change == nullptr || !is_deaf) ui_.handle(event);
   if (page_ == Page::play) controls_.handle(event);
@@ -155,37 +165,39 @@ void Shell::show_world(ClientFrame& frame) {
   const Screen screen{sight.camera, field_of_view, frame.size};
   if (page_ == Page::play) controls_.update(moment, screen, ui_.pointer() * ui_.scale());
   feedback_.follow(moment, frame.events, client_.host(), sound_.mixer(),
-                   preferences_.shakes() ? &viewer_.shake : nullptr);
+                   preferences_["shake"] == "on" ? &viewer_.shake : nullptr);
   sound_.listen_from({moment.feet() + up * 3.0, sight.camera.look});
   if (page_ != Page::play && page_ != Page::craft) return;
-  draw_hud(ui_, moment, screen);
+  draw_hud(ui_, moment, screen, client_.bindings());
   maps_.draw_minimap(moment, viewer_.camera.ahead());
-  if (page_ == Page::play) draw_banner(ui_, moment);
+  if (page_ == Page::play) draw_banner(ui_, moment, client_.bindings());
+  if (const std::optional<Vec2>& reticle = controls_.reticle(); reticle && page_ == Page::play)
+    ui_.dot(*reticle / ui_.scale(), 4, colors::gold);
   slots_.clear();
   while (slots_.size() < moment.rules.hotbar.size())
     slots_.push_back(hotbar_slot(ui_, moment.rules, static_cast<int>(slots_.size())));
 }
 
 Menu Shell::menu_of(const State& state) {
-  const auto to = [this](Page page) { return [this, page] { open(page); }; };
-  const MenuItem begin{"New game", [this] { new_game(); }};
+  const auto to = [this](Page page) { return [this, page](int) { open(page); }; };
+  const MenuItem begin{"New game", [this](int) { new_game(); }};
   const MenuItem settings{"Settings", to(Page::settings)};
-  const MenuItem quit{state.is_running() ? "Save and quit" : "Quit", [this] { client_.quit(); }};
+  const MenuItem quit{state.is_running() ? "Save and quit" : "Quit", [this](int) { client_.quit(); }};
   Menu menu;
   if (page_ == Page::title) {
     menu = {"HOLDOUT", colors::gold, {"Three nights. One castle. Everything breaks."}, {begin, settings, quit}, 104};
   } else if (page_ == Page::pause) {
-    menu = {
-        "Paused", colors::gold, {}, {{"Resume", to(Page::play)}, {"Save", [this] { save(); }}, settings, begin, quit}};
-    menu.lists_controls = true;
+    menu = {"Paused",
+            colors::gold,
+            {},
+            {{"Resume", to(Page::play)}, {"Save", [this](int) { save(); }}, settings, begin, quit}};
+    menu.hints = controls_summary(client_.bindings());
   } else if (page_ == Page::settings) {
-    menu = {"Settings", colors::gold, {}, preferences_.menu([this](const Result<>& written) {
-              if (!written) tell(written.error().message, true);
-              client_.host().post(preferences_.command());
-            })};
+    menu = {"Settings", colors::gold, {}, preferences_.items([this](const std::string&) { write_settings(); })};
+    menu.items.push_back({"Controls", to(Page::controls)});
     menu.items.push_back({"Back", to(before_settings_)});
   } else if (page_ == Page::victory) {
-    const auto go_on = [this] {
+    const auto go_on = [this](int) {
       client_.host().post(Message::command("go_on"), [this](const Reply&) { open(Page::play); });
     };
     menu = {"You held out", colors::gold, summary_of(state), {{"Go on: endless nights", go_on}, begin, quit}, 64};
@@ -194,7 +206,7 @@ Menu Shell::menu_of(const State& state) {
   }
   if ((page_ == Page::title || page_ == Page::death) && slot_.latest())
     menu.items.insert(menu.items.begin(),
-                      {page_ == Page::title ? "Continue" : "Load the last save", [this] { load(); }});
+                      {page_ == Page::title ? "Continue" : "Load the last save", [this](int) { load(); }});
   return menu;
 }
 
@@ -203,12 +215,16 @@ void Shell::show_page(const ClientFrame& frame) {
   if (page_ == Page::play || page_ == Page::waiting) return;
   if (page_ != Page::craft) ui_.fill(ui_.window(), Color::hex(0x100c18, page_ == Page::title ? 0.12F : 0.5F));
   if (page_ == Page::map) {
-    maps_.draw_island({*frame.snapshot, frame.fraction});
+    maps_.draw_island({*frame.snapshot, frame.fraction}, client_.bindings());
     if (ui_.clicked(ui_.window())) open(Page::play);
   } else if (page_ == Page::craft) {
-    if (const std::optional<int> recipe = show_recipes(ui_, state, selected_))
+    if (const std::optional<int> recipe = show_recipes(ui_, state, client_.bindings(), selected_))
       client_.host().post(
           Message::command("craft").add("item", state.rules->items[state.rules->recipes[*recipe].makes.item].name));
+  } else if (page_ == Page::controls) {
+    const ControlsPage::Outcome outcome = controls_page_.show(ui_);
+    if (outcome == ControlsPage::Outcome::changed) write_settings();
+    if (outcome == ControlsPage::Outcome::closed) open(Page::settings);
   } else if (page_ == Page::dawn) {
     if (const std::optional<int> offer = show_offers(ui_, state, selected_)) {
       open(Page::waiting);
@@ -223,8 +239,8 @@ void Shell::show_page(const ClientFrame& frame) {
 void Shell::print_status(const ClientFrame& frame) {
   if (now_ < reported_at_ + 0.1) return;
   reported_at_ = now_;
-  constexpr std::array pages{"title", "waiting",  "play", "craft",   "map",
-                             "pause", "settings", "dawn", "victory", "death"};
+  constexpr std::array pages{"title",    "waiting",  "play", "craft",   "map",  "pause",
+                             "settings", "controls", "dawn", "victory", "death"};
   const Snapshot& world = *frame.snapshot;
   Message line = Message()
                      .add("page", pages[std::to_underlying(page_)])

@@ -6,8 +6,9 @@
 #include "ui/controls.hpp"
 #include "ui/feedback.hpp"
 #include "ui/maps.hpp"
-#include "ui/preferences.hpp"
+#include "ui/panels.hpp"
 #include "ui/save_slot.hpp"
+#include "ui/settings.hpp"
 
 namespace holdout {
 
@@ -22,10 +23,13 @@ class Shell final : public Layer {
 
  private:
   /// The last three open by themselves.
-  enum class Page : std::uint8_t { title, waiting, play, craft, map, pause, settings, dawn, victory, death };
+  enum class Page : std::uint8_t { title, waiting, play, craft, map, pause, settings, controls, dawn, victory, death };
 
   void open(Page page);
-  bool take_key(Button key);
+  void define_actions();
+  bool take_click();
+  void write_settings();
+  bool is_in_game() const { return page_ >= Page::play && page_ <= Page::pause; }
   void new_game();
   void load();
   void save();
@@ -43,6 +47,8 @@ class Shell final : public Layer {
   Preferences preferences_;
   Viewer viewer_;
   Controls controls_;
+  InputActions actions_;
+  ControlsPage controls_page_;
   Feedback feedback_;
   Ui ui_;
   Maps maps_{ui_};

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "play/rules.hpp"
+#include "talus/client/menu.hpp"
+
+namespace holdout {
+
+namespace colors = talus::ui_colors;
+
+}  // namespace holdout
