@@ -68,10 +68,10 @@ int run_program(int argc, char** argv) {
   Options& options = arguments.options;
   std::string status;
   CLI::App app("Holdout: survive three nights on an island where everything breaks.", "holdout");
-  app.set_version_flag("--version", TALUS_VERSION);
+  app.set_version_flag("--version", "holdout " TALUS_VERSION);
   app.add_option("save", arguments.save, "The game that Continue loads, in place of the latest")->type_name("FILE");
   app.add_option("--seed", options.seed, "Picks the island");
-  app.add_option("--saves", options.saves, "The folder of saved games and settings")->type_name("FOLDER");
+  app.add_option("--saves", options.saves, "The folder of saved games")->type_name("FOLDER");
   app.add_option("--record", arguments.record, "Records the play")->type_name("FILE");
   app.add_option("--status", status, "Prints a line of JSON ten times a second")->check(CLI::IsMember({"-"}));
   auto* rules = app.add_option("--rules", arguments.rules_file, "Rules for new games, in place of the built-in ones")

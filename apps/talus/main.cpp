@@ -343,6 +343,7 @@ int run_program(int argc, char** argv) {
   const CLI::App* check_command = add_check(app, check_options);
   CLI::App* schema_command = app.add_subcommand("schema", "Print the JSON Schema of level files, for a text editor");
   const CLI::Option* as_markdown = schema_command->add_flag("--markdown", "Prints the reference page instead");
+  for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", "talus " TALUS_VERSION);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -6,6 +6,7 @@
 #include "talus/client/cutaway.hpp"
 #include "talus/client/overhead_camera.hpp"
 #include "talus/client/picking.hpp"
+#include "talus/sim/simulation.hpp"
 
 namespace talus::test {
 namespace {
