@@ -47,6 +47,9 @@ struct Floors {
   /// For each node, the links from which one can walk to it, and those from which one can only climb.
   std::vector<std::uint32_t> walks = std::vector<std::uint32_t>(nodes);
   std::vector<std::uint32_t> climbs = std::vector<std::uint32_t>(nodes);
+  /// The same as `walks` for open ground, and otherwise 0. That has no obstacle, links only by walks within the lowest
+  /// layer, and has a node in every direction.
+  std::vector<std::uint8_t> open_ways = std::vector<std::uint8_t>(nodes);
 };
 
 }  // namespace talus

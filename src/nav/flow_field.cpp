@@ -10,8 +10,8 @@ namespace {
 
 constexpr int swimming_toll = 6;
 
-// Gives `cost` to a node that has a dearer one, and then adds it at `end`. Only about one offer in six is taken, at
-// random, so it has no branch.
+// Gives `cost` to a node that has a dearer one, and then adds it at `end`. Only about one offer in six is taken,
+// at random, so it has no branch.
 void offer(std::uint16_t* costs, Floors::Node node, int cost, Floors::Node*& end) {
   const int known = costs[node];
   *end = node;
@@ -42,19 +42,24 @@ void FlowField::Search::spread_from(Node node) {
 void FlowField::Search::spread_over_open_ground(std::span<const Node> nodes, int cost) {
   if (nodes.empty() || cost > farthest) return;
   std::uint16_t* const best = costs.data();
-  const auto spread = [&](int step, int one, int other) {
-    Bucket& bucket = bucket_of(cost + step);
-    Node* end = bucket.room_for(4 * nodes.size());
-    for (const Node node : nodes) {
-      offer(best, node - one, cost + step, end);
-      offer(best, node + one, cost + step, end);
-      offer(best, node - other, cost + step, end);
-      offer(best, node + other, cost + step, end);
+  const std::uint8_t* const ways = graph->open_ways.data();
+  Bucket& straight_on = bucket_of(cost + straight);
+  Bucket& aslant = bucket_of(cost + diagonal);
+  Node* straight_end = straight_on.room_for(4 * nodes.size());
+  Node* aslant_end = aslant.room_for(4 * nodes.size());
+  for (const Node node : nodes) {
+    const int closed = ~ways[node];
+#pragma GCC unroll 8
+    for (int link = 0; link < 8; ++link) {
+      const auto [x, z] = Floors::directions[link];
+      const bool is_diagonal = Floors::is_diagonal(link);
+      // Where there is no way, it offers more than any node has.
+      offer(best, node + z * 256 + x, cost + (is_diagonal ? diagonal : straight) + ((closed & 1 << link) << 16),
+            is_diagonal ? aslant_end : straight_end);
     }
-    bucket.end_at(end);
-  };
-  spread(straight, 1, 256);
-  spread(diagonal, 255, 257);
+  }
+  straight_on.end_at(straight_end);
+  aslant.end_at(aslant_end);
 }
 
 void FlowField::Search::run() {
@@ -66,7 +71,6 @@ void FlowField::Search::run() {
     offer(costs.data(), start.node, start.cost, end);
     bucket.end_at(end);
   }
-  const std::uint32_t climbing = climb_cost > 0 ? ~0U : 0;
   for (int cost = 0; cost <= dearest_queued; ++cost) {
     Bucket& bucket = bucket_of(cost);
     const std::span<Node> queued(bucket.nodes.data(), std::exchange(bucket.size, 0));
@@ -76,8 +80,7 @@ void FlowField::Search::run() {
     Node* other = queued.data();
     for (const Node node : queued) {
       const int is_current = int{costs[node] == cost};
-      const int is_open = int{((graph->walks[node] ^ 0xffU) | node / Floors::layer_step | graph->floors[node].obstacle |
-                               (graph->climbs[node] & climbing)) == 0};
+      const int is_open = int{graph->open_ways[node] != 0};
       *open = *other = node;
       open += is_current & is_open;
       other += is_current & (is_open ^ 1);

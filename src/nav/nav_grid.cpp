@@ -141,6 +141,8 @@ void link_column(Floors& graph, int x, int z) {
     }
     graph.walks[node] = walks;
     graph.climbs[node] = climbs;
+    const bool is_open = node < Floors::layer_step && z > 1 && walks <= 0xff && climbs == 0 && to.obstacle == 0;
+    graph.open_ways[node] = is_open ? walks : 0;
   }
 }
 

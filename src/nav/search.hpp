@@ -48,7 +48,7 @@ struct FlowField::Search {
   /// Fills `costs` from `starts`.
   void run();
   void spread_from(Node node);
-  /// The same for nodes of one cost that have no obstacle and join all eight neighbours of the lowest layer.
+  /// The same for nodes of one cost on open ground.
   void spread_over_open_ground(std::span<const Node> nodes, int cost);
   void offer_links(int cost, Node node, std::uint32_t links);
   Bucket& bucket_of(int cost) {

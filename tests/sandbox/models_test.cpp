@@ -136,11 +136,15 @@ TEST_F(Models, AWreckScriptBringsTheSampleDown) {
 }
 
 TEST(Staging, APlayerStartsWellBackFromAModelButWithinReachOfIt) {
+  const auto standing_distance = [](const DBox& box) {
+    const DVec3 eye = standing_before(box).position;
+    return glm::distance(eye, glm::clamp(eye, box.min, box.max));
+  };
   const DBox cottage{{-3, 0, -3}, {3, 6, 3}};
-  EXPECT_GT(distance_between(cottage, standing_before(cottage).position), 9);
+  EXPECT_GT(standing_distance(cottage), 9);
   const DBox city{{-150, 0, -150}, {150, 80, 150}};
-  EXPECT_GT(distance_between(city, standing_before(city).position), 20);
-  EXPECT_LT(distance_between(city, standing_before(city).position), tool_range);
+  EXPECT_GT(standing_distance(city), 20);
+  EXPECT_LT(standing_distance(city), tool_range);
 }
 
 TEST(Parking, ATruckIsBroughtClearOfAPost) {
