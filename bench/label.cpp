@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "suites.hpp"
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus::bench {
 namespace {

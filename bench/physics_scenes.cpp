@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "physics/shape/collider.hpp"
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus::bench {
 namespace {

@@ -10,7 +10,7 @@ rows="core; world; gen mesh physics elements nav formats figure; sim; store; hos
   client; editor; apps"
 owners="webgpu:gpu wgpu:gpu SDL3:platform plutovg:canvas imgui:editor sqlite3:store libdeflate:core"
 
-grep -rnE '^[[:space:]]*#[[:space:]]*include' include src apps | awk -v rows="${rows//$'\n'/}" -v owners="$owners" '
+grep -rnE '^[[:space:]]*#[[:space:]]*include' include src apps examples | awk -v rows="${rows//$'\n'/}" -v owners="$owners" '
   function reject(reason) {
     print place[1] ":" place[2] ": " reason
     failed = 1
@@ -32,7 +32,8 @@ grep -rnE '^[[:space:]]*#[[:space:]]*include' include src apps | awk -v rows="${
 
     if (!(module in level)) reject(module " is on no row of scripts/check-layers.sh")
     else if (header ~ /\.\.\//) reject(header " climbs out of its folder")
-    else if (header ~ /^emscripten|detail\/page|\/browser\// && path[3] != "browser") reject("only a browser back end may include " header)
+    else if (header ~ /^emscripten|detail\/page\.hpp|\/browser\// && path[3] != "browser") reject("only a browser back end may include " header)
+    else if (module == "apps" && header ~ /\/detail\//) reject(header " is not public")
     else if (part[1] in owner) {
       if (owner[part[1]] != module || path[1] == "include") reject("only the sources of " owner[part[1]] " may include " header)
     } else if (part[1] == "talus") {

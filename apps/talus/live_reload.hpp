@@ -13,7 +13,6 @@ class LiveReload final : public Layer {
   /// Both must outlive it.
   LiveReload(HostThread& host, Hud& hud) : host_(host), hud_(hud) {}
 
-  bool handle(const InputEvent& /*event*/) override { return false; }
   void update(ClientFrame& frame) override;
 
  private:

@@ -58,6 +58,7 @@ void SandboxMenu::open(Page page) {
   if (page_ == Page::closed) {
     sandbox_.handle(FocusLostEvent());
     was_captured_ = client_.window().mouse_captured();
+    ui_.forget_input();
   }
   page_ = page;
   selected_ = 0;

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "talus/render/renderer.hpp"
-
 namespace talus {
 
 Viewpoint CameraShake::shaken(const Viewpoint& view, double elapsed, double metres) {

@@ -13,7 +13,7 @@ double seconds(std::chrono::duration<double> duration) { return duration.count()
 Result<std::unique_ptr<Client>> Client::open(Host& host, std::unique_ptr<Window> window) {
   auto display = Display::open(window->handles(), window->size(), host.jobs());
   TALUS_TRY(display);
-  return std::make_unique<Client>(host, std::move(window), std::move(*display));
+  return std::unique_ptr<Client>(new Client(host, std::move(window), std::move(*display)));
 }
 
 Client::Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Display> display)

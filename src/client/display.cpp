@@ -4,7 +4,7 @@
 #include "client/cast/cast_view.hpp"
 #include "client/view/stages.hpp"
 #include "talus/client/pictures.hpp"
-#include "talus/gpu/surface.hpp"
+#include "talus/gpu/detail/surface.hpp"
 #include "talus/render/figures.hpp"
 
 namespace talus {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "talus/render/renderer.hpp"
-
 namespace talus {
 namespace {
 
@@ -51,21 +49,6 @@ class Sightlines {
 };
 
 }  // namespace
-
-const ChunkRef& SnapshotTerrain::chunk(const IVec3& position) {
-  if (chunk_ == nullptr || position != position_) {
-    position_ = position;
-    const EditedChunkRef* edited = world_.edited->find(position_);
-    chunk_ = edited != nullptr ? (*edited)->chunk() : world_.generated->chunk(position_);
-  }
-  return chunk_;
-}
-
-const BodySnapshot* find_body(const Snapshot& world, VolumeId id) {
-  const auto found =
-      std::ranges::lower_bound(world.bodies, id, {}, [](const BodySnapshot& body) { return body.volume.id; });
-  return found != world.bodies.end() && found->volume.id == id ? &*found : nullptr;
-}
 
 Viewpoint ThirdPersonCamera::follow(const Snapshot& world, const DVec3& target, const Vec3& look, double distance,
                                     double elapsed, VolumeId ignored) {

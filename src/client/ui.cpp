@@ -35,16 +35,18 @@ void Ui::handle(const InputEvent& event) {
   if (change == nullptr || !change->down) return;
   using enum Button;
   const auto is = [&](auto... buttons) { return ((change->button == buttons) || ...); };
-  if (is(mouse_left)) click_ = pointer_;
-  if (is(left, pad_left, left_stick_left)) arrows_.emplace_back(-1, 0);
-  if (is(right, pad_right, left_stick_right)) arrows_.emplace_back(1, 0);
-  if (is(up, pad_up, left_stick_up)) arrows_.emplace_back(0, -1);
-  if (is(down, pad_down, left_stick_down)) arrows_.emplace_back(0, 1);
-  entered_ = entered_ || is(enter, pad_south);
+  if (is(mouse_left)) waiting_.push_back({.click = pointer_});
+  if (is(left, pad_left, left_stick_left)) waiting_.push_back({.arrow = {-1, 0}});
+  if (is(right, pad_right, left_stick_right)) waiting_.push_back({.arrow = {1, 0}});
+  if (is(up, pad_up, left_stick_up)) waiting_.push_back({.arrow = {0, -1}});
+  if (is(down, pad_down, left_stick_down)) waiting_.push_back({.arrow = {0, 1}});
+  if (is(enter, pad_south)) waiting_.push_back({.enters = true});
 }
 
-int Ui::sideways() const {
-  return static_cast<int>(std::ranges::count(arrows_, Vec2(1, 0)) - std::ranges::count(arrows_, Vec2(-1, 0)));
+void Ui::forget_input() {
+  waiting_.clear();
+  press_ = {};
+  pointer_moved_ = false;
 }
 
 void Ui::begin(const ClientFrame& frame, Vec2 least) {
@@ -53,26 +55,26 @@ void Ui::begin(const ClientFrame& frame, Vec2 least) {
   if (std::exchange(scale_, scale) != scale) drawings_.clear();
   size_ = pixels / scale;
   ++frame_;
+  press_ = waiting_.empty() ? Press() : waiting_.front();
+  if (!waiting_.empty()) waiting_.pop_front();
   std::erase_if(drawings_, [&](const auto& drawing) { return drawing.second.last_frame + frames_kept < frame_; });
 }
 
 void Ui::end(ClientFrame& frame) {
   frame.overlay.push_back(std::exchange(list_, {}));
-  click_.reset();
-  pointer_moved_ = entered_ = false;
-  arrows_.clear();
+  pointer_moved_ = false;
 }
 
 std::pair<int, bool> Ui::pick(std::span<const Rect> rects, int& selected) const {
   const int count = static_cast<int>(rects.size());
   if (count == 0) return {0, false};
   selected = std::clamp(selected, 0, count - 1);
-  for (const Vec2& way : arrows_) selected = neighbour(rects, selected, way);
+  if (press_.arrow != Vec2(0)) selected = neighbour(rects, selected, press_.arrow);
   for (int i = 0; i < count; ++i) {
     if (clicked(rects[i])) return {selected = i, true};
     if (pointer_moved_ && rects[i].contains(pointer())) selected = i;
   }
-  return {selected, entered_};
+  return {selected, press_.enters};
 }
 
 void Ui::draw(const std::string& key, const Rect& rect, const std::function<void(Canvas&)>& paint, const Color& tint) {

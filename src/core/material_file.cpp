@@ -120,7 +120,7 @@ class TableReader {
   std::optional<Error> error_;
 };
 
-Rules read_rules(TableReader& reader, const Rules& given) {
+MaterialRules read_rules(TableReader& reader, const MaterialRules& given) {
   return {.burn_time = reader.number("burn_time", 0.01, 1e6, given.burn_time),
           .flame_speed = reader.number("flame_speed", 0.001, 10, given.flame_speed),
           .burns_to = reader.other("burns_to", given.burns_to),
@@ -164,7 +164,7 @@ Result<Material> read_material(const toml::table& table, std::string_view file, 
   const Look given = replaced != earlier.end() ? replaced->look : Look();
   material.look.opacity = reader.number("opacity", 0, 1, given.opacity);
   material.look.pattern = reader.pattern("pattern", given.pattern);
-  material.rules = read_rules(reader, replaced != earlier.end() ? replaced->rules : Rules());
+  material.rules = read_rules(reader, replaced != earlier.end() ? replaced->rules : MaterialRules());
   TALUS_TRY(reader.finish());
   return material;
 }

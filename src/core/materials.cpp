@@ -98,7 +98,7 @@ Result<> MaterialTable::resolve(Material& material) const {
     MaterialName& named;
     bool is_fluid;
   };
-  Rules& rules = material.rules;
+  MaterialRules& rules = material.rules;
   for (const auto& [key, named, is_fluid] :
        {Use{"burns_to", rules.burns_to, false}, Use{"quenches_to", rules.quenches_to, false},
         Use{"soaks_to", rules.soaks.into, false}, Use{"dries_to", rules.dries.into, false},

@@ -1,4 +1,4 @@
-#include "talus/core/serial_queue.hpp"
+#include "talus/core/detail/serial_queue.hpp"
 
 #include <condition_variable>
 #include <deque>

@@ -1,4 +1,4 @@
-#include "talus/core/state_bytes.hpp"
+#include "talus/core/detail/state_bytes.hpp"
 
 #include <bit>
 #include <cstring>

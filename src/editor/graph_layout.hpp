@@ -1,6 +1,6 @@
 #pragma once
 
-#include "talus/gen/outline.hpp"
+#include "talus/gen/detail/outline.hpp"
 
 namespace talus::editor {
 

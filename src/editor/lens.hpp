@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "talus/core/math.hpp"
+#include "talus/client/picking.hpp"
 
 namespace talus::editor {
 
@@ -11,28 +11,29 @@ struct Ray {
   DVec3 direction{0, 0, -1};  ///< A unit vector.
 };
 
-/// Goes between the world and a picture of it, whose points count from its top left.
+/// A screen for drawing handles on, which also takes lines and sizes.
 class Lens {
  public:
   /// `field_of_view` is vertical, in degrees.
   Lens(const Viewpoint& eye, double field_of_view, const Vec2& size);
 
-  Ray ray(const Vec2& point) const;
+  Ray ray(const Vec2& point) const { return {eye(), screen_.ray(point)}; }
   /// Nothing for what is behind the eye.
-  std::optional<Vec2> project(const DVec3& point) const;
+  std::optional<Vec2> project(const DVec3& point) const {
+    return depth(point) < nearest / 2 ? std::nullopt : screen_.pixel(point);
+  }
   /// The part of a line that is before the eye.
   std::optional<std::pair<Vec2, Vec2>> project(DVec3 from, DVec3 to) const;
   /// How long a thing at `point` is that takes one unit of the picture.
   double metres_per_unit(const DVec3& point) const { return glm::max(depth(point), nearest) / focal_; }
-  const DVec3& eye() const { return eye_; }
+  const DVec3& eye() const { return screen_.camera.position; }
 
  private:
   static constexpr double nearest = 0.05;  // Metres.
 
-  double depth(const DVec3& point) const { return glm::dot(point - eye_, ahead_); }
+  double depth(const DVec3& point) const { return glm::dot(point - eye(), DVec3(screen_.camera.look)); }
 
-  DVec3 eye_, ahead_, right_, up_;
-  DVec2 centre_;
+  Screen screen_;
   double focal_;
 };
 

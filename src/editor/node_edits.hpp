@@ -1,7 +1,7 @@
 #pragma once
 
 #include "editor/transaction.hpp"
-#include "talus/gen/outline.hpp"
+#include "talus/gen/detail/outline.hpp"
 
 namespace talus::editor {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 
 namespace talus {
 namespace {

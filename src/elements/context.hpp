@@ -36,7 +36,7 @@ struct ElementContext {
   /// From 0 to 1, and always the same for a place.
   float grain_at(const IVec3& cell) const { return unit_float(hash_cell(seed, cell)); }
   DVec3 centre_of(const IVec3& cell) const { return (DVec3(cell) + 0.5) * world.voxel_size(); }
-  const Rules& rules_of(Voxel voxel) const { return world.palette().material(voxel).rules; }
+  const MaterialRules& rules_of(Voxel voxel) const { return world.palette().material(voxel).rules; }
   Voxel plain(const MaterialName& material) const { return world.palette().plain(material.id); }
 };
 

@@ -15,7 +15,7 @@ constexpr float harmless_scour = 5;         // Metres of flow: one slosh wears n
 constexpr double shore_width = 3;           // Metres.
 constexpr double shore_height = 0.5;
 
-bool can_weather(const Rules& rules) { return rules.soaks.into || rules.dissolves.into || rules.dries.into; }
+bool can_weather(const MaterialRules& rules) { return rules.soaks.into || rules.dissolves.into || rules.dries.into; }
 
 // Whether a fluid was generated near enough for its waves to reach a cell.
 bool is_on_shore(const World& world, const IVec3& cell) {
@@ -136,7 +136,7 @@ void Weathering::treat(const IVec3& chunk, Ward& ward, Round& round) {
 bool Weathering::treat(const IVec3& cell, Patient& patient, Round& round) {
   Reader& reader = round.survey.reader();
   const PaletteEntry& entry = context_.world.palette()[reader.at(cell)];
-  const Rules& rules = context_.world.palette().materials()[entry.material].rules;
+  const MaterialRules& rules = context_.world.palette().materials()[entry.material].rules;
   // A film wets, but carries nothing away. Nor does fluid that only laps at a voxel's side: a pond would eat its way
   // through a level meadow for ever.
   const auto film = static_cast<int>(2 * water_.network().law().film * full_fill);
@@ -182,7 +182,7 @@ void Weathering::erode(Sheet& sheet, Round& round) {
     if (speed > eroding_speed) scour += speed * round_seconds;
     if (scour <= harmless_scour) return;
     const IVec3 floor = pool.cell(pool.detail().floor - 1);
-    const Rules& rules = context_.rules_of(round.survey.reader().at(floor));
+    const MaterialRules& rules = context_.rules_of(round.survey.reader().at(floor));
     if (!rules.erodes_to || (scour - harmless_scour) * rules.erosion_speed <= 2 * size * context_.grain_at(floor))
       return;
     round.batch.set(floor, context_.plain(rules.erodes_to));

@@ -1,4 +1,4 @@
-#include "talus/gen/scenery.hpp"
+#include "talus/gen/detail/scenery.hpp"
 
 #include <algorithm>
 #include <cmath>

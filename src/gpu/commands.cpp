@@ -1,4 +1,4 @@
-#include "talus/gpu/commands.hpp"
+#include "talus/gpu/detail/commands.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "talus/gpu/resources.hpp"
+#include "talus/gpu/detail/resources.hpp"
 
 namespace talus::gpu {
 

@@ -1,4 +1,4 @@
-#include "talus/gpu/pipelines.hpp"
+#include "talus/gpu/detail/pipelines.hpp"
 
 #include <array>
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "talus/gpu/pipelines.hpp"
+#include "talus/gpu/detail/pipelines.hpp"
 
 namespace talus::gpu {
 

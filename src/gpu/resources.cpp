@@ -1,11 +1,11 @@
-#include "talus/gpu/resources.hpp"
+#include "talus/gpu/detail/resources.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <vector>
 
 #include "gpu/conversions.hpp"
-#include "talus/gpu/commands.hpp"
+#include "talus/gpu/detail/commands.hpp"
 
 namespace talus::gpu {
 namespace {

@@ -1,7 +1,7 @@
 #include <limits>
 
 #include "host/built_in.hpp"
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "host/built_in.hpp"
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/world/detail/region.hpp"
 #include "talus/world/model.hpp"
-#include "talus/world/region.hpp"
 
 namespace talus {
 namespace {

@@ -3,7 +3,7 @@
 #include "host/built_in.hpp"
 #include "talus/figure/hero.hpp"
 #include "talus/host/cast.hpp"
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "host/built_in.hpp"
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {

@@ -3,7 +3,7 @@
 
 #include "host/built_in.hpp"
 #include "talus/core/jobs.hpp"
-#include "talus/gen/scenery.hpp"
+#include "talus/gen/detail/scenery.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {

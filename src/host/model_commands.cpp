@@ -2,7 +2,7 @@
 
 #include "host/built_in.hpp"
 #include "talus/formats/model_files.hpp"
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
 
 namespace talus {

@@ -4,7 +4,7 @@
 #include "talus/host/host.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/store/saved_game.hpp"
-#include "talus/world/streamer.hpp"
+#include "talus/world/detail/streamer.hpp"
 
 namespace talus {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "talus/host/host.hpp"
-#include "talus/store/recording.hpp"
+#include "talus/store/detail/recording.hpp"
 
 namespace talus {
 

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "talus/host/host.hpp"
-#include "talus/store/recording.hpp"
+#include "talus/store/detail/recording.hpp"
 
 namespace talus {
 

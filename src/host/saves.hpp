@@ -3,7 +3,7 @@
 #include <list>
 #include <mutex>
 
-#include "talus/core/serial_queue.hpp"
+#include "talus/core/detail/serial_queue.hpp"
 #include "talus/host/session.hpp"
 #include "talus/store/save_file.hpp"
 

@@ -5,7 +5,7 @@
 #include "host/recorder.hpp"
 #include "host/saves.hpp"
 #include "talus/sim/history.hpp"
-#include "talus/store/pager.hpp"
+#include "talus/store/detail/pager.hpp"
 
 namespace talus {
 

@@ -2,8 +2,8 @@
 #include <filesystem>
 
 #include "talus/host/session.hpp"
-#include "talus/store/pager.hpp"
-#include "talus/store/recording.hpp"
+#include "talus/store/detail/pager.hpp"
+#include "talus/store/detail/recording.hpp"
 #include "talus/store/save_file.hpp"
 
 namespace talus {

@@ -1,7 +1,7 @@
 // The members of Physics that undo needs.
 #include "physics/dynamics/dynamics.hpp"
+#include "talus/physics/detail/records.hpp"
 #include "talus/physics/physics.hpp"
-#include "talus/physics/records.hpp"
 
 namespace talus {
 

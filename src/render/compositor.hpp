@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "talus/gpu/commands.hpp"
-#include "talus/render/overlay_sheets.hpp"
+#include "talus/gpu/detail/commands.hpp"
+#include "talus/render/detail/overlay_sheets.hpp"
 
 namespace talus {
 

@@ -1,4 +1,4 @@
-#include "talus/render/daylight.hpp"
+#include "talus/render/detail/daylight.hpp"
 
 #include <algorithm>
 #include <array>

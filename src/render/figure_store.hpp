@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "talus/gpu/resources.hpp"
+#include "talus/gpu/detail/resources.hpp"
 #include "talus/render/figures.hpp"
 
 namespace talus {

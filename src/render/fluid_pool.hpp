@@ -3,8 +3,8 @@
 #include <map>
 
 #include "render/range_allocator.hpp"
-#include "talus/gpu/resources.hpp"
-#include "talus/render/mesh_store.hpp"
+#include "talus/gpu/detail/resources.hpp"
+#include "talus/render/detail/mesh_store.hpp"
 
 namespace talus {
 

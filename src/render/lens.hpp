@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "talus/gpu/resources.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/gpu/detail/resources.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 

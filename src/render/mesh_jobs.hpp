@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "render/scene.hpp"
-#include "talus/gpu/commands.hpp"
+#include "talus/gpu/detail/commands.hpp"
 
 namespace talus {
 

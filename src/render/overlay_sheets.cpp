@@ -1,4 +1,4 @@
-#include "talus/render/overlay_sheets.hpp"
+#include "talus/render/detail/overlay_sheets.hpp"
 
 #include <algorithm>
 #include <array>

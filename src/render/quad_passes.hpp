@@ -4,7 +4,7 @@
 
 #include "render/far/far_passes.hpp"
 #include "render/scene.hpp"
-#include "talus/gpu/commands.hpp"
+#include "talus/gpu/detail/commands.hpp"
 
 namespace talus {
 

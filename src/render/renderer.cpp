@@ -1,4 +1,4 @@
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -36,12 +36,6 @@ struct Receipt {
 };
 
 }  // namespace
-
-Mat3 camera_axes(const Vec3& look) {
-  const Vec3 level = glm::cross(look, Vec3(0, 1, 0));
-  const Vec3 right = glm::length(level) > 1e-6F ? glm::normalize(level) : Vec3(1, 0, 0);
-  return {right, glm::cross(right, look), look};
-}
 
 struct Renderer::State {
   State(gpu::Device& gpu, std::size_t pool_quads, std::shared_ptr<OverlaySheets> textures,

@@ -9,8 +9,8 @@
 #include "render/looks.hpp"
 #include "render/range_allocator.hpp"
 #include "render/slots.hpp"
-#include "talus/gpu/resources.hpp"
-#include "talus/render/mesh_store.hpp"
+#include "talus/gpu/detail/resources.hpp"
+#include "talus/render/detail/mesh_store.hpp"
 
 namespace talus {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "render/layouts.hpp"
-#include "talus/gpu/pipelines.hpp"
+#include "talus/gpu/detail/pipelines.hpp"
 
 namespace talus {
 

@@ -5,7 +5,7 @@
 
 #include "render/figure_pass.hpp"
 #include "render/quad_passes.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 

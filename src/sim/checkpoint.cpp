@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "talus/core/state_bytes.hpp"
+#include "talus/core/detail/state_bytes.hpp"
 #include "talus/sim/history.hpp"
 #include "talus/sim/simulation.hpp"
 

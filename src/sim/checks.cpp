@@ -1,4 +1,4 @@
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "talus/elements/elements.hpp"
-#include "talus/physics/breaker.hpp"
+#include "talus/physics/detail/breaker.hpp"
 #include "talus/physics/player.hpp"
 
 namespace talus {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/world/model.hpp"
 

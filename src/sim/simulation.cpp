@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "sim/element_link.hpp"
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/history.hpp"
+#include "talus/world/detail/region.hpp"
 #include "talus/world/queries.hpp"
-#include "talus/world/region.hpp"
 
 namespace talus {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "talus/sim/checks.hpp"
+#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/world/model.hpp"
 

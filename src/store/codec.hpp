@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "talus/core/state_bytes.hpp"
+#include "talus/core/detail/state_bytes.hpp"
 #include "talus/sim/revision.hpp"
 #include "talus/world/edited_chunk.hpp"
 

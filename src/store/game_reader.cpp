@@ -3,7 +3,7 @@
 
 #include "store/codec.hpp"
 #include "store/game_records.hpp"
-#include "talus/store/pager.hpp"
+#include "talus/store/detail/pager.hpp"
 
 namespace talus {
 namespace {

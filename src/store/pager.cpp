@@ -1,4 +1,4 @@
-#include "talus/store/pager.hpp"
+#include "talus/store/detail/pager.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -7,7 +7,7 @@
 
 #include "store/archive.hpp"
 #include "store/codec.hpp"
-#include "talus/core/serial_queue.hpp"
+#include "talus/core/detail/serial_queue.hpp"
 
 namespace talus {
 namespace {

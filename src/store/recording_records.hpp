@@ -1,7 +1,7 @@
 #pragma once
 
 #include "talus/core/state.hpp"
-#include "talus/store/recording.hpp"
+#include "talus/store/detail/recording.hpp"
 
 // The records of a recording, other than those of its keyframes' games.
 namespace talus {

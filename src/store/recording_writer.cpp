@@ -4,7 +4,7 @@
 #include "store/codec.hpp"
 #include "store/game_records.hpp"
 #include "store/recording_records.hpp"
-#include "talus/core/serial_queue.hpp"
+#include "talus/core/detail/serial_queue.hpp"
 
 namespace talus {
 namespace {

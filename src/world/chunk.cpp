@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 #include "world/chunk_kernels.hpp"
 
 namespace talus {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 #include "talus/world/world.hpp"
 
 namespace talus {

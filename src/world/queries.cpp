@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 
 namespace talus {
 namespace {

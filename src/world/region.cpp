@@ -1,4 +1,4 @@
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus {
 

@@ -1,4 +1,4 @@
-#include "talus/world/streamer.hpp"
+#include "talus/world/detail/streamer.hpp"
 
 #include <algorithm>
 #include <mutex>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 #include "world/bounded_generator.hpp"
 
 namespace talus {
@@ -185,7 +185,7 @@ void World::hash(Hasher& hasher) const {
     hasher.text(material.name);
     hasher(material.density, material.strength, material.solid, material.fluid, material.powder, material.flammable);
     hasher(material.span, material.explosive);
-    const Rules& rules = material.rules;
+    const MaterialRules& rules = material.rules;
     hasher(rules.burn_time, rules.flame_speed, rules.burns_to.id, rules.burn_yield, rules.quenches_to.id, rules.alight);
     for (const Transformation* rule : {&rules.soaks, &rules.dries, &rules.dissolves, &rules.clears})
       hasher(rule->into.id, rule->seconds);

@@ -6,7 +6,7 @@
 #include "support/scratch_folder.hpp"
 #include "talus/client/pictures.hpp"
 #include "talus/host/host.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 namespace {

@@ -71,7 +71,8 @@ TEST(CameraShake, ItGoesByTheSquareOfTraumaAndWearsOff) {
   const auto stray = [](double trauma, double seconds) {
     CameraShake shake;
     shake.add(trauma);
-    return glm::length(shake.shaken({DVec3(0), {0, 0, -1}}, seconds).position);
+    shake.shaken({}, seconds);
+    return glm::length(shake.shaken({}, 0).position);
   };
   EXPECT_GT(stray(0.5, 0.01), 0);
   EXPECT_NEAR(stray(1, 0.01) / stray(0.5, 0.01), 4, 0.3);
@@ -82,18 +83,19 @@ TEST(Charts, AnEditShowsWhereItIsAndNothingIsReadTwice) {
   Host host(1);
   must(host, blocky_plain);
   TerrainCharter charter;
-  const auto is_red_at = [&](const DVec2& place) {
+  const auto red_at = [&](const DVec2& place) {
     const Chart& chart = charter.chart();
     const IVec2 pixel((place - chart.corner) / chart.metres * DVec2(chart.image.size));
     const std::size_t at = std::size_t{4} * (pixel.y * chart.image.size.x + pixel.x);
-    return chart.image.rgba[at] > chart.image.rgba[at + 1];
+    return chart.image.rgba[at] - chart.image.rgba[at + 1];
   };
   EXPECT_TRUE(charter.follow(*host.snapshot(), DVec3(0), 99));
   EXPECT_FALSE(charter.follow(*host.snapshot(), DVec3(0), 99));
+  const int elsewhere = red_at({-45, 25});
   must(host, R"({"do": "fill", "box": [[20, 0, -50], [30, 2, -40]], "material": "brick"})");
   EXPECT_TRUE(charter.follow(*host.snapshot(), DVec3(0), 99));
-  EXPECT_TRUE(is_red_at({25, -45}));
-  EXPECT_FALSE(is_red_at({-45, 25}));
+  EXPECT_GT(red_at({25, -45}), elsewhere + 20);
+  EXPECT_EQ(red_at({-45, 25}), elsewhere);
 }
 
 }  // namespace

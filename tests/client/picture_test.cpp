@@ -5,7 +5,7 @@
 #include "client/view/studio.hpp"
 #include "support/scratch_folder.hpp"
 #include "talus/host/host.hpp"
-#include "talus/render/daylight.hpp"
+#include "talus/render/detail/daylight.hpp"
 
 namespace talus {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "support.hpp"
 #include "talus/core/jobs.hpp"
+#include "talus/gen/detail/scenery.hpp"
 #include "talus/gen/planning.hpp"
 #include "talus/gen/prop_stream.hpp"
-#include "talus/gen/scenery.hpp"
 
 namespace talus::gen {
 namespace {

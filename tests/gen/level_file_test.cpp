@@ -1,5 +1,5 @@
 #include "support.hpp"
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus {
 namespace {

@@ -6,7 +6,7 @@
 #include "support.hpp"
 #include "talus/core/jobs.hpp"
 #include "talus/core/simd.hpp"
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "talus/gpu/commands.hpp"
+#include "talus/gpu/detail/commands.hpp"
 
 namespace talus::gpu {
 namespace {

@@ -3,7 +3,7 @@
 #include "support/scratch_folder.hpp"
 #include "support/scripted.hpp"
 #include "talus/sim/simulation.hpp"
-#include "talus/store/recording.hpp"
+#include "talus/store/detail/recording.hpp"
 
 namespace talus::test {
 namespace {

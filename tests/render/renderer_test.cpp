@@ -1,4 +1,4 @@
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 #include <gtest/gtest.h>
 

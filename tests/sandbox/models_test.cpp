@@ -136,10 +136,7 @@ TEST_F(Models, AWreckScriptBringsTheSampleDown) {
 }
 
 TEST(Staging, APlayerStartsWellBackFromAModelButWithinReachOfIt) {
-  const auto standing_distance = [](const DBox& box) {
-    const DVec3 eye = standing_before(box).position;
-    return glm::distance(eye, glm::clamp(eye, box.min, box.max));
-  };
+  const auto standing_distance = [](const DBox& box) { return distance_to(box, standing_before(box).position); };
   const DBox cottage{{-3, 0, -3}, {3, 6, 3}};
   EXPECT_GT(standing_distance(cottage), 9);
   const DBox city{{-150, 0, -150}, {150, 80, 150}};

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "support/rig.hpp"
-#include "talus/world/streamer.hpp"
+#include "talus/world/detail/streamer.hpp"
 
 namespace talus::test {
 namespace {

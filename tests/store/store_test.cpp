@@ -9,7 +9,7 @@
 #include "store/migration.hpp"
 #include "support/rig.hpp"
 #include "support/scratch_folder.hpp"
-#include "talus/store/pager.hpp"
+#include "talus/store/detail/pager.hpp"
 
 namespace talus::test {
 namespace {

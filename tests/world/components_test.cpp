@@ -1,4 +1,4 @@
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 #include <gtest/gtest.h>
 

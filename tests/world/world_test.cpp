@@ -8,9 +8,9 @@
 
 #include "support/levels.hpp"
 #include "talus/core/jobs.hpp"
+#include "talus/world/detail/region.hpp"
+#include "talus/world/detail/streamer.hpp"
 #include "talus/world/queries.hpp"
-#include "talus/world/region.hpp"
-#include "talus/world/streamer.hpp"
 
 namespace talus::test {
 namespace {

@@ -20,10 +20,6 @@ Vector direction_of(const Vector& vector) {
   return length > 1e-9 ? vector / length : Vector(0);
 }
 
-inline double distance_to(const DBox& box, const DVec3& point) {
-  return glm::distance(glm::clamp(point, box.min, box.max), point);
-}
-
 inline void count_down(std::int32_t& timer) { timer = std::max(timer - 1, 0); }
 
 /// A running game in its world, and the small deeds that its parts share. The player exists, as does the actor of each

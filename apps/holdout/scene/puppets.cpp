@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "talus/render/renderer.hpp"
-
 namespace holdout {
 namespace {
 

@@ -50,6 +50,7 @@ void Shell::open(Page page) {
   if (page == Page::settings && page_ != Page::controls) before_settings_ = page_;
   page_ = page;
   selected_ = 0;
+  ui_.forget_input();
   opened_at_ = now_;
   const bool runs = page == Page::play || page == Page::death || page == Page::title;
   client_.host().set_pace(runs ? 1 : page == Page::craft ? crafting_pace : 0);

@@ -33,7 +33,7 @@ class Layer {
  public:
   virtual ~Layer() = default;
   /// Layers are offered each event from the top down, until one returns true.
-  virtual bool handle(const InputEvent& event) = 0;
+  virtual bool handle(const InputEvent& /*event*/) { return false; }
   /// Called before each frame is drawn, from the bottom up.
   virtual void update(ClientFrame& frame) = 0;
   /// A layer that says no must ask the user, and then call `Client::quit` again.
@@ -62,12 +62,10 @@ class Client {
   Display& display() { return *display_; }
   OverlayTextures& textures() { return display_->textures(); }
 
-  /// Prefer `open`.
-  Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Display> display);
-
  private:
   using Clock = std::chrono::steady_clock;
 
+  Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Display> display);
   void dispatch_events(std::span<Layer* const> layers);
   ClientFrame begin_frame();
 

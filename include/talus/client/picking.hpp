@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "talus/client/third_person_camera.hpp"
+#include "talus/host/snapshot.hpp"
 
 namespace talus {
 

@@ -20,7 +20,6 @@ class QuitOnSignal final : public Layer {
  public:
   explicit QuitOnSignal(Client& client) : client_(client) {}
 
-  bool handle(const InputEvent& /*event*/) override { return false; }
   void update(ClientFrame& frame) override;
 
  private:

@@ -12,7 +12,6 @@ class SoundLayer final : public Layer {
  public:
   SoundLayer();
 
-  bool handle(const InputEvent& /*event*/) override { return false; }
   void update(ClientFrame& frame) override;
 
   /// From now on, in place of the camera.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 
@@ -40,22 +41,25 @@ class Ui {
   /// `textures` must outlive it.
   explicit Ui(OverlayTextures& textures, IconPainter icons = {}) : textures_(textures), icons_(std::move(icons)) {}
 
-  /// Notes the pointer and clicks, and the keys and gamepad buttons of menus.
+  /// Notes the pointer and clicks, and the keys and gamepad buttons of menus. It acts on one press in each frame, so
+  /// that their order holds however slow the frames are.
   void handle(const InputEvent& event);
+  /// Drops the input that it has not acted on, for a page that opens.
+  void forget_input();
   /// Units shrink so that the window is at least `least` of them.
   void begin(const ClientFrame& frame, Vec2 least = {900, 560});
-  /// Gives the frame what was drawn, and forgets the input.
+  /// Gives the frame what was drawn.
   void end(ClientFrame& frame);
 
   Rect window() const { return {Vec2(0), size_}; }
   float scale() const { return scale_; }
   Vec2 pointer() const { return pointer_ / scale_; }
-  bool clicked(const Rect& rect) const { return click_ && rect.contains(*click_ / scale_); }
+  bool clicked(const Rect& rect) const { return press_.click && rect.contains(*press_.click / scale_); }
   /// Which of `rects` the pointer or the arrows have picked out, and whether a click or Enter chose that. An arrow goes
   /// to the nearest that lies its way, or round to the other side. `selected` is the caller's memory of it.
   std::pair<int, bool> pick(std::span<const Rect> rects, int& selected) const;
-  /// The arrows to the right since the last frame, less those to the left.
-  int sideways() const;
+  /// 1 for an arrow to the right, -1 for one to the left, or 0.
+  int sideways() const { return static_cast<int>(press_.arrow.x); }
 
   /// `key` names the drawing, whose size is that of `rect`.
   void draw(const std::string& key, const Rect& rect, const std::function<void(Canvas&)>& paint,
@@ -78,6 +82,12 @@ class Ui {
     int last_frame = 0;
   };
 
+  struct Press {
+    std::optional<Vec2> click;  // Pixels.
+    Vec2 arrow{0};
+    bool enters = false;
+  };
+
   OverlayTextures& textures_;
   IconPainter icons_;
   std::map<std::string, Drawing> drawings_;
@@ -86,11 +96,10 @@ class Ui {
   float scale_ = 1;  // Pixels a unit.
   Vec2 size_{1};
 
-  Vec2 pointer_{0};  // Pixels, as is the next.
-  std::optional<Vec2> click_;
+  Vec2 pointer_{0};  // Pixels.
   bool pointer_moved_ = false;
-  std::vector<Vec2> arrows_;
-  bool entered_ = false;
+  Press press_;
+  std::deque<Press> waiting_;
 };
 
 /// Whether it is a press of Esc or of a gamepad's east button, which leave a page.

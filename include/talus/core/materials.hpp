@@ -48,7 +48,7 @@ struct Transformation {
 };
 
 /// How a material takes part in fire, weathering and piling. docs/materials.md describes each as a key.
-struct Rules {
+struct MaterialRules {
   float burn_time = 10;      ///< Seconds.
   float flame_speed = 0.3F;  ///< m/s.
   MaterialName burns_to{"ash"};
@@ -81,7 +81,7 @@ struct Material {
   bool powder = false;
   bool flammable = false;
   bool explosive = false;
-  Rules rules;
+  MaterialRules rules;
 };
 
 struct MaterialFile {

@@ -14,6 +14,9 @@
 
 namespace talus {
 
+// Throughout Talus, y is up and the axes are right-handed. Unless a comment says otherwise, lengths are metres, times
+// seconds, masses kilograms and angles radians, and integer places are voxels.
+
 using IVec2 = glm::ivec2;
 using IVec3 = glm::ivec3;
 using Vec2 = glm::vec2;
@@ -87,6 +90,11 @@ inline DBox transformed(const DBox& box, const DMat3& rotation, const DVec3& tra
   return {centre - half, centre + half};
 }
 
+/// Zero for a point inside.
+inline double distance_to(const DBox& box, const DVec3& point) {
+  return glm::distance(glm::clamp(point, box.min, box.max), point);
+}
+
 /// Where a frame is in the world: turned about its origin, which then moves to `position` (metres).
 struct Pose {
   DVec3 position{0};
@@ -102,5 +110,8 @@ struct Viewpoint {
   DVec3 position{0};    ///< Metres.
   Vec3 look{0, 0, -1};  ///< A unit direction.
 };
+
+/// The axes of a camera: its right, its up and its look.
+Mat3 camera_axes(const Vec3& look);
 
 }  // namespace talus

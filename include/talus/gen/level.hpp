@@ -7,7 +7,7 @@
 
 #include "talus/core/files.hpp"
 #include "talus/gen/appearance.hpp"
-#include "talus/gen/density_shader.hpp"
+#include "talus/gen/detail/density_shader.hpp"
 #include "talus/gen/features.hpp"
 #include "talus/world/generator.hpp"
 #include "talus/world/model.hpp"
@@ -49,6 +49,7 @@ class Level : public Generator {
   virtual std::vector<float> grounds(std::span<const DVec3> points) const = 0;
   /// What the point nodes prove about a box without being sampled. Ops, rivers and water are not counted.
   virtual Fill prove(const DBox& box, double voxel_size) const = 0;
+  /// For Talus's own renderer.
   virtual const gen::DensityShader& shader() const = 0;
 
   /// The ops that reach a box at a voxel size, in the order in which they apply. Their material ids are below 64.

@@ -79,7 +79,7 @@ class Physics final : public System {
   /// Returns the segments, from the `from` end.
   Result<std::vector<VolumeId>> add_rope(const RopeOptions& options);
 
-  /// By ascending id, as is the next.
+  /// These four are for undo, and their records are not public. By ascending id, as is the next.
   std::vector<BodyRecord> body_records() const;
   std::vector<JointRecord> joint_records() const;
   /// Gives a body its recorded voxels, place and motion. One that is gone comes back under a new id, which is returned.

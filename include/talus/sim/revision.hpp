@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "talus/physics/records.hpp"
+#include "talus/physics/detail/records.hpp"
 
 namespace talus {
 

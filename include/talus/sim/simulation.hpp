@@ -6,7 +6,7 @@
 
 #include "talus/elements/elements.hpp"
 #include "talus/physics/actors.hpp"
-#include "talus/physics/breaker.hpp"
+#include "talus/physics/detail/breaker.hpp"
 #include "talus/physics/player.hpp"
 #include "talus/sim/checkpoint.hpp"
 #include "talus/sim/platformer.hpp"
@@ -35,6 +35,7 @@ struct PlacedModel {
 
 /// One world and the systems that act on it. Its state after any number of ticks depends only on the world that it
 /// began with and the calls that it was given. Calls that can fail check their input first and then change nothing.
+/// One thread at a time may use it, or any of its systems.
 class Simulation {
  public:
   /// `jobs` must outlive it.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "talus/host/snapshot.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 

@@ -6,8 +6,8 @@
 #include "talus/client/inked_sprites.hpp"
 #include "talus/client/third_person_camera.hpp"
 #include "talus/host/cast.hpp"
+#include "talus/render/detail/renderer.hpp"
 #include "talus/render/figures.hpp"
-#include "talus/render/renderer.hpp"
 
 namespace talus {
 namespace {

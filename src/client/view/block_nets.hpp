@@ -3,7 +3,7 @@
 #include <array>
 
 #include "client/view/mesh_queue.hpp"
-#include "talus/render/far_terrain.hpp"
+#include "talus/render/detail/far_terrain.hpp"
 
 namespace talus {
 

@@ -17,17 +17,6 @@ const Chunk* chunk_in(const ChunkMap& map, const IVec3& position) {
 
 }  // namespace
 
-Pose interpolated_pose(const BodySnapshot& body, double fraction) {
-  const Pose& from = body.previous;
-  const Pose& to = body.volume.pose;
-  // Exactly, so that a body at rest keeps its cached shadow.
-  if (fraction >= 1 || (from.position == to.position && from.rotation == to.rotation)) return to;
-  Pose pose{.rotation = glm::slerp(from.rotation, to.rotation, static_cast<float>(fraction))};
-  const DVec3 centre = glm::mix(from.to_world(body.local_centre), to.to_world(body.local_centre), fraction);
-  pose.position = centre - pose.basis() * body.local_centre;
-  return pose;
-}
-
 BodyMeshes::BodyMeshes(MeshStore& store, MeshQueue& queue, double voxel_size)
     : store_(store), queue_(queue), voxel_size_(voxel_size) {}
 

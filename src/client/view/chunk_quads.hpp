@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "talus/render/mesh_store.hpp"
+#include "talus/render/detail/mesh_store.hpp"
 
 namespace talus {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "client/view/chunk_quads.hpp"
-#include "talus/render/far_terrain.hpp"
+#include "talus/render/detail/far_terrain.hpp"
 
 namespace talus {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "talus/render/far_terrain.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/far_terrain.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 namespace {
@@ -85,7 +85,7 @@ bool Rings::wants(const IVec3& block, int lod) const {
   const double reach = lod + 1 < levels() ? reach_[lod] * (1 << extra_levels(block, lod))
                        : planes_.empty()  ? reach_[lod] + anchor_slack * cell(lod)
                                           : reach_[lod];
-  return distance_between(box, anchors_[lod]) < reach * (in_picture(box) ? 1 : unseen_reach);
+  return distance_to(box, anchors_[lod]) < reach * (in_picture(box) ? 1 : unseen_reach);
 }
 
 Vec2 Rings::morph(const IVec3& block, int lod) const {
@@ -98,7 +98,7 @@ Vec2 Rings::morph(const IVec3& block, int lod) const {
 double Rings::urgency(const IVec3& block, int lod, const Vec3& look) const {
   const DBox box = box_of(block, lod);
   const bool behind = glm::dot(DVec3(look), box.centre() - eye_) + glm::dot(glm::abs(DVec3(look)), box.size()) / 2 < 0;
-  return distance_between(box, eye_) / reach_[lod] * (behind ? 3 : 1) - (lod + 1 == levels() ? 5 : 0.05 * lod);
+  return distance_to(box, eye_) / reach_[lod] * (behind ? 3 : 1) - (lod + 1 == levels() ? 5 : 0.05 * lod);
 }
 
 bool Rings::is_far_from(const DVec3& eye) const {

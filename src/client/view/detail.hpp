@@ -85,8 +85,4 @@ class Rings {
   std::vector<DVec3> planes_;  // Of a still's frustum, facing inwards.
 };
 
-inline double distance_between(const DBox& box, const DVec3& point) {
-  return glm::distance(glm::clamp(point, box.min, box.max), point);
-}
-
 }  // namespace talus

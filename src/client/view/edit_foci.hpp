@@ -3,7 +3,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "talus/render/far_terrain.hpp"
+#include "talus/render/detail/far_terrain.hpp"
 #include "talus/world/edited_chunk.hpp"
 
 namespace talus {

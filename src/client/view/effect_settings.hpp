@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "talus/host/settings.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "talus/render/mesh_store.hpp"
+#include "talus/render/detail/mesh_store.hpp"
 
 namespace talus {
 

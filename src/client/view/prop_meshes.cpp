@@ -79,7 +79,7 @@ void PropMeshes::choose(const Rings& rings, bool still) {
     const double reach = kind.reach + (still ? 0 : patch_slack * kind.edge);
     const double margin = shadow_margin * source_.world.level->prop_classes()[kind.prop_class].height;
     const auto is_wanted = [&](const IVec3& patch) {
-      return distance_between(box_of(kind, patch), eye_) < reach && rings.in_picture(box_of(kind, patch).grown(margin));
+      return distance_to(box_of(kind, patch), eye_) < reach && rings.in_picture(box_of(kind, patch).grown(margin));
     };
     std::erase_if(kind.patches, [&](const auto& entry) { return !is_wanted(entry.first); });
     const DVec3 under(eye_.x, 0, eye_.z);
@@ -153,7 +153,7 @@ std::size_t PropMeshes::stream(const TerrainMeshes& terrain) {
       }
       running += patch.job ? 1 : 0;
       if (patch.stale && !patch.job)
-        candidates.push_back({distance_between(box_of(kind, position), eye_) / kind.reach, &kind, position, &patch});
+        candidates.push_back({distance_to(box_of(kind, position), eye_) / kind.reach, &kind, position, &patch});
     }
   }
   const std::size_t limit = prop_jobs_a_worker * (queue_.workers() + 1);

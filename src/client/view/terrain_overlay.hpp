@@ -3,7 +3,7 @@
 #include "client/view/world_view.hpp"
 #include "talus/client/display.hpp"
 #include "talus/client/sprite.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 

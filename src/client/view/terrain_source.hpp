@@ -6,7 +6,7 @@
 #include "client/view/coarse_edits.hpp"
 #include "client/view/detail.hpp"
 #include "client/view/mesh_queue.hpp"
-#include "talus/render/far_terrain.hpp"
+#include "talus/render/detail/far_terrain.hpp"
 
 namespace talus {
 

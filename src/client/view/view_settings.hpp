@@ -7,7 +7,7 @@
 #include "client/view/detail.hpp"
 #include "client/view/governor.hpp"
 #include "talus/host/settings.hpp"
-#include "talus/render/renderer.hpp"
+#include "talus/render/detail/renderer.hpp"
 
 namespace talus {
 

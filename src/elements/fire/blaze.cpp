@@ -189,7 +189,7 @@ void Blaze::lick(Hearth& home, const IVec3& cell, std::span<Hearth* const> other
 
 // A voxel's stages are equally long, so it needs no clock of its own: only the first is cut short, by its phase.
 void Blaze::advance(Hearth& home, const IVec3& cell, Voxel voxel, std::uint64_t round, Random& random) {
-  const Rules& rules = context_.rules_of(voxel);
+  const MaterialRules& rules = context_.rules_of(voxel);
   const std::uint64_t clump =
       hash_cell(context_.seed, coarse_cell(cell + home.pattern_origin, world_.voxel_size(), clump_size));
   const double stage_seconds = rules.burn_time * (0.8 + 0.4 * unit_float(clump)) / (Condition::last_burn - 0.5);

@@ -1,7 +1,7 @@
 #include "elements/fire/fire.hpp"
 
 #include "elements/fire/blaze.hpp"
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 
 namespace talus {
 namespace {

@@ -77,7 +77,7 @@ void carry_silt(const ElementContext& context, Network& network, std::span<Sheet
 void settle_silt(ElementContext& context, Network& network, Sheet& sheet, float seconds, Batch& batch) {
   if (sheet.cloudy == air) return;
   // A copy: laying silt down may replace the palette.
-  const Rules rules = context.rules_of(sheet.cloudy);
+  const MaterialRules rules = context.rules_of(sheet.cloudy);
   bool cloudy = false;
   for_each_pool(sheet, sheet.pools.used, [&](Pool pool) {
     Sheet::Detail& detail = pool.detail();

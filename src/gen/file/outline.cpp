@@ -1,4 +1,4 @@
-#include "talus/gen/outline.hpp"
+#include "talus/gen/detail/outline.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "gen/file/source_text.hpp"
-#include "talus/gen/outline.hpp"
+#include "talus/gen/detail/outline.hpp"
 
 namespace talus::gen {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gen/point/graph.hpp"
-#include "talus/gen/density_shader.hpp"
+#include "talus/gen/detail/density_shader.hpp"
 
 namespace talus::gen {
 

@@ -1,7 +1,7 @@
 #include <sstream>
 
 #include "gpu/browser/wire.hpp"
-#include "talus/gpu/device.hpp"
+#include "talus/gpu/detail/device.hpp"
 
 namespace talus::gpu {
 

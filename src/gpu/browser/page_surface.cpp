@@ -1,5 +1,5 @@
 #include "gpu/browser/wire.hpp"
-#include "talus/gpu/surface.hpp"
+#include "talus/gpu/detail/surface.hpp"
 
 // A canvas's own texture lasts only until the page's task ends, so frames are drawn into ours and then copied.
 namespace talus::gpu {

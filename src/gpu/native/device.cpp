@@ -1,4 +1,4 @@
-#include "talus/gpu/device.hpp"
+#include "talus/gpu/detail/device.hpp"
 
 #include <wgpu.h>
 

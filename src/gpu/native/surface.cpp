@@ -1,4 +1,4 @@
-#include "talus/gpu/surface.hpp"
+#include "talus/gpu/detail/surface.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "talus/physics/breaker.hpp"
+#include "talus/physics/detail/breaker.hpp"
 
 #include <algorithm>
 

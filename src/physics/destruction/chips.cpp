@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "physics/vectors.hpp"
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus {
 namespace {

@@ -6,7 +6,7 @@
 #include "physics/destruction/fragments.hpp"
 #include "physics/destruction/piece_finder.hpp"
 #include "physics/destruction/spans.hpp"
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 
 namespace talus {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "physics/destruction/blast.hpp"
 #include "physics/vectors.hpp"
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "physics/destruction/piece_finder.hpp"
 #include "talus/physics/physics.hpp"
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 
 namespace talus {
 namespace {

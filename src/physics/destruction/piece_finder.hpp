@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 #include "talus/world/world.hpp"
 
 namespace talus {

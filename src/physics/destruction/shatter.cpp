@@ -5,7 +5,7 @@
 #include <map>
 
 #include "physics/vectors.hpp"
-#include "talus/world/region.hpp"
+#include "talus/world/detail/region.hpp"
 
 namespace talus {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "physics/destruction/load_paths.hpp"
 #include "physics/destruction/neighbours.hpp"
-#include "talus/world/components.hpp"
+#include "talus/world/detail/components.hpp"
 
 namespace talus {
 namespace {

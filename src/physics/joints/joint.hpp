@@ -3,7 +3,7 @@
 #include <array>
 
 #include "physics/dynamics/body.hpp"
-#include "talus/physics/records.hpp"
+#include "talus/physics/detail/records.hpp"
 
 namespace talus {
 

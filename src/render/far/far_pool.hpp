@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "render/range_allocator.hpp"
-#include "talus/gpu/resources.hpp"
+#include "talus/gpu/detail/resources.hpp"
 
 namespace talus {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "render/layouts.hpp"
-#include "talus/gpu/commands.hpp"
-#include "talus/render/far_terrain.hpp"
+#include "talus/gpu/detail/commands.hpp"
+#include "talus/render/detail/far_terrain.hpp"
 
 namespace talus {
 

@@ -88,7 +88,7 @@ fn apply_op(op: NetOp, point: vec3f, sample: u32) -> u32 {
   return make_sample(select(min(d, v), mix(v, d, t) - op.blend * t * (1.0 - t), t > 0.0 && t < 1.0), look);
 }
 
-// talus/render/far_terrain.hpp says what an edit holds.
+// talus/render/detail/far_terrain.hpp says what an edit holds.
 fn apply_edit(edit: u32, sample: u32) -> u32 {
   let entry = edit & 0x7fffu;
   let is_solid = (sample >> 31u) != 0u;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "talus/gpu/resources.hpp"
+#include "talus/gpu/detail/resources.hpp"
 
 namespace talus::gpu {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "talus/core/math.hpp"
-#include "talus/gpu/device.hpp"
+#include "talus/gpu/detail/device.hpp"
 
 namespace talus::gpu {
 

@@ -6,12 +6,12 @@
 #include <span>
 #include <vector>
 
-#include "talus/gpu/commands.hpp"
+#include "talus/gpu/detail/commands.hpp"
 #include "talus/render/ambience.hpp"
-#include "talus/render/daylight.hpp"
-#include "talus/render/effects.hpp"
-#include "talus/render/mesh_store.hpp"
-#include "talus/render/overlay_sheets.hpp"
+#include "talus/render/detail/daylight.hpp"
+#include "talus/render/detail/effects.hpp"
+#include "talus/render/detail/mesh_store.hpp"
+#include "talus/render/detail/overlay_sheets.hpp"
 
 namespace talus {
 
@@ -104,8 +104,5 @@ class Renderer {
 
 /// The light in which a frame is drawn.
 Daylight daylight_of(const Frame& frame);
-
-/// The axes of a camera: its right, its up and its look.
-Mat3 camera_axes(const Vec3& look);
 
 }  // namespace talus

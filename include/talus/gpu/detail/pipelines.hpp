@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "talus/gpu/resources.hpp"
+#include "talus/gpu/detail/resources.hpp"
 
 namespace talus::gpu {
 

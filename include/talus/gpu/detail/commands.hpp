@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "talus/gpu/pipelines.hpp"
+#include "talus/gpu/detail/pipelines.hpp"
 
 namespace talus::gpu {
 

@@ -8,7 +8,7 @@
 
 #include "talus/core/error.hpp"
 #include "talus/core/native_window.hpp"
-#include "talus/gpu/handle.hpp"
+#include "talus/gpu/detail/handle.hpp"
 
 namespace talus::gpu {
 
