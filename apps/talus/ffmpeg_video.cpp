@@ -1,16 +1,10 @@
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <ranges>
 #include <utility>
 
 #include "film_output.hpp"
+#include "system_calls.hpp"
 #include "talus/audio/mixer.hpp"
 
 namespace talus {
@@ -36,61 +30,14 @@ constexpr std::array<VideoKind, 6> video_kinds{
 
 using Words = std::vector<std::string>;
 
-// A run of ffmpeg, with no shell between.
-class Ffmpeg {
- public:
-  Ffmpeg() = default;
-  ~Ffmpeg() { std::ignore = wait(); }
-  Ffmpeg(const Ffmpeg&) = delete;
-  Ffmpeg& operator=(const Ffmpeg&) = delete;
-
-  /// Reads `inputs`, of which "-" is what is fed to it. `options` are words between spaces.
-  Result<> start(const Words& inputs, std::string_view options, const std::string& output) {
-    Words words{"ffmpeg", "-v", "error", "-y"};
-    words.insert(words.end(), inputs.begin(), inputs.end());
-    for (const auto word : std::views::split(options, ' ')) words.emplace_back(word.begin(), word.end());
-    words.push_back(output);
-    std::vector<char*> arguments(words.size() + 1);
-    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-
-    // Unlike a pipe, a socket can be written with no signal if ffmpeg has died.
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-      return fail("cannot start ffmpeg: {}", std::strerror(errno));
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    const int error = posix_spawnp(&child_, "ffmpeg", &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    input_ = ends[0];
-    if (error == 0) return {};
-    child_ = 0;
-    return fail("cannot start ffmpeg: {}", error == ENOENT ? "it is not on PATH" : std::strerror(error));
-  }
-
-  Result<> feed(std::span<const std::uint8_t> bytes) {
-    while (!bytes.empty()) {
-      const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-      if (sent < 0 && errno != EINTR) return wait().and_then([]() -> Result<> { return fail("ffmpeg stopped early"); });
-      bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
-    }
-    return {};
-  }
-
-  Result<> wait() {
-    if (input_ >= 0) close(std::exchange(input_, -1));
-    int status = 0;
-    if (child_ != 0) waitpid(std::exchange(child_, 0), &status, 0);
-    if (status == 0) return {};
-    return WIFEXITED(status) ? fail("ffmpeg failed with status {}", WEXITSTATUS(status))
-                             : fail("ffmpeg was ended by signal {}", WTERMSIG(status));
-  }
-
- private:
-  pid_t child_ = 0;
-  int input_ = -1;
-};
+// `inputs` may have "-" for what is fed to it. `options` are words between spaces.
+Result<> start_ffmpeg(ChildProcess& ffmpeg, const Words& inputs, std::string_view options, const std::string& output) {
+  Words words{"ffmpeg", "-v", "error", "-y"};
+  words.insert(words.end(), inputs.begin(), inputs.end());
+  for (const auto word : std::views::split(options, ' ')) words.emplace_back(word.begin(), word.end());
+  words.push_back(output);
+  return ffmpeg.start(words);
+}
 
 // The sound is known only at the end, so a second run adds it, and copies the pictures as they are.
 class Video final : public FilmOutput {
@@ -98,10 +45,10 @@ class Video final : public FilmOutput {
   Video(const std::string& path, const VideoKind& kind) : path_(path), kind_(kind), silent_(path, kind.extension) {}
 
   Result<> start(const FilmFormat& format) {
-    return encoder_.start(
-        {"-f", "rawvideo", "-pix_fmt", "rgb0", "-s", format_text("{}x{}", format.size.x, format.size.y), "-r",
-         std::to_string(format.fps), "-i", "-"},
-        kind_.options, silent_.path());
+    return start_ffmpeg(encoder_,
+                        {"-f", "rawvideo", "-pix_fmt", "rgb0", "-s", format_text("{}x{}", format.size.x, format.size.y),
+                         "-r", std::to_string(format.fps), "-i", "-"},
+                        kind_.options, silent_.path());
   }
 
   Result<> add(const Image& frame) override { return encoder_.feed(frame.rgba); }
@@ -112,9 +59,9 @@ class Video final : public FilmOutput {
     const Draft track(path_, ".wav");
     Draft whole(path_, format_text(".sound{}", kind_.extension));
     TALUS_TRY(write_wav(track.path(), sound));
-    Ffmpeg joiner;
-    TALUS_TRY(joiner.start({"-i", silent_.path(), "-i", track.path()}, "-c:v copy -b:a 192k -movflags +faststart",
-                           whole.path()));
+    ChildProcess joiner;
+    TALUS_TRY(start_ffmpeg(joiner, {"-i", silent_.path(), "-i", track.path()},
+                           "-c:v copy -b:a 192k -movflags +faststart", whole.path()));
     TALUS_TRY(joiner.wait());
     return whole.publish();
   }
@@ -123,7 +70,7 @@ class Video final : public FilmOutput {
   std::string path_;
   VideoKind kind_;
   Draft silent_;
-  Ffmpeg encoder_;  // It ends before its draft is removed.
+  ChildProcess encoder_;  // It ends before its draft is removed.
 };
 
 }  // namespace

@@ -353,8 +353,10 @@ int run_program(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return bad_usage;
   }
+#ifdef SIGXFSZ
   // A write past the limit on a file's size then fails as on a full disk, instead of ending the program.
   std::signal(SIGXFSZ, SIG_IGN);
+#endif
   const Result<> outcome = [&] {
     if (play_command->parsed()) return play(play_options);
     if (run_command->parsed()) return run(run_options);

@@ -5,6 +5,7 @@
 #include <ctime>
 #include <filesystem>
 
+#include "system_calls.hpp"
 #include "talus/store/save_folder.hpp"
 
 namespace talus {
@@ -19,8 +20,7 @@ std::string without_ending(const std::string& save) {
 }
 
 std::string date_text(std::time_t time) {
-  std::tm local{};
-  localtime_r(&time, &local);
+  const std::tm local = local_time(time);
   std::array<char, 32> date{};
   std::strftime(date.data(), date.size(), "%Y%m%d-%H%M%S", &local);
   return date.data();

@@ -1,7 +1,5 @@
 #include "sm64_library.hpp"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -28,12 +26,12 @@ Result<Sm64Library> Sm64Library::open(const MarioFiles& files) {
                 files.rom_sha1);
   // A bare name would be looked for among the system's libraries.
   std::error_code no_working_directory;
-  void* handle = dlopen(std::filesystem::absolute(files.library, no_working_directory).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) return fail("cannot load {}: {}", files.library, dlerror());
-  Sm64Library library{{handle, dlclose}, {}, std::move(*rom)};
+  auto loaded = load_library(std::filesystem::absolute(files.library, no_working_directory).string());
+  if (!loaded) return fail("cannot load {}: {}", files.library, loaded.error().message);
+  Sm64Library library{std::move(*loaded), {}, std::move(*rom)};
   std::string missing;
   const auto bind = [&]<class Function>(Function& function, const std::string& name) {
-    function = reinterpret_cast<Function>(dlsym(handle, ("sm64_" + name).c_str()));
+    function = reinterpret_cast<Function>(find_symbol(library.handle, "sm64_" + name));
     if (function == nullptr && missing.empty()) missing = name;
   };
   sm64::Functions& call = library.call;

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "sm64_interface.hpp"
-#include "talus/core/error.hpp"
+#include "system_calls.hpp"
 
 namespace talus {
 
@@ -19,7 +19,7 @@ struct Sm64Library {
   /// The library reads the ROM at fixed places and is not told its length, so that is checked first.
   static Result<Sm64Library> open(const MarioFiles& files);
 
-  std::shared_ptr<void> handle;
+  SharedLibrary handle;
   sm64::Functions call{};
   std::string rom;
 };

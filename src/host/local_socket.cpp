@@ -1,6 +1,8 @@
 #include "host/local_socket.hpp"
 
+#ifndef _WIN32
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -9,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <vector>
 
 namespace talus {
 namespace {
@@ -31,11 +34,6 @@ bool must_wait() { return errno == EAGAIN || errno == EINTR; }
 LocalSocket::LocalSocket(int handle, bool waits) : handle_(handle) {
   fcntl(handle, F_SETFD, FD_CLOEXEC);
   if (!waits) fcntl(handle, F_SETFL, O_NONBLOCK);
-}
-
-LocalSocket& LocalSocket::operator=(LocalSocket&& other) noexcept {
-  std::swap(handle_, other.handle_);
-  return *this;
 }
 
 LocalSocket::~LocalSocket() {
@@ -76,6 +74,13 @@ Result<std::pair<LocalSocket, LocalSocket>> LocalSocket::pair() {
   return std::pair(LocalSocket(ends[0]), LocalSocket(ends[1]));
 }
 
+void LocalSocket::wait(std::span<const Wish> wishes) {
+  std::vector<pollfd> awaited;
+  for (const Wish& wish : wishes)
+    awaited.push_back({wish.socket->handle_, static_cast<short>(wish.to_send ? POLLOUT : POLLIN)});
+  poll(awaited.data(), awaited.size(), -1);
+}
+
 std::optional<LocalSocket> LocalSocket::accept() const {
   const int accepted = ::accept(handle_, nullptr, nullptr);
   return accepted >= 0 ? std::optional(LocalSocket(accepted)) : std::nullopt;
@@ -95,3 +100,4 @@ bool LocalSocket::send(std::string_view& bytes) const {
 }
 
 }  // namespace talus
+#endif

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -12,15 +14,24 @@ namespace talus {
 class LocalSocket {
  public:
   static Result<LocalSocket> connect(const std::string& path);
-  /// For the owner alone.
+  /// For the owner alone. On Windows, that is whoever may write to its folder.
   static Result<LocalSocket> listen(const std::string& path);
   static Result<std::pair<LocalSocket, LocalSocket>> pair();
 
-  LocalSocket(LocalSocket&& other) noexcept : handle_(std::exchange(other.handle_, -1)) {}
-  LocalSocket& operator=(LocalSocket&& other) noexcept;
+  LocalSocket(LocalSocket&& other) noexcept : handle_(std::exchange(other.handle_, static_cast<Handle>(-1))) {}
+  LocalSocket& operator=(LocalSocket&& other) noexcept {
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
   ~LocalSocket();
 
-  int handle() const { return handle_; }
+  struct Wish {
+    const LocalSocket* socket = nullptr;
+    bool to_send = false;  ///< Otherwise to receive or accept.
+  };
+  /// Until one of them can be met.
+  static void wait(std::span<const Wish> wishes);
+
   std::optional<LocalSocket> accept() const;
   /// Appends some of what has come. False once the other end has no more to say.
   bool receive(std::string& bytes) const;
@@ -28,9 +39,15 @@ class LocalSocket {
   bool send(std::string_view& bytes) const;
 
  private:
-  explicit LocalSocket(int handle, bool waits = false);
+#ifdef _WIN32
+  using Handle = std::uintptr_t;
+#else
+  using Handle = int;
+#endif
 
-  int handle_;
+  explicit LocalSocket(Handle handle, bool waits = false);
+
+  Handle handle_;
 };
 
 }  // namespace talus

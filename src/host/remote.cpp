@@ -1,7 +1,5 @@
 #include "talus/host/remote.hpp"
 
-#include <poll.h>
-
 #include <atomic>
 #include <cstdio>
 #include <mutex>
@@ -95,13 +93,12 @@ struct RemoteControl::State {
   }
 
   void wait() const {
-    std::vector<pollfd> awaited{{mailbox->bell.second.handle(), POLLIN}};
-    if (clients.size() < max_clients) awaited.push_back({listener.handle(), POLLIN});
+    std::vector<LocalSocket::Wish> wishes{{&mailbox->bell.second}};
+    if (clients.size() < max_clients) wishes.push_back({&listener});
     for (const auto& [id, client] : clients) {
-      if (!client.is_running)
-        awaited.push_back({client.socket.handle(), static_cast<short>(client.unsent.empty() ? POLLIN : POLLOUT)});
+      if (!client.is_running) wishes.push_back({&client.socket, !client.unsent.empty()});
     }
-    poll(awaited.data(), awaited.size(), -1);
+    LocalSocket::wait(wishes);
   }
 
   void deliver() {

@@ -1,8 +1,5 @@
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <array>
-#include <cstdlib>
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 
@@ -43,6 +40,10 @@ class SqliteStore : public KeyValueStore {
     return {};
   }
 
+ protected:
+  /// Nothing may be asked of it afterwards.
+  void close() { const Database closed = std::move(database_); }
+
  private:
   virtual Result<> publish() { return {}; }
 
@@ -79,7 +80,7 @@ class FileClaim final : public StoreClaim {
     Result<Database> old = Database::open(path_);
     if (const Result<> begun = old ? old->run("BEGIN IMMEDIATE") : Result<>(); !begun && old->busy())
       return std::unexpected(begun.error());
-    if (ftruncate(partial->file.number(), 0) != 0) return system_failure();
+    TALUS_TRY(partial->file.empty_out());
     auto database = Database::open(partial_path_);
     TALUS_TRY(database);
     TALUS_TRY(database->run("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF"));
@@ -92,7 +93,7 @@ class FileClaim final : public StoreClaim {
   struct Partial {
     Partial(std::string at, Descriptor locked) : path(std::move(at)), file(std::move(locked)) {}
     ~Partial() {
-      if (file && file.is_at(path)) unlink(path.c_str());
+      if (file && file.is_at(path)) std::remove(path.c_str());
     }
     Partial(const Partial&) = delete;
     Partial& operator=(const Partial&) = delete;
@@ -113,6 +114,8 @@ class FileClaim final : public StoreClaim {
 
    private:
     Result<> publish() override {
+      // Windows renames no file that SQLite has open.
+      close();
       old_ = fail("closed");
       return claim_.adopt(*partial_, keep_old_);
     }
@@ -133,11 +136,7 @@ class FileClaim final : public StoreClaim {
     }
     // A journal left by some earlier file of this name would be rolled back into the new one.
     fs::remove(path_ + "-journal", error);
-    fs::rename(partial_path_, path_, error);
-    if (error) return fail("{}", error.message());
-    file_ = std::move(partial.file);
-    const Result<Descriptor> folder = Descriptor::open(fs::path(path_).parent_path(), O_RDONLY | O_DIRECTORY);
-    return folder && *folder ? folder->sync() : Result<>();
+    return partial.file.replace(partial_path_, path_, file_);
   }
 
   std::string path_;
@@ -149,18 +148,18 @@ class FileClaim final : public StoreClaim {
 
 Result<StoreLabel> read_store_label(const std::string& name) {
   using enum StoreLabel::Kind;
-  const Result<Descriptor> file = Descriptor::open(name, O_RDONLY);
+  const Result<Descriptor> file = Descriptor::open_to_read(name);
   TALUS_TRY(file);
   if (!*file) return StoreLabel{absent};
   std::array<unsigned char, 72> header{};
-  const ssize_t size = read(file->number(), header.data(), header.size());
-  if (size < 0) return system_failure();
+  const Result<std::size_t> size = file->read(header);
+  TALUS_TRY(size);
   const auto big_endian = [&](int at) {
     return std::uint32_t{header[at]} << 24 | header[at + 1] << 16 | header[at + 2] << 8 | header[at + 3];
   };
   constexpr int user_version_at = 60;
   constexpr int application_id_at = 68;
-  if (big_endian(application_id_at) != sqlite_application_id) return StoreLabel{size == 0 ? empty : foreign};
+  if (big_endian(application_id_at) != sqlite_application_id) return StoreLabel{*size == 0 ? empty : foreign};
   return StoreLabel{ours, static_cast<int>(big_endian(user_version_at))};
 }
 
@@ -187,23 +186,16 @@ Result<std::unique_ptr<StoreClaim>> claim_store(const std::string& name) {
 }
 
 Transaction open_scratch_store() {
-  // /tmp is often in memory itself.
-  const char* chosen = std::getenv("TMPDIR");
-  for (const char* folder : {chosen != nullptr ? chosen : "/var/tmp", "/tmp"}) {
-    std::string path = std::string(folder) + "/talus-scratch-XXXXXX";
-    const int created = mkstemp(path.data());
-    if (created < 0) continue;
-    close(created);
-    auto database = Database::open(path);
-    const Result<> made = database.and_then([](Database& opened) {
-      return opened.run("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE")
-          .and_then([&] { return opened.create(0); });
-    });
-    unlink(path.c_str());
-    TALUS_TRY(made);
-    return std::make_unique<SqliteStore>(std::move(*database), path);
-  }
-  return system_failure();
+  const Result<std::string> path = make_scratch_file();
+  TALUS_TRY(path);
+  auto database = Database::open(*path);
+  const Result<> made = database.and_then([](Database& opened) {
+    return opened.run("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE")
+        .and_then([&] { return opened.create(0); });
+  });
+  std::remove(path->c_str());
+  TALUS_TRY(made);
+  return std::make_unique<SqliteStore>(std::move(*database), *path);
 }
 
 }  // namespace talus
