@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Talus VERSION 0.0.1 LANGUAGES CXX)
+project(Talus VERSION 0.1.0 LANGUAGES CXX)
 
 # A project that adds this one gets the client only where there is a GPU library to build it with.
 if(NOT PROJECT_IS_TOP_LEVEL)

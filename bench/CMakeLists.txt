@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
 add_executable(talus_bench ${sources})
 talus_configure(talus_bench)
 target_include_directories(talus_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_compile_definitions(talus_bench PRIVATE TALUS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(talus_bench PRIVATE Talus::host Talus::mesh holdout_play)
 
 talus_page(talus_bench NAME bench TITLE "Benchmarks")

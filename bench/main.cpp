@@ -7,6 +7,8 @@
 namespace talus::bench {
 namespace {
 
+constexpr const char* usage = "usage: ./dev bench [PREFIX] [--json] [--warm]\n";
+
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> benchmarks;
   add_label_benchmarks(benchmarks);
@@ -61,8 +63,15 @@ int run(std::span<char*> arguments) {
       json = true;
     } else if (argument == "--warm") {
       warm = true;
+    } else if (argument == "--help" || argument == "-h") {
+      std::fputs(usage, stdout);
+      for (const Benchmark& benchmark : all_benchmarks()) fmt::print("  {}\n", benchmark.name);
+      return 0;
+    } else if (argument == "--version") {
+      std::puts("talus_bench " TALUS_VERSION);
+      return 0;
     } else if (argument.starts_with('-') || !prefix.empty()) {
-      std::fputs("usage: ./dev bench [PREFIX] [--json] [--warm]\n", stderr);
+      std::fputs(usage, stderr);
       return 2;
     } else {
       prefix = argument;

@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { launch, root, Visit } from "./browser.js";
 
-const rounds = 3;
 const meshes = ["terrain", "caves", "sphere", "random"].map((name) => `mesh/${name}`);
 const scenes = ["heap", "debris", "ragged"].map((name) => `physics/${name}`);
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...meshes, ...scenes];
@@ -29,6 +28,7 @@ console.log("benchmark         native ms  browser ms  ratio");
 for (const name of names) {
   let [native, paged] = [Infinity, Infinity];
   // A page has no clock of processor time, so the best round stands for one in which nothing else ran.
+  const rounds = meshes.includes(name) ? 7 : 3;
   for (let round = 0; round < rounds; round++) {
     native = Math.min(native, nativeMs(name));
     paged = Math.min(paged, await browserMs(visit, name));
