@@ -10,8 +10,8 @@
 namespace talus {
 namespace {
 
-constexpr float panel_width = 350;
-constexpr float label_width = 150;
+constexpr float panel_width = 370;
+constexpr float label_width = 170;
 
 // The durations of something in the latest frames, in milliseconds.
 class Timings {

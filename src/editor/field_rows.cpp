@@ -20,7 +20,8 @@ bool is_single(const Field& field) { return field.type <= Field::Type::word; }
 
 // The form of an `either` that a value has.
 const Field& form_of(const Field& field, const Json* json) {
-  if (field.type != Field::Type::either || json == nullptr) return field;
+  if (field.type != Field::Type::either || json == nullptr)
+    return field;  // NOLINT(bugprone-return-const-ref-from-parameter): fields live in the registry.
   const auto fits = [&](const Field& form) {
     return (form.type == Field::Type::text || form.type == Field::Type::word) == (json->type == Json::Type::text);
   };

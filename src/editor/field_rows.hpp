@@ -29,7 +29,7 @@ class FieldRows {
 
   void change(EditQueue::Change make);
   Write writer(const std::string& pointer);
-  void row(const Slot& slot, const std::string& name, bool is_item);
+  void row(const Slot& given, const std::string& name, bool is_item);
   void menu(const Slot& slot, bool is_item);
   void inside(const Slot& slot);
   void choice(const Slot& slot);

@@ -61,7 +61,7 @@ std::optional<std::vector<Reference>> references_for(gen::Field::Meaning meaning
 std::string title_of(const gen::Json& item) {
   const gen::Json* id = item.find("id");
   const gen::Json* verb = item.find("op");
-  const std::string before = id != nullptr ? number_json(id->number) + ' ' : verb != nullptr ? verb->text + ' ' : "";
+  std::string before = id != nullptr ? number_json(id->number) + ' ' : verb != nullptr ? verb->text + ' ' : "";
   for (const char* key : {"name", "use", "prefab", "marker", "note", "physical", "shape", "type", "kind"}) {
     if (const gen::Json* word = item.find(key); word != nullptr && !word->text.empty()) return before + word->text;
   }

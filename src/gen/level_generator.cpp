@@ -94,6 +94,7 @@ class OpenLevel final : public Level {
   std::vector<std::pair<std::string, float>> biomes(const DVec2& column) const override {
     const std::vector<float> weights = data_->biome_weights(std::array{DVec3(column.x, 0, column.y)});
     std::vector<std::pair<std::string, float>> named;
+    named.reserve(weights.size());
     for (std::size_t i = 0; i < weights.size(); ++i) named.emplace_back(data_->biome_names[i], weights[i]);
     return named;
   }

@@ -10,9 +10,9 @@ std::vector<ScenicSpot> scenic_spots(const Level& level, const DVec3& centre, do
   constexpr int view = 4;  // Steps.
   const int reach = static_cast<int>(radius / step);
   const int side = 2 * (reach + view) + 1;
-  std::vector<DVec3> points;
+  std::vector<DVec3> points(static_cast<std::size_t>(side) * side);
   for (int i = 0; i < side * side; ++i)
-    points.push_back(centre + DVec3(IVec3(i % side - side / 2, 0, i / side - side / 2)) * step);
+    points[i] = centre + DVec3(IVec3(i % side - side / 2, 0, i / side - side / 2)) * step;
   const std::vector<float> heights = level.grounds(points);
   const double sea = level.sea_level() ? level.water_levels().front() : -1e9;
 

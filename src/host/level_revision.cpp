@@ -7,10 +7,11 @@ namespace {
 
 constexpr int max_revisions_kept = 256;  // A view that is further behind starts afresh.
 
-bool touches(const IVec3& chunk, double chunk_metres, const std::optional<std::vector<DBox>>& changed) {
-  // Thin ops are widened by the voxels of their level of detail.
-  const DBox box =
-      DBox{DVec3(chunk) * chunk_metres, DVec3(chunk + 1) * chunk_metres}.grown(2 * chunk_metres / chunk_edge);
+bool touches(const IVec3& chunk, int lod, double voxel_size, const std::optional<std::vector<DBox>>& changed) {
+  // Thin ops are widened by the voxels of their level of detail. The boxes already allow for the finest.
+  const double voxel = std::ldexp(voxel_size, lod);
+  const DBox box = DBox{DVec3(chunk) * (voxel * chunk_edge), DVec3(chunk + 1) * (voxel * chunk_edge)}.grown(
+      2 * (voxel - voxel_size));
   return !changed || std::ranges::any_of(*changed, [&](const DBox& other) { return box.overlaps(other); });
 }
 
@@ -19,7 +20,7 @@ std::shared_ptr<const EditedChunks> transplanted(const EditedChunks& edits, Gene
                                                  const std::optional<std::vector<DBox>>& changed) {
   auto moved = std::make_shared<EditedChunks>(edits);
   edits.for_each([&](const IVec3& position, const EditedChunkRef& edited) {
-    if (!touches(position, voxel_size * chunk_edge, changed)) return;
+    if (!touches(position, 0, voxel_size, changed)) return;
     const auto [old, written] = edited->peek();
     if (!written) return;
     ChunkRef chunk = ground.chunk(position)->painted(*written, air);
@@ -57,9 +58,7 @@ WorldMaker::Made WorldMaker::revise(OpenWorld& present, LevelSources sources, st
   const World& before = present.simulation.world();
   const World& after = world->simulation.world();
   const auto changed = before.limits() == after.limits() ? world->level->changes_since(*present.level) : std::nullopt;
-  const auto is_stale = [&](const IVec3& chunk, int lod) {
-    return touches(chunk, std::ldexp(after.voxel_size() * chunk_edge, lod), changed);
-  };
+  const auto is_stale = [&](const IVec3& chunk, int lod) { return touches(chunk, lod, after.voxel_size(), changed); };
   rebuilt.resident = before.generated()->size();
   rebuilt.dropped = after.generated()->inherit(*before.generated(), is_stale);
 

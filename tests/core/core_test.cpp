@@ -128,7 +128,7 @@ TEST(Jobs, ALoopDoesNotWaitForABusyWorker) {
 TEST(Layers, TheCheckRejectsEachKindOfWrongInclude) {
   const auto passes = [](const std::string& file, const std::string& header) {
     const ScratchFolder tree;
-    for (const char* folder : {"include/talus/world", "src/world", "src/mesh", "apps/talus"}) {
+    for (const char* folder : {"include/talus/world", "src/world", "src/mesh", "apps/talus", "examples"}) {
       std::filesystem::create_directories(tree.file(folder));
     }
     tree.write(file, "#include " + header + "\n");
@@ -142,6 +142,7 @@ TEST(Layers, TheCheckRejectsEachKindOfWrongInclude) {
   EXPECT_FALSE(passes("apps/talus/a.cpp", R"("world/detail.hpp")"));
   EXPECT_FALSE(passes("include/talus/world/a.hpp", R"("world/detail.hpp")"));
   EXPECT_FALSE(passes("src/mesh/a.cpp", "<webgpu.h>"));
+  EXPECT_FALSE(passes("examples/a.cpp", R"("talus/core/detail/toml.hpp")"));
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ TEST(Continent, RiversNeverRunUphillAndHoldWater) {
       if (++pieces % 8 == 0 && level.material_at(ribbon.from - DVec3(0, 0.9, 0)) == "water") ++wet;
     }
     EXPECT_GT(pieces, 100);
-    EXPECT_GE(wet, pieces / 8 * 0.9) << "where one river cuts below another, the upper one has lost its bed";
+    EXPECT_GE(10 * wet, 9 * (pieces / 8)) << "where one river cuts below another, the upper one has lost its bed";
   }
 }
 

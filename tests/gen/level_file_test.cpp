@@ -24,8 +24,8 @@ std::string manual_example() {
 }
 
 TEST(BuiltInLevels, OpenWithoutWarnings) {
-  EXPECT_EQ(built_in_levels(),
-            (std::vector<std::string>{"arcology", "citadel", "coast", "continent", "flat", "lawn", "valley", "void"}));
+  EXPECT_EQ(built_in_levels(), (std::vector<std::string>{"arcology", "citadel", "coast", "continent", "flat", "isle",
+                                                         "lawn", "valley", "void"}));
   for (const std::string& name : built_in_levels())
     EXPECT_EQ(OpenLevel(name, 0.1).warnings, std::vector<std::string>());
 }

@@ -28,7 +28,7 @@ TEST(Isle, ATowerWithItsLegsShotOutCrushesWhatIsBeneath) {
     game.act(Message().add("use", false));
   };
   for (const DVec2 leg : {DVec2(34, 36), {37, 36}, {34, 39}}) {
-    for (double y = 68; y >= 62; --y) shoot_out(from_map(leg, y));
+    for (int y = 68; y >= 62; --y) shoot_out(from_map(leg, y));
   }
   const ActorId walker = game.spawn("walker", {34, 62, 36});
   game.wait(1);

@@ -86,8 +86,8 @@ TEST_F(Films, SlowFramesWithinOneTickDiffer) {
 }
 
 TEST_F(Films, AModelBecomesAnAnimatedPngWithSoundChunksInSequence) {
-  const auto outcome =
-      film_small({TALUS_SOURCE_DIR "/examples/castle.vox", "-o", "a.png", "--seconds", "1.5", "--fps", "2"});
+  const std::string castle = TALUS_SOURCE_DIR "/examples/castle.vox";
+  const auto outcome = film_small({castle, "-o", "a.png", "--seconds", "1.5", "--fps", "2"});
   ASSERT_EQ(outcome.status, 0) << outcome.output;
   const std::string png = bytes("a.png");
   const auto word = [&](std::size_t at) {

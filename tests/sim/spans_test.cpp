@@ -207,7 +207,8 @@ TEST(Spans, ComeFromMaterialFilesAsDoesBeingExplosive) {
   WorldDescription description = describe_level("flat");
   description.palette = std::make_shared<Palette>(MaterialTable::from_folder(folder.path()).value());
   for (const Material& material : description.palette->materials().all()) {
-    EXPECT_EQ(material.explosive, material.name == "cord" || material.name == "tnt") << material.name;
+    EXPECT_EQ(material.explosive, material.name == "cord" || material.name == "tnt" || material.name == "barrel")
+        << material.name;
   }
   World world(description);
   const IBox post{{0, 0, 0}, {1, 5, 1}};

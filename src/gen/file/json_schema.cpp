@@ -52,6 +52,7 @@ Schema type_schema(const Field& field) {
       return object_schema(field);
     case Field::Type::choice: {
       std::vector<std::pair<std::string, Schema>> cases;
+      cases.reserve(field.members.size());
       for (const Field& one : field.members) cases.emplace_back(one.name, schema_of(one));
       return choice_schema(field.words[0], cases);
     }

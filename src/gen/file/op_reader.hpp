@@ -14,8 +14,8 @@ std::vector<Field> pose_fields();
 Transform read_pose(const Value& owner, const DVec3& position);
 
 /// An op of any shape but `prefab`.
-Op read_solid(const Value& op);
+Op read_solid(const Value& given);
 /// The ops of an op that is a prefab.
-std::vector<Op> read_part(const Value& op, const Model& model);
+std::vector<Op> read_part(const Value& given, const Model& model);
 
 }  // namespace talus::gen

@@ -20,7 +20,7 @@ class PrefabReader {
   void allow_unknown_parts() { allows_unknown_ = true; }
 
   /// Of `prefab`, or else of what the placement itself gives. It needs the level's ground.
-  void place(const Value& placement, const Prefab* prefab);
+  void place(const Value& given, const Prefab* prefab);
   /// Adds a level's list, and puts all placements in order.
   void finish_placements(const Value& list);
 

@@ -26,6 +26,7 @@ Json::Type json_type_of(const Field& field) {
 
 // The form of an `either` that suits a value, or else its first.
 const Field& form_for(const Json& json, const Field& field) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): fields live in the registry.
   if (field.type != Field::Type::either) return field;
   const auto found = std::ranges::find(field.members, json.type, json_type_of);
   return found == field.members.end() ? field.members.front() : *found;

@@ -24,7 +24,10 @@ struct Attempt {
 // base^exponent for a base from 0 to 1, by roots, which have the same bits everywhere.
 double power(double base, double exponent) {
   double result = 1;
-  for (; exponent >= 1; exponent -= 1) result *= base;
+  while (exponent >= 1) {
+    result *= base;
+    exponent -= 1;
+  }
   for (int bit = 0; bit < 12 && exponent > 0; ++bit) {
     base = std::sqrt(base);
     exponent *= 2;

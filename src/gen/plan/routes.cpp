@@ -126,7 +126,7 @@ std::vector<DVec3> find_road(const Ground& ground, const DVec3& from, const DVec
     if (std::exchange(visits[index].settled, true)) continue;
     const IVec2 here = low + IVec2(index % size.x, index / size.x);
     const float height = grid.at(here);
-    for (std::uint8_t way = 0; way < eight_ways.size(); ++way) {
+    for (std::uint8_t way = 0; way < std::uint8_t{eight_ways.size()}; ++way) {
       const IVec2 next = here + eight_ways[way];
       if (next.x < low.x || next.y < low.y || next.x >= low.x + size.x || next.y >= low.y + size.y) continue;
       Visit& visit = visits[index_of(next)];

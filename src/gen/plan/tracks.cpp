@@ -46,7 +46,7 @@ std::vector<std::pair<DVec3, DVec3>> nearest_pairs(const PlanCell& cell, const S
 }
 
 template <class Route>
-void add_links(const Value& node, Region& region, const Grid& grid, double detour, Route route) {
+void add_links(const Value& node, Region& region, const Grid& grid, double detour, const Route& route) {
   const SiteLayer source = region.input<SiteLayer>("source");
   const double reach = node["reach_m"].number();
   LayerSpec spec = region.layer(grid);
