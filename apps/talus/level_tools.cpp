@@ -29,7 +29,7 @@ Result<std::string> check_any(const std::string& file, const MaterialTable& mate
   if (std::filesystem::is_directory(file, unreadable) && !std::ranges::contains(built_in_levels(), file))
     return MaterialTable::from_folder(file).transform(
         [](const MaterialTable&) { return std::string("folder of materials"); });
-  std::string extension = std::filesystem::path(file).extension();
+  std::string extension = std::filesystem::path(file).extension().string();
   for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   if (extension == ".toml") return check_materials(file, materials);
   return check_level_file(file, materials, {.warnings = &warnings, .load_model = level_model_loader(&warnings)});

@@ -55,16 +55,17 @@ Result<Sm64Library> Sm64Library::open(const MarioFiles& files) {
 Result<> remember_mario_files(MarioFiles files) {
   TALUS_TRY(Sm64Library::open(files));
   std::error_code shown_by_the_write;
-  for (std::string* path : {&files.library, &files.rom}) *path = std::filesystem::absolute(*path, shown_by_the_write);
+  for (std::string* path : {&files.library, &files.rom})
+    *path = std::filesystem::absolute(*path, shown_by_the_write).string();
   const std::filesystem::path settings = mario_settings_path();
   std::filesystem::create_directories(settings.parent_path(), shown_by_the_write);
-  TALUS_TRY(write_file(settings, Message().add("library", files.library).add("rom", files.rom).json() + '\n'));
+  TALUS_TRY(write_file(settings.string(), Message().add("library", files.library).add("rom", files.rom).json() + '\n'));
   fmt::print(stderr, "talus: both are noted in {}; press M in the sandbox\n", settings.string());
   return {};
 }
 
 Result<MarioFiles> recall_mario_files() {
-  const std::string settings = mario_settings_path();
+  const std::string settings = mario_settings_path().string();
   const Result<std::string> text = read_file(settings, 1 << 16);
   if (!text) return fail("no libsm64 is set up (see talus mario --help)");
   nlohmann::json saved = nlohmann::json::parse(*text, nullptr, false);

@@ -15,7 +15,7 @@ float smoothing_for(float hertz) { return 1 - std::exp(-2 * std::numbers::pi_v<f
 
 }  // namespace
 
-float gain_over(double metres) { return static_cast<float>(Mixer::near / std::max(metres, Mixer::near)); }
+float gain_over(double metres) { return static_cast<float>(Mixer::near_metres / std::max(metres, Mixer::near_metres)); }
 
 void Panner::add(const MonoBlock& samples, const Cue& cue, const Ears& ears, StereoBlock& direct,
                  MonoBlock& scattered) {

@@ -24,9 +24,9 @@ std::vector<std::string> other_levels_using(const std::string& prefab_file, cons
           whole(path) == whole(level))
         continue;
       ++files;
-      const auto document = gen::LevelDocument::open(path);
+      const auto document = gen::LevelDocument::open(path.string());
       for (const auto& [file, text] : document ? document->files().contents : SourceFiles().contents) {
-        if (whole(file) == prefab) users.insert(path.filename());
+        if (whole(file) == prefab) users.insert(path.filename().string());
       }
     }
   }

@@ -39,14 +39,14 @@ Result<Message> place_model(Host& host, Fields& fields) {
 
 Result<Message> export_model(Host& host, Fields& fields) {
   const Shape shape = fields.shape();
-  const std::filesystem::path file = fields.text("file");
-  const bool is_prefab = file.extension() == ".json";
-  const std::filesystem::path path = is_prefab ? std::filesystem::path(file).replace_extension(".vox") : file;
+  const std::string file = fields.text("file");
+  const bool is_prefab = std::filesystem::path(file).extension() == ".json";
+  const std::string path = is_prefab ? std::filesystem::path(file).replace_extension(".vox").string() : file;
   const ModelOptions options{.rules = fields.text("rules", ""), .progress = host.progress()};
   TALUS_TRY(fields.check());
   TALUS_TRY(check_model_extension(path));
   if (const auto there = read_file(file, 1 << 24); is_prefab && there && !there->starts_with(R"({"name": )"))
-    return fail("{} exists, and is not a prefab that was exported", file.string());
+    return fail("{} exists, and is not a prefab that was exported", file);
   TALUS_TRY(check_shape(host.simulation().world(), shape));
   const Result<VoxelModel> model = copy_model(host.simulation().world(), shape);
   TALUS_TRY(model);
@@ -54,8 +54,8 @@ Result<Message> export_model(Host& host, Fields& fields) {
   TALUS_TRY(warnings);
   if (is_prefab)
     TALUS_TRY(write_file(file, Message()
-                                       .add("name", file.stem().string())
-                                       .add("model", path.filename().string())
+                                       .add("name", std::filesystem::path(file).stem().string())
+                                       .add("model", std::filesystem::path(path).filename().string())
                                        .add("cell", model->cell_size)
                                        .json() +
                                    '\n'));

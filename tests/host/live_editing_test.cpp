@@ -140,22 +140,28 @@ TEST_F(LiveEditing, ANewLookRebuildsNothing) {
   EXPECT_TRUE(must(host, Message::command("reload"))["problem"].get<std::string>().contains("open it again"));
 }
 
-TEST(LiveValley, ANudgeRebuildsUnderOnePercentOfTheChunksAndMissesNone) {
+// A house or an old tree lies in more than 1% of these chunks itself.
+TEST(LiveValley, TheMedianNudgeRebuildsUnderOnePercentOfTheChunksAndNoNudgeMissesAny) {
   Host host(1);
-  const std::vector<gen::AuthoredShape> shapes = host.level()->shapes();
-  const gen::AuthoredShape& tree = *std::ranges::find_if(shapes, [](const gen::AuthoredShape& shape) {
-    return shape.pointer == shape.placement && shape.local.half.y > 3 && shape.local.half.x < 4;
-  });
   std::vector<IVec3> chunks;
   const auto generated = [&] { return host.simulation().world().generated(); };
   for_each_cell({{-16, -1, -22}, {16, 8, 10}}, [&](const IVec3& chunk) {
     if (!generated()->chunk(chunk)->empty()) chunks.push_back(chunk);
   });
-  const double x = must(host, Message::command("level_get").add("path", tree.pointer + "/position/0"))["value"];
-  const nlohmann::json reply =
-      must(host, Message::command("level_set").add("path", tree.pointer + "/position/0").add("value", x + 0.5));
-  EXPECT_GT(reply["rebuilt"], 0);
-  EXPECT_LT(reply["rebuilt"].get<double>(), reply["resident"].get<double>() / 100) << reply;
+  std::vector<double> shares;
+  const nlohmann::json placements = must(host, Message::command("level_get").add("path", "/placements"))["value"];
+  for (std::size_t i = 0; i < placements.size(); ++i) {
+    if (!placements[i].contains("prefab")) continue;
+    const nlohmann::json reply = must(host, Message::command("level_set")
+                                                .add("path", format_text("/placements/{}/position/0", i))
+                                                .add("value", placements[i]["position"][0].get<double>() + 0.5));
+    shares.push_back(reply["rebuilt"].get<double>() / reply["resident"].get<double>());
+    for (const IVec3& chunk : chunks) generated()->chunk(chunk);
+  }
+  std::ranges::sort(shares);
+  EXPECT_GT(shares[shares.size() / 2], 0);
+  EXPECT_LT(shares[shares.size() / 2], 0.01);
+  EXPECT_LT(shares.back(), 0.03);
   for (const IVec3& chunk : chunks)
     ASSERT_TRUE(generated()->chunk(chunk)->filled() == host.level()->generate(chunk, 0)->filled());
 }

@@ -12,7 +12,7 @@ namespace talus {
 /// Where, when and how loudly a sound is played.
 struct Cue {
   std::optional<DVec3> at;  ///< Nothing for a sound that is not in the world, such as a menu's.
-  float loudness = 1;       ///< Its gain within `Mixer::near` metres. Beyond, that falls with the distance.
+  float loudness = 1;       ///< Its gain within `Mixer::near_metres` metres. Beyond, that falls with the distance.
   float delay = 0;          ///< Seconds, besides the time that sound takes to arrive.
 };
 
@@ -27,7 +27,7 @@ using VoiceId = std::uint64_t;
 /// any may call the rest, which never wait for it.
 class Mixer {
  public:
-  static constexpr double near = 3;
+  static constexpr double near_metres = 3;
   /// Beyond this many, the faintest make way.
   static constexpr std::size_t max_voices = 64;
 

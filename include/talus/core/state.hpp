@@ -87,7 +87,7 @@ class StateVisitor {
 
   template <class T>
   void field(T& value) {
-    static_assert(!std::is_pointer_v<T> && (sizeof(long) == 8 || !std::is_same_v<T, std::size_t>));
+    static_assert(!std::is_pointer_v<T> && (sizeof(std::size_t) == 8 || !std::is_same_v<T, std::size_t>));
     if constexpr (std::is_same_v<T, bool>) {
       std::uint8_t byte = value ? 1 : 0;
       bytes(&byte, 1);
