@@ -23,6 +23,7 @@ Sight Viewer::look(const std::shared_ptr<const Snapshot>& world, double fraction
 Message look_command(bool tilt_shift) {
   return Message::command("set")
       .add("field_of_view", field_of_view)
+      .add("exposure", 0.3)
       .add("vignette", 0.35)
       .add("tilt_shift", tilt_shift ? 0.45 : 0)
       .add("eye_adaptation", false);

@@ -101,8 +101,7 @@ void draw_gains(Ui& ui, const Moment& moment, const Screen& screen, const Bindin
     const std::string& label = moment.rules.items[item].label;
     ui.text(gain.amount > 0 ? format_text("+{:.0f} {}", gain.amount, label)
                             : format_text("No {}: {} to craft", label, keys.hint("craft")),
-            at - Vec2(0, 14 * gain.age),
-            {15, (gain.amount > 0 ? colors::paper : colors::blood).faded(opacity), true, 0.5F});
+            at, {15, (gain.amount > 0 ? colors::paper : colors::blood).faded(opacity), true, 0.5F});
     at.y -= 18;
   }
 }

@@ -66,6 +66,8 @@ fn paint(material: ptr<function, Material>, words: vec2u, rotation: vec4f) {
     // A drawing has its own shading, so it takes the sun from any side.
     (*material).normal = normalize((*material).normal + 1.3 * frame.light.xyz);
     (*material).bumped = (*material).normal;
+    // And it stays legible in the dark.
+    (*material).emission = 0.2 * (*material).albedo / (frame.exposure * metered.gain);
   } else if finish != i32(level_finish) {
     let axis = face_axis(kind_of(words));
     let tilt = axis.zxy * f32(finish % 3 - 1) + axis.yzx * f32(finish / 3 - 1);
