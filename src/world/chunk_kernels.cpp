@@ -116,29 +116,48 @@ void pack_bit_planes(const std::uint8_t* indices, const std::array<std::uint16_t
   }
 }
 
-void merge_bit_planes(CodeSheet& sheet, Mask* masks, int mask_count, Mask* erased) {
-  const hn::CappedTag<std::uint16_t, chunk_edge> d;
+// Takes one row of codes into the masks, and clears it. Returns which voxels had a code.
+HWY_INLINE std::uint32_t merge_row(std::uint16_t* given, int row, Mask* masks, int mask_count) {
+  // Without mask registers, only lanes of bytes turn into bits with one instruction.
+  const hn::CappedTag<std::uint8_t, chunk_edge> d;
+  const hn::Repartition<std::uint16_t, decltype(d)> wide;
   constexpr int lanes = hn::MaxLanes(d);
+  std::array<std::array<hn::Vec<decltype(d)>, chunk_edge / lanes>, 2> bytes;
+  std::uint32_t replaced = 0;
+  for (int x = 0; x < chunk_edge; x += lanes) {
+    const auto first = hn::BitCast(d, hn::Load(wide, given + x));
+    const auto second = hn::BitCast(d, hn::Load(wide, given + x + lanes / 2));
+    hn::Store(hn::Zero(wide), wide, given + x);
+    hn::Store(hn::Zero(wide), wide, given + x + lanes / 2);
+    const auto low = hn::ConcatEven(d, second, first);
+    const auto high = hn::ConcatOdd(d, second, first);
+    const auto is_given = hn::Ne(hn::Or(low, high), hn::Zero(d));
+    replaced |= static_cast<std::uint32_t>(bits_of(d, is_given)) << x;
+    // Codes are given plus one, and a true lane is -1.
+    bytes[0][x / lanes] = hn::Add(low, hn::VecFromMask(d, is_given));
+    bytes[1][x / lanes] = hn::Add(high, hn::VecFromMask(d, hn::And(is_given, hn::Eq(low, hn::Zero(d)))));
+  }
+  HWY_UNROLL(16)
+  for (int bit = 0; bit < 16; ++bit) {
+    if (bit == mask_count) break;
+    std::uint32_t bits = 0;
+    for (int x = 0; x < chunk_edge; x += lanes) {
+      const auto on_top = hn::ShiftLeftSame(hn::BitCast(wide, bytes[bit / 8][x / lanes]), 7 - bit % 8);
+      bits |= static_cast<std::uint32_t>(top_bits(d, hn::BitCast(d, on_top))) << x;
+    }
+    masks[bit].rows[row] = (masks[bit].rows[row] & ~replaced) | bits;
+  }
+  return replaced;
+}
+
+void merge_bit_planes(CodeSheet& sheet, Mask* masks, int mask_count, Mask* erased) {
   constexpr int rows_at_once = 8;
   for (int first = 0; first < chunk_rows; first += rows_at_once) {
     std::uint64_t touched = 0;
     hwy::CopyBytes<rows_at_once>(&sheet.touched[first], &touched);
     for (; touched != 0; touched &= touched - 1) {
       const int row = first + std::countr_zero(touched) / 8;
-      std::array<hn::Vec<decltype(d)>, chunk_edge / lanes> codes;
-      std::uint32_t replaced = 0;
-      for (int x = 0; x < chunk_edge; x += lanes) {
-        const auto given = hn::Load(d, &sheet.codes[row * chunk_edge + x]);
-        hn::Store(hn::Zero(d), d, &sheet.codes[row * chunk_edge + x]);
-        replaced |= static_cast<std::uint32_t>(bits_of(d, hn::Ne(given, hn::Zero(d)))) << x;
-        codes[x / lanes] = hn::SaturatedSub(given, hn::Set(d, 1));
-      }
-      for (int bit = 0; bit < mask_count; ++bit) {
-        std::uint32_t bits = 0;
-        for (int x = 0; x < chunk_edge; x += lanes)
-          bits |= static_cast<std::uint32_t>(bits_of(d, hn::TestBit(codes[x / lanes], hn::Set(d, 1U << bit)))) << x;
-        masks[bit].rows[row] = (masks[bit].rows[row] & ~replaced) | bits;
-      }
+      const std::uint32_t replaced = merge_row(&sheet.codes[row * chunk_edge], row, masks, mask_count);
       if (erased != nullptr) erased->rows[row] &= ~replaced;
     }
   }
