@@ -28,9 +28,9 @@ in_window() {
   local status=$scratch/status-$RANDOM
   if [[ -z ${display:-} ]]; then
     command -v Xvfb >/dev/null || skip "Xvfb is not installed"
-    mkfifo display
-    Xvfb -displayfd 3 -screen 0 320x240x24 -nolisten tcp -noreset 3>display &
-    read -r display <display
+    mkfifo number
+    Xvfb -displayfd 3 -screen 0 320x240x24 -nolisten tcp -noreset 3>number &
+    read -r display <number
   fi
   : >"$status"
   DISPLAY=:$display SDL_VIDEO_DRIVER=x11 "$programs/$1" "${@:2}" --status - >"$status" 2>"$status.errors" &

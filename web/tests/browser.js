@@ -11,7 +11,7 @@ export const root = path.resolve(import.meta.dirname, "../..");
 export const site = path.join(root, "build/web/site");
 const pictures = path.join(root, "build/web/pictures");
 // A loaded machine compiles the shaders in software for minutes. Nothing waits this long unless it fails.
-const patienceMs = 600_000;
+const patienceMs = 240_000;
 const quotaBytes = 4e6;
 const framesInFlight = 3;
 

@@ -60,6 +60,7 @@ test("with the headers, Holdout says that the storage is full, and continues fro
   const { page } = visit;
   const saved = await playAndSave(visit, "headers");
   await page.keyboard.press("Escape");
+  await visit.until((status) => status.page === "play");
   await page.keyboard.press("3");
   await visit.until((status) => status.slot === 3);
   await visit.fillStorage();

@@ -16,8 +16,16 @@ export function watchGamepads(send) {
   };
   const poll = () => {
     const pads = navigator.getGamepads().filter((pad) => pad?.mapping === "standard");
-    for (let i = 0; i < standardButtons; ++i) report(`pad ${i}`, pads.map((pad) => pad?.buttons[i]?.value ?? 0));
-    for (let i = 0; i < standardAxes; ++i) report(`stick ${i}`, pads.map((pad) => pad?.axes[i] ?? 0));
+    for (let i = 0; i < standardButtons; ++i)
+      report(
+        `pad ${i}`,
+        pads.map((pad) => pad?.buttons[i]?.value ?? 0),
+      );
+    for (let i = 0; i < standardAxes; ++i)
+      report(
+        `stick ${i}`,
+        pads.map((pad) => pad?.axes[i] ?? 0),
+      );
     isPolling = pads.length > 0;
     if (isPolling) requestAnimationFrame(poll);
   };
