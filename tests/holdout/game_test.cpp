@@ -1,5 +1,6 @@
 #include "game_host.hpp"
 #include "support/scratch_folder.hpp"
+#include "ui/save_slot.hpp"
 
 namespace holdout {
 namespace {
@@ -39,6 +40,27 @@ TEST(Game, APlayerWhoStandsStillDiesAndCanStartAgain) {
   must(game.host, new_game_command());
   EXPECT_EQ(game.state().hero.vitals.health, 100);
   EXPECT_EQ(game.host.simulation().actors().all().size(), game.state().enemies.size());
+}
+
+TEST(Game, AtFirstAPlayerCanStandInTheGate) {
+  GameHost game;
+  must(game.host, world_command());
+  must(game.host, new_game_command());
+  must(game.host, Message::command("player").add("at", DVec3(0.5, 62, 12.5)));
+  game.wait(35);
+  EXPECT_EQ(game.state().hero.vitals.health, 100);
+  EXPECT_TRUE(game.wait_until([&] { return game.state().hero.vitals.health < 100; }, 60));
+}
+
+TEST(SaveSlots, AfterAFirstSaveFailsContinueLoadsTheGameBefore) {
+  const test::ScratchFolder folder;
+  folder.write("game-1.talus", "");
+  SaveSlot slot(folder.path());
+  slot.take_new_file();
+  slot.save({}, false);
+  EXPECT_EQ(slot.latest(), folder.file("game-2.talus"));
+  slot.note_failure();
+  EXPECT_EQ(slot.latest(), folder.file("game-1.talus"));
 }
 
 TEST(Game, SavingAndContinuingInTheNightChangesNothing) {

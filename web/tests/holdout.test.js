@@ -27,10 +27,11 @@ async function playAndSave(visit, name) {
   await mouse.down();
   await visit.until((status) => status.slot === 2 && status.stock.shells < start.stock.shells);
   await mouse.up();
-  await keyboard.down("s");
-  await visit.until((status) => Math.abs(status.position[2] - start.position[2]) > 1);
-  await keyboard.up("s");
   assert.ok((await visit.picture(`holdout-${name}`)) > 30, "the view is nearly blank");
+  // Slow frames carry the hero far, so not towards the gate, and last of all.
+  await keyboard.down("w");
+  await visit.until((status) => Math.abs(status.position[2] - start.position[2]) > 1);
+  await keyboard.up("w");
 
   await keyboard.press("Escape");
   await visit.until((status) => status.page === "pause");
@@ -59,11 +60,12 @@ test("with the headers, Holdout says that the storage is full, and continues fro
   const visit = await visitFor(t);
   const { page } = visit;
   const saved = await playAndSave(visit, "headers");
+  await visit.fillStorage();
   await page.keyboard.press("Escape");
   await visit.until((status) => status.page === "play");
   await page.keyboard.press("3");
   await visit.until((status) => status.slot === 3);
-  await visit.fillStorage();
+  await page.keyboard.press("Escape");
   await page.keyboard.press("F5");
   await visit.until((status) => /storage for this site is full/.test(status.news));
   await visit.picture("holdout-full");

@@ -10,6 +10,9 @@ constexpr int emerging_ticks = 30;
 constexpr int ticks_between_blows = 40;
 constexpr int patient_ticks = 8;          // Before it takes what is ahead for a wall.
 constexpr double noticing_distance = 22;  // Metres, by day.
+// A new player who walks out of the gate is still reading the hints.
+constexpr int grace_ticks = 40 * ticks_per_second;
+constexpr double noticing_distance_in_grace = 7;
 constexpr double arms_length = 0.45;
 constexpr double knock_kept = 0.86;  // In each tick on the ground.
 
@@ -28,7 +31,8 @@ class Mind {
   void think() {
     for (std::int32_t* timer : {&enemy_.cooldown, &enemy_.special, &enemy_.brood, &enemy_.vitals.stagger})
       count_down(*timer);
-    enemy_.roused = enemy_.roused || distance_ < noticing_distance || arena_.state.clock.phase == Phase::night;
+    const double notices = arena_.state.score.ticks < grace_ticks ? noticing_distance_in_grace : noticing_distance;
+    enemy_.roused = enemy_.roused || distance_ < notices || arena_.state.clock.phase == Phase::night;
     DVec2 way(0);
     if (++enemy_.age > emerging_ticks && enemy_.roused) {
       way = choose_way();

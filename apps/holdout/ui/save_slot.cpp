@@ -9,9 +9,17 @@ namespace holdout {
 
 SaveSlot::SaveSlot(std::string folder, std::optional<std::string> chosen)
     : folder_(std::move(folder)), latest_(std::move(chosen)) {
-  for (const std::string& file : saves_in(folder_)) {
-    if (!latest_ && file.ends_with(".talus")) latest_ = file;
-  }
+  if (!latest_) find_latest();
+}
+
+void SaveSlot::find_latest() {
+  const std::vector<std::string> files = saves_in(folder_);
+  const auto found = std::ranges::find_if(files, [](const std::string& file) { return file.ends_with(".talus"); });
+  latest_ = found == files.end() ? std::nullopt : std::optional(*found);
+}
+
+void SaveSlot::note_failure() {
+  if (!was_written_) find_latest();
 }
 
 void SaveSlot::take_new_file() {
@@ -21,12 +29,14 @@ void SaveSlot::take_new_file() {
   do {
     file_ = format_text("{}/game-{}.talus", folder_, ++number);
   } while (std::ranges::count(taken, file_) > 0 || (file_ == last && latest_ == last));
+  was_written_ = false;
   saved_ticks_ = 0;
   saved_night_ = 1;
 }
 
 void SaveSlot::adopt(const State& state) {
   file_ = latest_.value();
+  was_written_ = true;
   saved_ticks_ = state.score.ticks;
   saved_night_ = state.clock.night;
 }
@@ -41,7 +51,8 @@ Message SaveSlot::save(const State& state, bool wait) {
   std::error_code ignored;  // The save reports it.
   std::filesystem::create_directories(folder_, ignored);
   latest_ = file_;
-  adopt(state);
+  saved_ticks_ = state.score.ticks;
+  saved_night_ = state.clock.night;
   return Message::command("save").add("file", file_).add("wait", wait);
 }
 

@@ -26,11 +26,16 @@ class SaveSlot {
   bool is_due(const State& state) const;
   /// The command, which counts as done.
   Message save(const State& state, bool wait);
+  /// If this game has no sound save after all, Continue goes back to the one before.
+  void note_failure();
 
  private:
+  void find_latest();
+
   std::string folder_;
   std::string file_;
   std::optional<std::string> latest_;
+  bool was_written_ = false;  // Known only of a file that was loaded; the folder tells of the others.
   int saved_ticks_ = 0;
   int saved_night_ = 1;
 };

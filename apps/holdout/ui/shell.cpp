@@ -152,7 +152,10 @@ void Shell::follow_game(const Snapshot& world) {
   }
   const SaveStatus& saves = world.session.saves;
   if (saves.written > saves_.written) tell("Saved");
-  if (saves.failed > saves_.failed) tell(saves.error, true);
+  if (saves.failed > saves_.failed) {
+    tell(saves.error, true);
+    slot_.note_failure();
+  }
   saves_ = saves;
   for (const Error& error : client_.host().take_errors()) tell(error.message, true);
 }
