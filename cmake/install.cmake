@@ -29,8 +29,11 @@ foreach(program talus holdout)
     install(TARGETS ${program} RUNTIME DESTINATION bin COMPONENT programs)
   endif()
 endforeach()
-install(FILES README.md LICENSE-MIT LICENSE-APACHE DESTINATION share/talus COMPONENT documents)
-install(DIRECTORY docs examples DESTINATION share/talus COMPONENT documents)
+install(FILES README.md environment.yml LICENSE-MIT LICENSE-APACHE DESTINATION share/talus COMPONENT documents)
+# With what the manual links to, and readers copy.
+install(DIRECTORY docs examples assets DESTINATION share/talus COMPONENT documents)
+install(DIRECTORY scripts/gallery DESTINATION share/talus/scripts COMPONENT documents)
+install(FILES apps/holdout/rules.json DESTINATION share/talus/apps/holdout COMPONENT documents)
 
 if(TALUS_TESTS AND CMAKE_GENERATOR STREQUAL Ninja)
   foreach(way installed fetched)

@@ -34,10 +34,14 @@ Result<> run_commands(Host& host, const std::string& script) {
 
 Result<> play(Host& host, Arguments& arguments) {
   Options& options = arguments.options;
-  if (!arguments.script.empty()) return run_commands(host, arguments.script);
+  if (!arguments.script.empty()) {
+    if (arguments.save) TALUS_TRY(host.execute(Message::command("load").add("file", *arguments.save)).result());
+    return run_commands(host, arguments.script);
+  }
   if (!options.pictures.empty()) return picture_a_game(host, options, true);
   const Result<> display = Window::find_display();
   if (display) return play_in_window(host, options, arguments.save);
+  if (arguments.save) return fail("{}, so {} cannot be played", display.error().message, *arguments.save);
   fmt::print(stderr, "holdout: {}, so picturing a scripted night instead\n", display.error().message);
   options.pictures = options.saves + "/pictures";
   return picture_a_game(host, options, false);

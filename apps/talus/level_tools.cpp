@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "talus/figure/box_model.hpp"
+#include "talus/formats/model_files.hpp"
 #include "talus/gen/level.hpp"
 #include "talus/gen/registry.hpp"
 #include "talus/host/level_models.hpp"
+#include "talus/store/save_file.hpp"
 
 namespace talus {
 namespace {
@@ -31,6 +34,9 @@ Result<std::string> check_any(const std::string& file, const MaterialTable& mate
         [](const MaterialTable&) { return std::string("folder of materials"); });
   std::string extension = std::filesystem::path(file).extension().string();
   for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  if (is_model_file(file) || is_stored_file(file))
+    return fail("{} is no level or material file; `talus info` checks it", file);
+  if (is_box_model_file(file)) return fail("{} is a box model; `talus render` checks it", file);
   if (extension == ".toml") return check_materials(file, materials);
   return check_level_file(file, materials, {.warnings = &warnings, .load_model = level_model_loader(&warnings)});
 }

@@ -48,7 +48,7 @@ Result<> play_in_window(Host& host, const PlayOptions& options, SessionOptions& 
   }
   const Result<Start> start = session.replay_only ? Start{host.camera()} : place_player(host, options.camera);
   TALUS_TRY(start);
-  add_enter_command(host, options, session);
+  add_visit_commands(host, options, session);
   auto client = Window::open("Talus", window_size).and_then([&](std::unique_ptr<Window> window) {
     return Client::open(host, std::move(window));
   });
@@ -122,7 +122,8 @@ Result<> play(const PlayOptions& options) {
     return played ? left : played;
   }
   if (session.replay_only) return fail("{}; --verify needs none", display.error().message);
-  if (!options.socket.empty()) return serve_without_window(host, options.socket);
+  if (!options.socket.empty())
+    return serve_without_window(host, options.socket).and_then([&] { return end_visit(host, session); });
   fmt::print(stderr, "talus: {}, so picturing a demolition instead\n", display.error().message);
   return picture_demolition(host, options.world).transform([](const std::string& path) { fmt::print("{}\n", path); });
 }

@@ -17,6 +17,8 @@ class SavePlaces {
   /// The world's own save, which F5 and autosave write: a new file in the folder, unless another was chosen.
   std::string world() const;
   void choose_world(std::string path) { world_ = std::move(path); }
+  /// For another world, which gets a new file in the same folder.
+  SavePlaces for_level(const std::string& name) const { return {folder_, name}; }
   /// Each world that is reached through a portal has a save of its own, beside the first's.
   void enter_world(int number, const std::string& level);
   /// Beside it, the state at the last F5.

@@ -1,6 +1,7 @@
 #include "session_controls.hpp"
 
 #include <cctype>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 namespace talus {
@@ -59,21 +60,17 @@ void SessionControls::complain(const Reply& reply) {
   hud_.notify(as_sentence(message.substr(message.find(": ") + 2)), now_);
 }
 
-void SessionControls::save(const std::string& path) {
-  // It would put the next world in this one's file.
-  if (entering_) return;
-  options_.places.make_room_for(path);
-  client_.host().post(Message::command("save").add("file", path).add("wait", false));
-  ++saves_asked_;
+void SessionControls::save(bool quick) {
   saved_at_ = now_;
+  ask(Message::command("keep").add("quick", quick), [this, quick](const Reply& reply) {
+    const nlohmann::json files = nlohmann::json::parse(reply.json);
+    saves_asked_ += quick ? 2 : 1;
+    if (quick) last_save_ = files["quick"];
+    saved_news_ = quick ? "Saved " + file_name(files["file"]) : "Autosaved";
+  });
 }
 
-void SessionControls::quick_save() {
-  // The world's own comes last, so that it is the one that stays claimed.
-  save(last_save_ = options_.places.quick());
-  save(options_.places.world());
-  saved_news_ = "Saved " + file_name(options_.places.world());
-}
+void SessionControls::quick_save() { save(true); }
 
 void SessionControls::quick_load() {
   const std::string path = last_save_.empty() ? options_.places.latest_save().value_or("") : last_save_;
@@ -82,7 +79,7 @@ void SessionControls::quick_load() {
 }
 
 void SessionControls::load(const std::string& path) {
-  ask(Message::command("load").add("file", path), [this, path](const Reply&) { tell("Loaded " + file_name(path)); });
+  ask(Message::command("go_back").add("file", path), [this, path](const Reply&) { tell("Loaded " + file_name(path)); });
 }
 
 void SessionControls::open_save(const std::string& path) {
@@ -156,10 +153,8 @@ void SessionControls::update(ClientFrame& frame) {
   if (!session.replay) viewer_.reset();
   if (session.replay && !viewer_) viewer_.emplace(client_);
   if (viewer_) return viewer_->update(frame);
-  if (options_.autosave_seconds > 0 && now_ >= saved_at_ + options_.autosave_seconds && session.saves.pending == 0) {
-    save(options_.places.world());
-    saved_news_ = "Autosaved";
-  }
+  if (options_.autosave_seconds > 0 && now_ >= saved_at_ + options_.autosave_seconds && session.saves.pending == 0)
+    save(false);
 }
 
 HudContent SessionControls::hud_content(HudContent playing) const {

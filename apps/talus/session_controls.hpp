@@ -10,6 +10,7 @@ struct SessionOptions {
   double autosave_seconds = 0;  ///< 0 is never.
   std::string opened;           ///< The save that the world came from, if any.
   bool replay_only = false;     ///< There is no world to go back to from a replay.
+  std::uint64_t openings = 0;   ///< The host's count when `places` were last known to be its world's.
 };
 
 /// The sandbox's keys for saving, loading, undo, recording and replay, and its autosave.
@@ -37,7 +38,7 @@ class SessionControls {
   Message status() const;
 
  private:
-  void save(const std::string& path);
+  void save(bool quick);
   void load(const std::string& path);
   void quick_load();
   void undo(bool redo);

@@ -51,6 +51,40 @@ void adopt_save(Host& host, const std::string& path, SessionOptions& session) {
   }
 }
 
+// A world that came by a bare `world` or `load`, as from the socket, must not be written over the last one's file.
+void follow_world(Host& host, SessionOptions& session) {
+  if (std::exchange(session.openings, host.session().openings) == host.session().openings) return;
+  session.places = session.places.for_level(host.snapshot()->level_name);
+  session.opened.clear();
+}
+
+Result<Message> keep_world(Host& host, SessionOptions& session, Fields& fields) {
+  const bool quick = fields.flag("quick", false);
+  TALUS_TRY(fields.check());
+  if (host.session().replay) return fail("a recording is being played");
+  follow_world(host, session);
+  SavePlaces places = session.places;
+  places.enter_world(host.snapshot()->world_number, host.snapshot()->level_name);
+  places.make_room_for(places.world());
+  const auto save = [&](const std::string& path) {
+    return execute(host, Message::command("save").add("file", path).add("wait", false));
+  };
+  if (quick) TALUS_TRY(save(places.quick()));
+  // The world's own comes last, so that it is the one that stays claimed.
+  TALUS_TRY(save(places.world()));
+  return Message().add("file", places.world()).add("quick", places.quick());
+}
+
+Result<Message> go_back(Host& host, SessionOptions& session, Fields& fields) {
+  const std::string file = fields.text("file");
+  TALUS_TRY(fields.check());
+  follow_world(host, session);
+  const Result<> loaded = execute(host, Message::command("load").add("file", file));
+  if (!loaded) return fail("{}", loaded.error().message.substr(std::string_view("load: ").size()));
+  session.openings = host.session().openings;
+  return Message();
+}
+
 Result<Message> enter(Host& host, const PlayOptions& first, SessionOptions& session, Fields& fields) {
   const PlayOptions next{.world = {.level = fields.text("level"),
                                    .voxel_size = fields.number("voxel_size", min_voxel_size, max_voxel_size, 0.1),
@@ -95,6 +129,7 @@ Result<> begin_visit(Host& host, const PlayOptions& options, SessionOptions& ses
     sunlit.settings.add("day_length", sandbox_day_seconds);
   const Result<std::optional<DBox>> model = open_scene(host, sunlit);
   TALUS_TRY(model);
+  session.openings = host.session().openings;
   if (is_save) adopt_save(host, options.world.level, session);
   if (in_window && *model) host.set_camera(standing_before(**model));
   if (in_window && !is_save) park_trucks(host);
@@ -114,12 +149,13 @@ Result<Start> place_player(Host& host, const Message& camera) {
   return start;
 }
 
-Result<> end_visit(Host& host, const SessionOptions& session) {
+Result<> end_visit(Host& host, SessionOptions& session) {
   if (session.replay_only) return {};
   if (host.session().replay) TALUS_TRY(execute(host, Message::command("replay").add("stop", true)));
   const Result<> recorded =
       host.session().recording ? execute(host, Message::command("record").add("stop", true)) : Result<>();
   if (session.autosave_seconds == 0) return recorded;
+  follow_world(host, session);
   SavePlaces places = session.places;
   for (int number = 1; number <= host.snapshot()->world_count; ++number) {
     TALUS_TRY(execute(host, Message::command("travel").add("world", number)));
@@ -133,11 +169,15 @@ Result<> end_visit(Host& host, const SessionOptions& session) {
   return recorded;
 }
 
-void add_enter_command(Host& host, const PlayOptions& first, SessionOptions& session) {
+void add_visit_commands(Host& host, const PlayOptions& first, SessionOptions& session) {
   host.commands().add({"enter",
                        {"level", "voxel_size", "seed"},
                        [&](Fields& fields) { return enter(host, first, session, fields); },
                        CommandKind::query});
+  host.commands().add(
+      {"keep", {"quick"}, [&](Fields& fields) { return keep_world(host, session, fields); }, CommandKind::query});
+  host.commands().add(
+      {"go_back", {"file"}, [&](Fields& fields) { return go_back(host, session, fields); }, CommandKind::query});
 }
 
 }  // namespace talus

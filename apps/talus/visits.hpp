@@ -11,10 +11,10 @@ Result<> begin_visit(Host& host, const PlayOptions& options, SessionOptions& ses
 /// A save's own player stays as it is, unless `camera`, the fields of that command, says where to be.
 Result<Start> place_player(Host& host, const Message& camera);
 /// Ends any recording, and saves the worlds that were played in, unless autosave is off.
-Result<> end_visit(Host& host, const SessionOptions& session);
+Result<> end_visit(Host& host, SessionOptions& session);
 
-/// Adds `enter`, which ends this visit and begins one to a `level` or a save, and changes `session` to suit. Both must
-/// outlive its use.
-void add_enter_command(Host& host, const PlayOptions& first, SessionOptions& session);
+/// Adds `enter`, which ends this visit and begins one to a `level` or a save; `keep`, which saves this world; and
+/// `go_back`, which loads a save of it. They change `session` to suit. Both must outlive their use.
+void add_visit_commands(Host& host, const PlayOptions& first, SessionOptions& session);
 
 }  // namespace talus

@@ -23,6 +23,17 @@ Client::Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Displ
       host_(host),
       size_(window_->size()) {}
 
+// While the eye rests, a `camera` from elsewhere holds, as for a `shot`.
+void Client::tell_camera(const ClientFrame& frame) {
+  constexpr double least_move = 1e-3;  // Metres. An eye that eases never quite arrives.
+  const bool is_same_world = std::exchange(told_world_, frame.snapshot->session.world) == frame.snapshot->session.world;
+  if (is_same_world && told_.look == frame.camera.look &&
+      glm::distance(told_.position, frame.camera.position) < least_move)
+    return;
+  told_ = frame.camera;
+  host_.post(Message::command("camera").add("at", told_.position).add("look", told_.look));
+}
+
 Result<bool> Client::advance(std::span<Layer* const> layers) {
   dispatch_events(layers);
   if (std::exchange(wants_to_quit_, false)) quitting_ |= std::ranges::all_of(layers, &Layer::may_quit);
@@ -34,7 +45,7 @@ Result<bool> Client::advance(std::span<Layer* const> layers) {
   for (Layer* layer : layers) layer->update(frame);
   pool_full_ = frame.stats.pool_full;
   if (!frame.screenshot.empty()) display_->save_next_frame(frame.screenshot);
-  host_.post(Message::command("camera").add("at", frame.camera.position).add("look", frame.camera.look));
+  tell_camera(frame);
   display_->show_figures(frame.figures);
   TALUS_TRY(display_->draw(frame.snapshot, frame.camera, frame.fraction, frame.events, frame.overlay));
   return true;

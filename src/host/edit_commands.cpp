@@ -77,6 +77,7 @@ Result<Message> player(Simulation& simulation, Fields& fields) {
   }
   if (fields.has("at")) {
     TALUS_TRY(check_inside(simulation.world(), at));
+    if (simulation.vehicles().boarded() != 0) simulation.vehicles().alight();
     player.place(at);
   }
   if (!player.state()) return fail("there is no player yet: \"at\" creates one");

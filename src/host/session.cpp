@@ -31,6 +31,7 @@ Result<std::vector<std::string>> Session::open(const WorldOptions& options) {
   if (const auto hour = (*opened)->level->appearance().atmosphere.time_of_day)
     TALUS_ASSERT(defaults.set("time_of_day", *hour));
   others_ = {};
+  ++openings_;
   install(std::move(*opened), defaults);
   saves_.close();
   return warnings;
@@ -42,6 +43,7 @@ Result<std::vector<std::string>> Session::resume(const SavedGame& game, std::vec
   TALUS_TRY(opened);
   const Settings settings = saved_settings(host_.settings(), game.settings, (*opened)->foreign_settings);
   if (!playback_) others_.close_portal();
+  if (!playback_ || spectating()) ++openings_;
   install(std::move(*opened), settings);
   return warnings;
 }
@@ -212,6 +214,7 @@ Result<> Session::check_live() const {
 
 SessionStatus Session::status() const {
   SessionStatus status{worlds_, entered_at_, saves_.status()};
+  status.openings = openings_;
   if (recorder_) status.recording = recorder_->status();
   if (playback_) status.replay = playback_->status();
   return status;

@@ -78,6 +78,7 @@ class Session {
   std::unique_ptr<OpenWorld> world_;
   OtherWorlds others_;
   std::uint64_t worlds_ = 0;
+  std::uint64_t openings_ = 0;
   Viewpoint entered_at_;
   std::unique_ptr<Recorder> recorder_;
   int depth_ = 0;  // Of recorded commands that are running.

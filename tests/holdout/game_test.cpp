@@ -47,6 +47,7 @@ TEST(Game, AtFirstAPlayerCanStandInTheGate) {
   must(game.host, world_command());
   must(game.host, new_game_command());
   must(game.host, Message::command("player").add("at", DVec3(0.5, 62, 12.5)));
+  EXPECT_EQ(test::refusal(game.host, Message::command("go_on")), "go_on: the game is not won yet");
   game.wait(35);
   EXPECT_EQ(game.state().hero.vitals.health, 100);
   EXPECT_TRUE(game.wait_until([&] { return game.state().hero.vitals.health < 100; }, 60));

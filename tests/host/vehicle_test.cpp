@@ -95,6 +95,11 @@ TEST_F(Trucks, ThePlayerRidesAlongRightsItAndGetsOut) {
   EXPECT_LT(glm::distance(player->position, body().position), 1.5);
   drive(R"("board": false)", 1);
   EXPECT_TRUE(player->grounded && !player->flying);
+
+  drive(R"("board": true)", 1);
+  must(host, Message::command("goto").add("at", DVec3(-30, 20, 30)));
+  host.step();
+  EXPECT_NEAR(player->position.x, -30, 0.01);
 }
 
 TEST(TheCast, IsInTheHashAndARefusedCommandLeavesIt) {

@@ -1,5 +1,6 @@
 // The editors and the socket, in the real window.
 #include "talus/core/files.hpp"
+#include "talus/host/message.hpp"
 #include "window_fixture.hpp"
 
 namespace talus {
@@ -159,6 +160,32 @@ TEST_F(Editor, TheVoxelEditorPaintsAndTheGameFollowsItsFilesAndItsSocket) {
   EXPECT_EQ(ctl({"markers", "home"})["markers"].size(), 1);
   EXPECT_EQ(ctl({"dance"}, 1)["ok"], false);
   ctl({"goto", "1"}, 2);
+
+  AWAIT(glm::distance(vector("eye"), vector("position") + DVec3(0, player_eye_height, 0)) < 1e-4);
+  settle();
+  ctl({R"({"do": "camera", "at": [1, 20, 3], "look": [0, -1, 0]})"});
+  settle();
+  EXPECT_EQ(ctl({"camera"})["at"], Json::parse("[1, 20, 3]"));
+}
+
+TEST_F(Editor, AWorldFromTheSocketLeavesTheOpenedSaveAlone) {
+  const std::string mine = saves.file("mine.talus");
+  const std::string script = saves.write("make.jsonl", R"({"do": "world", "level": "lawn", "voxel_size": 1})"
+                                                       "\n" +
+                                                           Message::command("save").add("file", mine).json());
+  ASSERT_EQ(Process({{TALUS_PROGRAM, "run", script}}).finish().status, 0);
+  const auto level_of = [](const std::string& file) {
+    return Json::parse(Process({{TALUS_PROGRAM, "info", file, "--json"}}).finish().output)["level"];
+  };
+  launch({"play", mine, "--listen", socket, "--set", "view_distance=30"});
+  AWAIT(!flag("loading"));
+  ctl({R"({"do": "world", "level": "void"})"});
+  const std::string other = ctl({"keep"})["file"];
+  EXPECT_NE(other, mine);
+  send({"mousemove", "500", "200", "key", "Escape"});
+  EXPECT_EQ(game->finish().status, 0);
+  EXPECT_EQ(level_of(mine), "lawn");
+  EXPECT_EQ(level_of(other), "void");
 }
 
 }  // namespace

@@ -80,6 +80,7 @@ Result<Message> choose(const Arena& arena, Fields& fields) {
 }
 
 Result<Message> go_on(const Arena& arena, Fields& /*fields*/) {
+  if (!arena.state.clock.won) return fail("the game is not won yet");
   arena.state.clock.celebrating = false;
   return Message();
 }

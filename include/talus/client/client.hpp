@@ -68,6 +68,7 @@ class Client {
   Client(Host& host, std::unique_ptr<Window> window, std::unique_ptr<Display> display);
   void dispatch_events(std::span<Layer* const> layers);
   ClientFrame begin_frame();
+  void tell_camera(const ClientFrame& frame);
 
   std::unique_ptr<Window> window_;
   std::unique_ptr<Display> display_;
@@ -75,6 +76,8 @@ class Client {
   HostThread host_;
   Bindings bindings_;
   IVec2 size_;
+  Viewpoint told_;  // The camera that the host was last given, and in which world.
+  std::optional<std::uint64_t> told_world_;
   Clock::time_point opened_ = Clock::now();
   Clock::time_point last_frame_ = opened_;
   bool wants_to_quit_ = false;

@@ -4,7 +4,7 @@
 
 namespace talus {
 
-/// While it lives, the first SIGINT or SIGTERM is only noted. The second ends the program.
+/// While it lives, the first SIGINT or SIGTERM is only noted. Another, two seconds later, ends the program.
 class StopSignals {
  public:
   StopSignals();

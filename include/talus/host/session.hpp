@@ -36,6 +36,7 @@ struct SessionStatus {
   SaveStatus saves;
   std::optional<RecordingStatus> recording;
   std::optional<ReplayStatus> replay;
+  std::uint64_t openings = 0;  ///< How often a level or a save has taken the live world's place.
 };
 
 /// What `talus info` says of a save or a recording. It reads and checks the whole file.

@@ -126,7 +126,8 @@ std::size_t skip_separators(std::string_view text, std::size_t at, std::string_v
 Result<Json> Json::parse(std::string_view text, const std::string& file) {
   // The library takes a zero byte for the end of the text.
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos)
-    return fail("{}:{}: it has a zero byte; a level must be UTF-8 text, not UTF-16", file, line_at(text, zero));
+    return fail("{}:{}: it has a zero byte; a level must be UTF-8 text, not UTF-16, a model or a save", file,
+                line_at(text, zero));
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return fail("{}:1: it is empty", file);
   TreeReader reader(text);
   if (nlohmann::json::sax_parse(text, &reader, nlohmann::json::input_format_t::json, true, /*ignore_comments=*/true))
