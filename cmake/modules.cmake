@@ -19,6 +19,11 @@ function(talus_configure target)
   endif()
 endfunction()
 
+# Overrides the optimisation, except in a debug build. Where little of the time goes, -Os compiles a third sooner than -O2.
+function(talus_optimise target level)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${level}>)
+endfunction()
+
 # Most of a file's time goes on its headers, so the files of a folder are compiled together. Generated code stays
 # apart, as do files with a header that must come first or that compiles them once for each instruction set.
 function(talus_group_by_folder target)
@@ -75,7 +80,7 @@ function(talus_module name)
   target_include_directories(talus_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   talus_link(talus_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(name IN_LIST TALUS_HOT_MODULES)
-    target_compile_options(talus_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+    talus_optimise(talus_${name} -O2)
   endif()
   if(TALUS_TESTS)
     talus_tests(${name} Talus::${name} ${arg_TEST})

@@ -26,17 +26,5 @@ actionlint .github/workflows/*.yml
 echo "layers"
 scripts/check-layers.sh .
 
-# What the compiler is given: whole folders in a unity build, and not a benchmark's peer that is not installed.
-mapfile -t sources < <(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$build/compile_commands.json" |
-  grep -v '/embedded_' | sort -u)
-echo "clang-tidy: ${#sources[@]} translation units"
-# Clang must read the standard library of the compiler that builds, and needs to see only one SIMD target.
-# Deprecations are left to that compiler: Clang also reports those inside RapidCheck's headers.
-sysroot=$(c++ -print-sysroot)
-gcc_folder=$(dirname "$(c++ -print-libgcc-file-name)")
-printf '%s\n' "${sources[@]}" | xargs -d '\n' -P "$jobs" -n 1 clang-tidy -p "$build" --config-file=.clang-tidy --quiet \
-  --extra-arg="--sysroot=$sysroot" --extra-arg="--gcc-install-dir=$gcc_folder" \
-  --extra-arg="-isystem$(dirname "$(command -v c++)")/../include" \
-  --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option \
-  --extra-arg=-Wno-deprecated-declarations
+scripts/tidy.sh "$build" "$jobs"
 echo "lint passed"

@@ -15,8 +15,7 @@ add_library(holdout_client STATIC ${shown})
 talus_configure(holdout_client)
 talus_embed(holdout_client holdout_models "${CMAKE_CURRENT_SOURCE_DIR}/scene/models.boxes.json")
 target_link_libraries(holdout_client PUBLIC holdout_play Talus::client)
-# None of it is hot.
-target_compile_options(holdout_client PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+talus_optimise(holdout_client -Os)
 
 add_executable(holdout main.cpp window.cpp)
 talus_configure(holdout)
