@@ -65,7 +65,7 @@ void SandboxMenu::open(Page page) {
   client_.window().capture_mouse(page == Page::closed && was_captured_);
   client_.host().set_pace(page == Page::closed ? 1 : 0);
   if (page != Page::load) return;
-  saves_ = sandbox_.session().places().saves();
+  saves_ = sandbox_.session().saves();
   first_save_ = 0;
 }
 
@@ -92,7 +92,7 @@ Menu SandboxMenu::main_menu() {
   Menu menu{.heading = "Talus", .items = {link("Resume", Page::closed)}};
   if (!sandbox_.session().replaying()) {
     menu.items.insert(menu.items.end(), {link("New world", Page::world),
-                                         {"Save", [this](int) { sandbox_.session().quick_save(); }},
+                                         {"Save", [this](int) { sandbox_.session().save(true); }},
                                          link("Load", Page::load)});
   }
   menu.items.insert(menu.items.end(), {link("Settings", Page::settings),
@@ -123,7 +123,7 @@ Menu SandboxMenu::load_menu() {
   if (saves_.empty()) menu.lines = {"Nothing is saved yet"};
   for (std::size_t i = first_save_; i < std::min(saves_.size(), first_save_ + saves_a_page); ++i) {
     menu.items.push_back({std::filesystem::path(saves_[i]).stem().string(), [this, i](int) {
-                            sandbox_.session().open_save(saves_[i]);
+                            sandbox_.session().enter(Message().add("level", saves_[i]));
                             open(Page::closed);
                           }});
   }

@@ -23,6 +23,8 @@ class SavePlaces {
   void enter_world(int number, const std::string& level);
   /// Beside it, the state at the last F5.
   std::string quick() const;
+  /// Whether it is one of those two.
+  bool holds(const std::string& path) const { return path == world() || path == quick(); }
   /// A name that is not yet taken.
   std::string new_recording() const;
 

@@ -9,7 +9,14 @@ namespace {
 
 std::string file_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
+std::string file_of(const Reply& reply) { return nlohmann::json::parse(reply.json).value("file", ""); }
+
 }  // namespace
+
+std::string cause_of(const Error& error) {
+  const std::size_t colon = error.message.find(": ");
+  return colon == std::string::npos ? error.message : error.message.substr(colon + 2);
+}
 
 std::string as_sentence(std::string text) {
   // A path keeps its case.
@@ -22,17 +29,17 @@ std::string as_sentence(std::string text) {
 SessionControls::SessionControls(Client& client, Hud& hud, const SessionOptions& options)
     : client_(client),
       hud_(hud),
-      kept_(options),
-      options_(options),
-      actions_(client.bindings()),
-      last_save_(options_.opened) {
+      places_(options.places),
+      autosave_seconds_(options.autosave_seconds),
+      replay_only_(options.replay_only),
+      actions_(client.bindings()) {
   using enum Button;
   const auto in_play = [this](std::function<void()> act) {
     return [this, act = std::move(act)] { replaying() ? void() : act(); };
   };
   actions_.define("control", {left_control, right_control});
   actions_.define("shift", {left_shift, right_shift});
-  actions_.define("save", in_play([this] { quick_save(); }));
+  actions_.define("save", in_play([this] { save(true); }));
   actions_.define("load", in_play([this] { quick_load(); }));
   actions_.define("undo", {z}, in_play([this] { actions_.held("control") ? undo(actions_.held("shift")) : void(); }));
   actions_.define("redo", {y}, in_play([this] { actions_.held("control") ? undo(true) : void(); }));
@@ -55,36 +62,21 @@ void SessionControls::ask(const Message& command, std::function<void(const Reply
       command, [this, then = std::move(then)](const Reply& reply) { reply.error ? complain(reply) : then(reply); });
 }
 
-void SessionControls::complain(const Reply& reply) {
-  const std::string& message = reply.error->message;
-  hud_.notify(as_sentence(message.substr(message.find(": ") + 2)), now_);
-}
+void SessionControls::complain(const Reply& reply) { hud_.notify(as_sentence(cause_of(*reply.error)), now_); }
 
 void SessionControls::save(bool quick) {
   saved_at_ = now_;
-  ask(Message::command("keep").add("quick", quick), [this, quick](const Reply& reply) {
-    const nlohmann::json files = nlohmann::json::parse(reply.json);
+  ask(Message::command("save_world").add("quick", quick), [this, quick](const Reply& reply) {
     saves_asked_ += quick ? 2 : 1;
-    if (quick) last_save_ = files["quick"];
-    saved_news_ = quick ? "Saved " + file_name(files["file"]) : "Autosaved";
+    saved_news_ = quick ? "Saved " + file_name(file_of(reply)) : "Autosaved";
   });
 }
 
-void SessionControls::quick_save() { save(true); }
-
 void SessionControls::quick_load() {
-  const std::string path = last_save_.empty() ? options_.places.latest_save().value_or("") : last_save_;
-  if (path.empty()) return hud_.notify(format_text("Nothing is saved yet: {} saves", key("save")), now_);
-  load(path);
-}
-
-void SessionControls::load(const std::string& path) {
-  ask(Message::command("go_back").add("file", path), [this, path](const Reply&) { tell("Loaded " + file_name(path)); });
-}
-
-void SessionControls::open_save(const std::string& path) {
-  const bool is_of_this_world = path == options_.places.world() || path == options_.places.quick();
-  is_of_this_world ? load(path) : enter(Message().add("level", path));
+  ask(Message::command("quick_load"), [this](const Reply& reply) {
+    if (const std::string file = file_of(reply); !file.empty()) return tell("Loaded " + file_name(file));
+    hud_.notify(format_text("Nothing is saved yet: {} saves", key("save")), now_);
+  });
 }
 
 void SessionControls::enter(const Message& fields) {
@@ -92,8 +84,7 @@ void SessionControls::enter(const Message& fields) {
   client_.host().post(Message::command("enter").append(fields), [this](const Reply& reply) {
     entering_ = false;
     if (reply.error) return complain(reply);
-    options_ = kept_;
-    last_save_ = options_.opened;
+    if (const std::string file = file_of(reply); !file.empty()) return tell("Loaded " + file_name(file));
     recording_ = false;
     saved_at_ = now_;
   });
@@ -112,8 +103,8 @@ void SessionControls::toggle_recording() {
       tell(format_text("Recorded {}: {} plays it", file_name(last_recording_), key("replay")));
     });
   }
-  last_recording_ = options_.places.new_recording();
-  options_.places.make_room_for(last_recording_);
+  last_recording_ = places_.new_recording();
+  places_.make_room_for(last_recording_);
   client_.host().post(Message::command("record").add("file", last_recording_), [this](const Reply& reply) {
     if (!reply.error) return;
     recording_ = false;
@@ -123,10 +114,10 @@ void SessionControls::toggle_recording() {
 }
 
 void SessionControls::toggle_replay() {
-  if (options_.replay_only) return client_.quit();
+  if (replay_only_) return client_.quit();
   if (replaying()) return client_.host().post(Message::command("replay").add("stop", true));
   if (recording_) toggle_recording();
-  const std::string path = last_recording_.empty() ? options_.places.latest_recording().value_or("") : last_recording_;
+  const std::string path = last_recording_.empty() ? places_.latest_recording().value_or("") : last_recording_;
   if (path.empty()) return hud_.notify(format_text("Nothing is recorded yet: {} records", key("record")), now_);
   ask(Message::command("replay").add("file", path), [this, path](const Reply&) { tell("Playing " + file_name(path)); });
 }
@@ -143,22 +134,17 @@ void SessionControls::report_saves(const SaveStatus& saves) {
 void SessionControls::update(ClientFrame& frame) {
   now_ = frame.time;
   const SessionStatus& session = frame.snapshot->session;
-  if (frame.snapshot->world_number != world_number_) {
-    world_number_ = frame.snapshot->world_number;
-    options_.places.enter_world(world_number_, frame.snapshot->level_name);
-    last_save_ = options_.places.quick();
-  }
+  if (session.openings != session_.openings) places_ = places_.for_level(frame.snapshot->level_name);
   report_saves(session.saves);
   session_ = session;
   if (!session.replay) viewer_.reset();
   if (session.replay && !viewer_) viewer_.emplace(client_);
   if (viewer_) return viewer_->update(frame);
-  if (options_.autosave_seconds > 0 && now_ >= saved_at_ + options_.autosave_seconds && session.saves.pending == 0)
-    save(false);
+  if (autosave_seconds_ > 0 && now_ >= saved_at_ + autosave_seconds_ && session.saves.pending == 0) save(false);
 }
 
 HudContent SessionControls::hud_content(HudContent playing) const {
-  if (viewer_) return viewer_->hud_content(options_.replay_only ? "quit" : "back to the game");
+  if (viewer_) return viewer_->hud_content(replay_only_ ? "quit" : "back to the game");
   if (playing.help.empty()) return playing;
   const std::optional<RecordingStatus>& recording = session_.recording;
   if (!client_.bindings().uses_gamepad()) {

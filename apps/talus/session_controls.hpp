@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "replay_viewer.hpp"
 #include "save_places.hpp"
 
@@ -8,15 +10,16 @@ namespace talus {
 struct SessionOptions {
   SavePlaces places;
   double autosave_seconds = 0;  ///< 0 is never.
-  std::string opened;           ///< The save that the world came from, if any.
   bool replay_only = false;     ///< There is no world to go back to from a replay.
   std::uint64_t openings = 0;   ///< The host's count when `places` were last known to be its world's.
+  /// By the number of a world: its last quick save, or else the save that it came from.
+  std::map<int, std::string> last_saves;
 };
 
 /// The sandbox's keys for saving, loading, undo, recording and replay, and its autosave.
 class SessionControls {
  public:
-  /// All must outlive it. `options` are those that the `enter` command keeps up to date.
+  /// `client` and `hud` must outlive it. Which file a save goes to is left to the commands of visits.hpp.
   SessionControls(Client& client, Hud& hud, const SessionOptions& options);
 
   /// Returns whether the sandbox should leave the event alone.
@@ -24,13 +27,11 @@ class SessionControls {
   /// During a replay, it also sets the frame's camera.
   void update(ClientFrame& frame);
 
-  void quick_save();
-  /// A save of this world goes back to it; any other becomes the world, once this one is saved.
-  void open_save(const std::string& path);
+  void save(bool quick);
   /// Posts the `enter` command.
   void enter(const Message& fields);
 
-  const SavePlaces& places() const { return options_.places; }
+  std::vector<std::string> saves() const { return places_.saves(); }
   bool entering() const { return entering_; }
   bool replaying() const { return viewer_.has_value(); }
   /// What the HUD shows, given what it would in play.
@@ -38,8 +39,6 @@ class SessionControls {
   Message status() const;
 
  private:
-  void save(bool quick);
-  void load(const std::string& path);
   void quick_load();
   void undo(bool redo);
   void toggle_recording();
@@ -53,22 +52,23 @@ class SessionControls {
 
   Client& client_;
   Hud& hud_;
-  const SessionOptions& kept_;  // The host's thread changes it while `entering_`.
-  SessionOptions options_;
+  SavePlaces places_;  // For its folder, and the names of recordings.
+  double autosave_seconds_;
+  bool replay_only_;
   InputActions actions_;
   std::optional<ReplayViewer> viewer_;
   SessionStatus session_;  // As of the last frame.
-  int world_number_ = 1;
   double now_ = 0;
   double saved_at_ = 0;
   std::uint64_t saves_asked_ = 0;
   std::string saved_news_;  // For when they are all written.
-  std::string last_save_;   // What F9 loads.
   bool entering_ = false;
   bool recording_ = false;
   std::string last_recording_;
 };
 
+/// Without the name of the command that failed.
+std::string cause_of(const Error& error);
 std::string as_sentence(std::string text);
 
 }  // namespace talus

@@ -43,7 +43,7 @@ Result<> open_save(Host& host, const PlayOptions& options) {
 }
 
 void adopt_save(Host& host, const std::string& path, SessionOptions& session) {
-  session.opened = path;
+  session.last_saves = {{1, path}};
   if (const Result<> claimed = host.claim_save(path); claimed) {
     session.places.choose_world(path);
   } else {
@@ -55,34 +55,50 @@ void adopt_save(Host& host, const std::string& path, SessionOptions& session) {
 void follow_world(Host& host, SessionOptions& session) {
   if (std::exchange(session.openings, host.session().openings) == host.session().openings) return;
   session.places = session.places.for_level(host.snapshot()->level_name);
-  session.opened.clear();
+  session.last_saves.clear();
 }
 
-Result<Message> keep_world(Host& host, SessionOptions& session, Fields& fields) {
-  const bool quick = fields.flag("quick", false);
-  TALUS_TRY(fields.check());
-  if (host.session().replay) return fail("a recording is being played");
+// Those of the world that the player is in, who may have come to it through a portal.
+SavePlaces present_places(Host& host, SessionOptions& session) {
   follow_world(host, session);
   SavePlaces places = session.places;
   places.enter_world(host.snapshot()->world_number, host.snapshot()->level_name);
+  return places;
+}
+
+Result<Message> save_world(Host& host, SessionOptions& session, Fields& fields) {
+  const bool quick = fields.flag("quick", false);
+  TALUS_TRY(fields.check());
+  if (host.session().replay) return fail("a recording is being played");
+  const SavePlaces places = present_places(host, session);
   places.make_room_for(places.world());
   const auto save = [&](const std::string& path) {
     return execute(host, Message::command("save").add("file", path).add("wait", false));
   };
-  if (quick) TALUS_TRY(save(places.quick()));
+  if (quick) {
+    TALUS_TRY(save(places.quick()));
+    session.last_saves[host.snapshot()->world_number] = places.quick();
+  }
   // The world's own comes last, so that it is the one that stays claimed.
   TALUS_TRY(save(places.world()));
-  return Message().add("file", places.world()).add("quick", places.quick());
+  return Message().add("file", places.world());
 }
 
-Result<Message> go_back(Host& host, SessionOptions& session, Fields& fields) {
-  const std::string file = fields.text("file");
+// Unless the save is the world's `own`, it goes on in a new file.
+Result<Message> load_in_place(Host& host, SessionOptions& session, const std::string& file, bool own) {
+  if (const Result<> loaded = execute(host, Message::command("load").add("file", file)); !loaded)
+    return fail("{}", cause_of(loaded.error()));
+  if (own) session.openings = host.session().openings;
+  return Message().add("file", file);
+}
+
+Result<Message> quick_load(Host& host, SessionOptions& session, Fields& fields) {
   TALUS_TRY(fields.check());
-  follow_world(host, session);
-  const Result<> loaded = execute(host, Message::command("load").add("file", file));
-  if (!loaded) return fail("{}", loaded.error().message.substr(std::string_view("load: ").size()));
-  session.openings = host.session().openings;
-  return Message();
+  const SavePlaces places = present_places(host, session);
+  const auto last = session.last_saves.find(host.snapshot()->world_number);
+  if (last != session.last_saves.end()) return load_in_place(host, session, last->second, true);
+  const std::optional<std::string> file = places.latest_save();
+  return file ? load_in_place(host, session, *file, places.holds(*file)) : Message();
 }
 
 Result<Message> enter(Host& host, const PlayOptions& first, SessionOptions& session, Fields& fields) {
@@ -93,6 +109,8 @@ Result<Message> enter(Host& host, const PlayOptions& first, SessionOptions& sess
                          .settings = first.settings,
                          .edits = first.edits};
   TALUS_TRY(fields.check());
+  if (present_places(host, session).holds(next.world.level))
+    return load_in_place(host, session, next.world.level, true);
   const std::shared_ptr<const Snapshot> left = host.snapshot();
   if (left->draft && !left->draft->document.changed().empty())
     return fail("the level has changes that are not saved; save them in the level editor first");
@@ -175,9 +193,9 @@ void add_visit_commands(Host& host, const PlayOptions& first, SessionOptions& se
                        [&](Fields& fields) { return enter(host, first, session, fields); },
                        CommandKind::query});
   host.commands().add(
-      {"keep", {"quick"}, [&](Fields& fields) { return keep_world(host, session, fields); }, CommandKind::query});
+      {"save_world", {"quick"}, [&](Fields& fields) { return save_world(host, session, fields); }, CommandKind::query});
   host.commands().add(
-      {"go_back", {"file"}, [&](Fields& fields) { return go_back(host, session, fields); }, CommandKind::query});
+      {"quick_load", {}, [&](Fields& fields) { return quick_load(host, session, fields); }, CommandKind::query});
 }
 
 }  // namespace talus

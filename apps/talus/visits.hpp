@@ -13,8 +13,8 @@ Result<Start> place_player(Host& host, const Message& camera);
 /// Ends any recording, and saves the worlds that were played in, unless autosave is off.
 Result<> end_visit(Host& host, SessionOptions& session);
 
-/// Adds `enter`, which ends this visit and begins one to a `level` or a save; `keep`, which saves this world; and
-/// `go_back`, which loads a save of it. They change `session` to suit. Both must outlive their use.
+/// Adds `enter`, which ends this visit and begins one to a `level` or a save; `save_world`; and `quick_load`.
+/// They change `session` to suit. Both must outlive their use.
 void add_visit_commands(Host& host, const PlayOptions& first, SessionOptions& session);
 
 }  // namespace talus

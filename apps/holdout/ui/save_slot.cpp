@@ -37,6 +37,10 @@ void SaveSlot::take_new_file() {
 void SaveSlot::adopt(const State& state) {
   file_ = latest_.value();
   was_written_ = true;
+  mark_saved(state);
+}
+
+void SaveSlot::mark_saved(const State& state) {
   saved_ticks_ = state.score.ticks;
   saved_night_ = state.clock.night;
 }
@@ -51,8 +55,7 @@ Message SaveSlot::save(const State& state, bool wait) {
   std::error_code ignored;  // The save reports it.
   std::filesystem::create_directories(folder_, ignored);
   latest_ = file_;
-  saved_ticks_ = state.score.ticks;
-  saved_night_ = state.clock.night;
+  mark_saved(state);
   return Message::command("save").add("file", file_).add("wait", wait);
 }
 

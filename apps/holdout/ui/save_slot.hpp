@@ -31,6 +31,7 @@ class SaveSlot {
 
  private:
   void find_latest();
+  void mark_saved(const State& state);
 
   std::string folder_;
   std::string file_;
