@@ -14,11 +14,11 @@ double focal_length(const Screen& screen) {
 
 DVec3 Screen::ray(const Vec2& pixel) const {
   const DVec2 aside = DVec2(pixel - size / 2.0F) / focal_length(*this);
-  return glm::normalize(DMat3(camera_axes(camera.look)) * DVec3(aside.x, -aside.y, 1));
+  return glm::normalize(DMat3(camera_axes(camera)) * DVec3(aside.x, -aside.y, 1));
 }
 
 std::optional<Vec2> Screen::pixel(const DVec3& point) const {
-  const DVec3 seen = (point - camera.position) * DMat3(camera_axes(camera.look));
+  const DVec3 seen = (point - camera.position) * DMat3(camera_axes(camera));
   if (seen.z <= 0) return std::nullopt;
   return size / 2.0F + Vec2(DVec2(seen.x, -seen.y) * (focal_length(*this) / seen.z));
 }

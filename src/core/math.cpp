@@ -8,4 +8,11 @@ Mat3 camera_axes(const Vec3& look) {
   return {right, glm::cross(right, look), look};
 }
 
+Mat3 camera_axes(const Viewpoint& camera) {
+  const Mat3 level = camera_axes(camera.look);
+  const float cosine = glm::cos(camera.roll);
+  const float sine = glm::sin(camera.roll);
+  return {level[0] * cosine + level[1] * sine, level[1] * cosine - level[0] * sine, level[2]};
+}
+
 }  // namespace talus

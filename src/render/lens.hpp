@@ -16,7 +16,7 @@ struct Lens {
 
   Lens() = default;
   explicit Lens(const Frame& frame)
-      : axes(camera_axes(frame.camera.look)),
+      : axes(camera_axes(frame.camera)),
         reach(Vec2(frame.render_size) *
               static_cast<float>(std::tan(glm::radians(frame.field_of_view) / 2) / frame.render_size.y)) {}
 

@@ -79,6 +79,20 @@ TEST(CameraShake, ItGoesByTheSquareOfTraumaAndWearsOff) {
   EXPECT_EQ(stray(5, 0.75), 0);
 }
 
+TEST(CameraShake, ItRollsTheViewALittleBothWays) {
+  CameraShake shake;
+  DVec2 rise(0);  // The least and the most height of the camera's right.
+  for (int frame = 0; frame < 60; ++frame) {
+    shake.add(1);
+    const Mat3 axes = camera_axes(shake.shaken({}, tick_seconds));
+    EXPECT_NEAR(glm::dot(axes[0], axes[1]), 0, 1e-6);
+    EXPECT_EQ(axes[2], Viewpoint().look);
+    rise = {std::min<double>(rise.x, axes[0].y), std::max<double>(rise.y, axes[0].y)};
+  }
+  EXPECT_NEAR(rise.x, -0.023, 0.005);
+  EXPECT_NEAR(rise.y, 0.023, 0.005);
+}
+
 TEST(Charts, AnEditShowsWhereItIsAndNothingIsReadTwice) {
   Host host(1);
   must(host, blocky_plain);

@@ -23,7 +23,7 @@ void expect_playable(const std::string& level, double voxel_size) {
   SCOPED_TRACE(format_text("{} at {} m", level, voxel_size));
   Host host(2);
   must(host, level_command(level, voxel_size));
-  const auto [eye, look] = host.camera();
+  const auto [eye, look, roll] = host.camera();
   const DVec3 feet = eye - DVec3(0, 1.62, 0);
   must(host, Message::command("player").add("at", feet));
   must(host, test::steps(30));

@@ -9,7 +9,8 @@ class CameraShake {
  public:
   /// Trauma is at most 1, and that wears off in 0.7 s.
   void add(double trauma) { trauma_ = glm::min(trauma_ + trauma, 1.0); }
-  /// `elapsed` is the seconds since the last call. At full trauma the camera strays by up to `metres`.
+  /// `elapsed` is the seconds since the last call. At full trauma the camera strays by up to `metres`, and rolls
+  /// by 2.3° for each.
   Viewpoint shaken(const Viewpoint& view, double elapsed, double metres = 0.7);
 
  private:

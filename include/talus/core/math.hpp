@@ -109,9 +109,11 @@ struct Pose {
 struct Viewpoint {
   DVec3 position{0};    ///< Metres.
   Vec3 look{0, 0, -1};  ///< A unit direction.
+  float roll = 0;       ///< About `look`, with the right side going up. It is for show: commands and saves have none.
 };
 
 /// The axes of a camera: its right, its up and its look.
 Mat3 camera_axes(const Vec3& look);
+Mat3 camera_axes(const Viewpoint& camera);
 
 }  // namespace talus

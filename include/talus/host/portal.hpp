@@ -28,7 +28,7 @@ struct Portal {
   /// These take a direction, a point and a view from here to there.
   DVec3 turned(const DVec3& direction) const;
   DVec3 carried(const DVec3& point) const { return there.eye + turned(point - here.eye); }
-  Viewpoint carried(const Viewpoint& view) const { return {carried(view.position), turned(view.look)}; }
+  Viewpoint carried(const Viewpoint& view) const { return {carried(view.position), turned(view.look), view.roll}; }
 };
 
 }  // namespace talus

@@ -51,8 +51,6 @@ struct Submersion {
 
 /// What a frame shows besides meshes.
 struct Ambience {
-  static constexpr std::size_t max_lamps = 1024;
-
   double time = 0;  ///< Seconds. It moves ripples and flames.
   std::vector<Particle> particles;
   std::vector<Lamp> lamps;  ///< They come before those of glowing voxels, within `Effects::lamps`.

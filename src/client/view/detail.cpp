@@ -44,7 +44,7 @@ Rings::Rings(const Detail& detail, double voxel_size, const Viewpoint& camera,
   for (const auto& [box, extra] : foci) foci_.emplace_back(box, std::min(extra, detail.focus_levels));
 
   if (!detail.still) return;
-  const DMat3 axes(camera_axes(camera.look));
+  const DMat3 axes(camera_axes(camera));
   for (const int axis : {0, 1}) {
     for (const double side : {-1.0, 1.0})
       planes_.push_back(axes[2] * double{(*detail.still)[axis]} + axes[axis] * side);

@@ -6,7 +6,7 @@ namespace talus {
 namespace {
 
 bool may_be_in_picture(const PortalWindow& window, const Frame& frame) {
-  const Mat3 axes = camera_axes(frame.camera.look);
+  const Mat3 axes = camera_axes(frame.camera);
   const Vec2 reach = picture_reach(frame);
   for (const int axis : {0, 1}) {
     for (const float side : {-1.0F, 1.0F}) {

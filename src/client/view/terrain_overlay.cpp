@@ -28,7 +28,7 @@ class Wires {
  public:
   Wires(const Frame& frame, IVec2 size, OverlayList& list)
       : eye_(frame.camera.position),
-        axes_(camera_axes(frame.camera.look)),
+        axes_(camera_axes(frame.camera)),
         reach_(picture_reach(frame)),
         size_(size),
         list_(list) {}
