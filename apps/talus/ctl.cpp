@@ -118,8 +118,13 @@ Result<> send_command(const std::string& socket, const std::string& command) {
   const Result<std::string> reply = ask_remote(socket, command);
   TALUS_TRY(reply);
   fmt::print("{}\n", *reply);
-  if (reply->starts_with(R"({"ok": true)")) return {};
+  const bool is_ok = reply->starts_with(R"({"ok": true)");
+  if (is_ok && !reply->contains(R"("problem")")) return {};
   const auto fields = gen::Json::parse(*reply, socket);
+  if (is_ok) {
+    const gen::Json* problem = fields ? fields->find("problem") : nullptr;
+    return problem == nullptr ? Result<>() : fail("the change is kept, but the level does not open: {}", problem->text);
+  }
   const gen::Json* error = fields ? fields->find("error") : nullptr;
   return fail("{}", error != nullptr ? error->text : "the reply is not one of Talus's");
 }

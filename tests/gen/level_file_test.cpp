@@ -179,6 +179,18 @@ TEST(LevelFile, WhatHasNoEffectIsAWarning) {
   EXPECT_TRUE(level.warnings[0].ends_with(R"(op 1: the key "centre" is ignored (did you mean "center"?))"));
 }
 
+TEST(LevelFile, ARangeTheWrongWayRoundIsAWarning) {
+  const auto warnings_for = [](std::string_view range) {
+    return open_text(
+               level_with(format_text(
+                   R"("nodes": [{{"kind": "scatter", "name": "s", "cell_m": 64, "chance": 1, "up": {}}}])", range)))
+        .warnings;
+  };
+  EXPECT_TRUE(warnings_for("[0.5, 0.5]").empty());
+  ASSERT_EQ(warnings_for("[1, 0.5]").size(), 1);
+  EXPECT_TRUE(warnings_for("[1, 0.5]")[0].contains(R"("up" goes from 1 down to 0.5)"));
+}
+
 TEST(LevelFile, SpellingDoesNotChangeTheLevelButContentsAndSeedDo) {
   const std::string clean = manual_example();
   const auto digest = [](const std::string& text, int seed = 0) {

@@ -158,6 +158,8 @@ TEST_F(Editor, TheVoxelEditorPaintsAndTheGameFollowsItsFilesAndItsSocket) {
   AWAIT(flag("grounded") && glm::distance(vector("position"), DVec3(-5, 7, -5)) < 0.1 && vector("look").x > 0.99);
   EXPECT_EQ(ctl({"set", "/placements/0/marker", "home"})["ok"], true);
   EXPECT_EQ(ctl({"markers", "home"})["markers"].size(), 1);
+  EXPECT_TRUE(ctl({"set", "/placements/0/position", "nowhere"}, 1).contains("problem"));
+  ctl({"level_undo"});
   EXPECT_EQ(ctl({"dance"}, 1)["ok"], false);
   ctl({"goto", "1"}, 2);
 
@@ -180,8 +182,11 @@ TEST_F(Editor, AWorldFromTheSocketLeavesTheOpenedSaveAlone) {
   launch({"play", mine, "--listen", socket, "--set", "view_distance=30"});
   AWAIT(!flag("loading"));
   ctl({R"({"do": "world", "level": "void"})"});
-  const std::string other = ctl({"keep"})["file"];
+  const std::string other = ctl({"save_world"})["file"];
   EXPECT_NE(other, mine);
+  ctl({R"({"do": "save_world", "quick": true})"});
+  EXPECT_EQ(level_of(ctl({"quick_load"})["file"]), "void");
+  EXPECT_EQ(ctl({"save_world"})["file"], other);
   send({"mousemove", "500", "200", "key", "Escape"});
   EXPECT_EQ(game->finish().status, 0);
   EXPECT_EQ(level_of(mine), "lawn");

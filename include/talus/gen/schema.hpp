@@ -54,6 +54,8 @@ struct Field {
   Field& own();
   /// Other words then give a warning, and mean the first.
   Field& leniently();
+  /// Marks two numbers as the ends of a range, which gives a warning if they are the wrong way round.
+  Field& ascending();
 
   const Field* member(std::string_view key) const;
 
@@ -66,6 +68,7 @@ struct Field {
   bool required = true;
   bool is_own = false;
   bool lenient = false;
+  bool ascends = false;
   std::string fallback;
   std::string example;
   std::shared_ptr<const Json> fallback_value;

@@ -34,6 +34,8 @@ Reader reader_for(std::string_view head) {
 Result<ModelFile> read_any(std::string_view bytes, const Reading& reading) {
   if (const Reader reader = reader_for(bytes)) return reader(bytes, reading);
   if (bytes.size() < 4) return fail("it is {}", bytes.empty() ? "empty" : "cut short, before its format can be told");
+  if (bytes.starts_with('{'))
+    return fail("it is JSON, not a model of voxels: `world` opens a level, and `scenery` shows a box model");
   return fail("it is not a model that can be read: those are .vox, .schem, .schematic, .litematic, .nbt, .qb and .mts");
 }
 

@@ -57,6 +57,11 @@ Field& Field::leniently() {
   return *this;
 }
 
+Field& Field::ascending() {
+  ascends = true;
+  return *this;
+}
+
 const Field* Field::member(std::string_view key) const {
   const auto found = std::ranges::find(members, key, &Field::name);
   return found == members.end() ? nullptr : &*found;

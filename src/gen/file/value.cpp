@@ -101,6 +101,9 @@ class Checker {
     if (count < least) return refuse(json, key, "must not be empty");
     digest_(count);
     for (std::size_t i = 0; i < json.items.size() && source_.ok(); ++i) check(json.items[i], field.members[0], key);
+    if (field.ascends && source_.ok() && json.items.front().number > json.items.back().number)
+      source_.warn(json.begin, format_text("{} goes from {} down to {}; a range starts with its lower end",
+                                           in_quotes(key), json.items.front().number, json.items.back().number));
   }
 
   void refuse_missing(const Json& json, const Field& owner, const std::string& key) const {

@@ -102,12 +102,13 @@ void population(const Value& node, Draft& draft) {
 
 NodeKind population_kind() {
   using namespace field;
-  const Field variant = object("variant",
-                               {number("weight", {0, 1e9}, "Its odds against the others").or_else(1),
-                                numbers("altitude", 2, any_number, "Where it may be chosen").in("m").optional(),
-                                numbers("scale", 2, {0.001, 1000}, "A range").or_else("[1, 1]"),
-                                text("prefab", "What it is made of").means(Field::Meaning::prefab).optional().own()},
-                               "");
+  const Field variant =
+      object("variant",
+             {number("weight", {0, 1e9}, "Its odds against the others").or_else(1),
+              numbers("altitude", 2, any_number, "Where it may be chosen").ascending().in("m").optional(),
+              numbers("scale", 2, {0.001, 1000}, "A range").or_else("[1, 1]"),
+              text("prefab", "What it is made of").means(Field::Meaning::prefab).optional().own()},
+             "");
   return {.name = "population",
           .description =
               "Strews props, whose class is the node's name. Each tile tries random points, and keeps those that pass "
@@ -141,7 +142,7 @@ NodeKind population_kind() {
                word("surface", {"heightfield", "floors"}, "The ground, or any one place where air lies on a solid"),
                length("floor_step", {0.01, 1000}, "In which floors are sought").or_else(0.5),
                length("detail_vs", {0.001, 1e4}, "The voxel size at which floors are sought").or_else(4),
-               numbers("altitude", 2, {-1e7, 1e7}, "The range of heights").like("[1, 500]").in("m"),
+               numbers("altitude", 2, {-1e7, 1e7}, "The range of heights").ascending().like("[1, 500]").in("m"),
                number("min_up", {-1, 1}, "The least y of the surface's normal").or_else(0),
                flag("clearance", true, "Keeps 4.5 m from roads and rivers"),
                length("gate_y_m", any_number, "Has no effect: all that is emitted is consulted").optional(),

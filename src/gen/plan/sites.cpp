@@ -173,15 +173,19 @@ void add_site_kinds(std::vector<NodeKind>& kinds) {
        .description = "At most one site to a cell, on the ground.",
        .inputs = inputs,
        .output = "sites",
-       .fields =
-           {chance, cell_field(256), Field(margin).or_else(32),
-            numbers("altitude", 2, any_number, "The range of the ground's height").like("[1, 500]").in("m").optional(),
-            numbers("up", 2, {-1, 2}, "The range of the y of the ground's normal").or_else("[0, 1]"), biome,
-            object("relax",
-                   {number("strength", {0, 4}, "The share of the shortfall that it moves").or_else(0.35),
-                    integer("iterations", {0, 8}, "How many times").or_else(1)},
-                   "Pushes each site from those that are nearer than a cell")
-                .optional()},
+       .fields = {chance, cell_field(256), Field(margin).or_else(32),
+                  numbers("altitude", 2, any_number, "The range of the ground's height")
+                      .ascending()
+                      .like("[1, 500]")
+                      .in("m")
+                      .optional(),
+                  numbers("up", 2, {-1, 2}, "The range of the y of the ground's normal").ascending().or_else("[0, 1]"),
+                  biome,
+                  object("relax",
+                         {number("strength", {0, 4}, "The share of the shortfall that it moves").or_else(0.35),
+                          integer("iterations", {0, 8}, "How many times").or_else(1)},
+                         "Pushes each site from those that are nearer than a cell")
+                      .optional()},
        .region = scatter});
   kinds.push_back(
       {.name = "scatter3",

@@ -123,8 +123,8 @@ void mask_lines(const Value& node, Point& point) {
 }  // namespace
 
 std::array<Field, 2> band_fields() {
-  return {field::numbers("a", 2, {-1e6, 1e6}, "The range of the axis α").like("[0, 0.5]"),
-          field::numbers("b", 2, {-1e6, 1e6}, "The range of the axis β").or_else("[0, 1]")};
+  return {field::numbers("a", 2, {-1e6, 1e6}, "The range of the axis α").ascending().like("[0, 0.5]"),
+          field::numbers("b", 2, {-1e6, 1e6}, "The range of the axis β").ascending().or_else("[0, 1]")};
 }
 
 void add_ground_kinds(std::vector<NodeKind>& kinds) {
@@ -178,11 +178,11 @@ void add_ground_kinds(std::vector<NodeKind>& kinds) {
       {numbers("origin", 2, any_position, "Where both are 0").like("[-128, -128]").in("m"),
        numbers("span", 2, {-2 * world_limit, 2 * world_limit}, "How far on they are 1").like("[255, 255]").in("m")});
   add("mask_noise", {warp}, "mask", mask_noise, "1 where noise is within a band.",
-      {scale, octaves, offset, mode, numbers("band", 2, {-1, 1}, "The range of the noise").like("[0, 1]"),
+      {scale, octaves, offset, mode, numbers("band", 2, {-1, 1}, "The range of the noise").ascending().like("[0, 1]"),
        number("feather", {0.0001, 1}, "Half the width of its edges").or_else(0.01)})
       .is_own = true;
   add("mask_height", {height}, "mask", mask_height, "1 where the height so far is within a band.",
-      {numbers("band", 2, any_height, "The range of heights").like("[-100, 1]").in("m"),
+      {numbers("band", 2, any_height, "The range of heights").ascending().like("[-100, 1]").in("m"),
        length("feather", {0, 1e5}, "Half the width of its edges").or_else(1)})
       .is_own = true;
   const Field line =

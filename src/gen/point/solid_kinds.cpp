@@ -173,7 +173,9 @@ void add_solid_kinds(std::vector<NodeKind>& kinds) {
       "Gives a material to the top of the ground, where the weight of its masks is at least 0.5.",
       {material("material"),
        length("depth", {0, 1000}, "It always takes the top voxel, and those that show at the sides").or_else(0),
-       numbers("up", 2, any_fraction, "The range of the y of the ground's normal: 0.71 is 45°").or_else("[0, 1]"),
+       numbers("up", 2, any_fraction, "The range of the y of the ground's normal: 0.71 is 45°")
+           .ascending()
+           .or_else("[0, 1]"),
        flag("under", false, "Takes all the ground beneath that top instead")})
       .is_own = true;
   add("fbm3", {sdf}, fbm3, "Adds solid, or carves, where 3D noise exceeds a threshold. It can leave pieces floating.",
