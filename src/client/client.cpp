@@ -69,7 +69,11 @@ void Client::dispatch_events(std::span<Layer* const> layers) {
 }
 
 ClientFrame Client::begin_frame() {
+  // Events name materials by ids, which mean nothing in another world.
+  const std::uint64_t world = host_.latest().snapshot->session.world;
+  std::vector<Events> events = host_.take_events();
   const HostThread::Latest latest = host_.latest();
+  if (latest.snapshot->session.world != world) events.clear();
   const Clock::time_point now = Clock::now();
   const Viewpoint camera = latest.snapshot->camera;
   return {.snapshot = latest.snapshot,
@@ -79,7 +83,7 @@ ClientFrame Client::begin_frame() {
           .size = size_,
           .density = window_->density(),
           .stats = display_->stats(),
-          .events = host_.take_events(),
+          .events = std::move(events),
           .camera = camera};
 }
 

@@ -41,6 +41,7 @@ struct HostThread::State {
       Latest next{host.snapshot(), due, fraction, now_pace};
       fraction += now_pace;
       const std::scoped_lock lock(mutex);
+      if (next.snapshot->session.world != latest.snapshot->session.world) events.clear();
       std::swap(latest, next);
       std::ranges::move(std::exchange(answering, {}), std::back_inserter(answered));
       if (happened && events.size() < ticks_per_second) events.push_back(std::move(*happened));

@@ -7,6 +7,7 @@
 
 #include "client/view/governor.hpp"
 #include "client/view/world_view.hpp"
+#include "support/scratch_folder.hpp"
 #include "talus/core/jobs.hpp"
 #include "talus/host/host.hpp"
 
@@ -144,6 +145,37 @@ TEST(View, DiggingAcrossBordersInEveryFrameLeavesNoStaleMesh) {
     stage.settle();
     EXPECT_EQ(stage.store.shown(), stage.freshly_meshed()) << threads << " threads";
   }
+}
+
+TEST(View, ALoadMayTakeAwayTheVoxelsThatWereShownOrGiveThemOtherMeanings) {
+  const test::ScratchFolder folder;
+  const std::string save = folder.file("before.talus");
+  const DBox left{{2.4, 0, 1}, {3.2, 1, 2}};
+  Stage stage(1);
+  const auto paint = [&](std::string_view material) {
+    stage.run(Message::command("brush").add(left).add("material", material).add("color", DVec3(0.9, 0.1, 0.1)));
+  };
+  stage.fill(left.moved({0.8, 0, 0}));
+  stage.run(Message::command("save").add("file", folder.file("empty.talus")));
+  paint("glass");
+  stage.run(Message::command("save").add("file", save));
+  stage.run(Message::command("load").add("file", folder.file("empty.talus")));
+  // The same entry of the palette, which now hides the face of the next chunk.
+  paint("wood");
+  stage.settle();
+  stage.run(Message::command("load").add("file", save));
+  stage.settle();
+  EXPECT_EQ(stage.store.shown(), stage.freshly_meshed());
+
+  paint("wood");
+  stage.run(Message::command("ignite").add(left));
+  stage.run(Message::command("step").add("ticks", 200));
+  stage.settle();
+  const std::size_t entries = stage.host.snapshot()->palette->entries().size();
+  stage.run(Message::command("load").add("file", save));
+  ASSERT_LT(stage.host.snapshot()->palette->entries().size(), entries);
+  stage.settle();
+  EXPECT_EQ(stage.store.shown(), stage.freshly_meshed());
 }
 
 TEST(View, AnEditRemeshesOnlyTheChunksThatItTouches) {

@@ -29,14 +29,15 @@ void BodyMeshes::release(const Body& body) {
   store_.remove_grid(body.grid);
 }
 
-void BodyMeshes::remesh(VolumeId id, const ChunkMap& earlier, const std::shared_ptr<const ChunkMap>& chunks) {
+void BodyMeshes::remesh(VolumeId id, const ChunkMap& earlier, const std::shared_ptr<const ChunkMap>& chunks,
+                        bool comparable) {
   std::unordered_set<IVec3, CellHash> affected;
   chunks->for_each_difference(earlier, [&](const IVec3& position) {
     const Chunk* before = chunk_in(earlier, position);
     const Chunk* after = chunk_in(*chunks, position);
     affected.insert(position);
     if (earlier.empty()) return;
-    const bool replaced = before != nullptr && after != nullptr;
+    const bool replaced = comparable && before != nullptr && after != nullptr;
     for_each_cell(replaced ? chunks_affected(position, *before, *after, *palette_) : IBox{position - 1, position + 2},
                   [&](const IVec3& near) {
                     if (chunks->find(near) != nullptr) affected.insert(near);
@@ -58,7 +59,8 @@ void BodyMeshes::remesh(VolumeId id, const ChunkMap& earlier, const std::shared_
   }
 }
 
-void BodyMeshes::begin_change(std::span<const BodySnapshot> bodies, std::shared_ptr<const Palette> palette) {
+void BodyMeshes::begin_change(std::span<const BodySnapshot> bodies, std::shared_ptr<const Palette> palette,
+                              bool comparable) {
   palette_ = std::move(palette);
   const ChunkMap nothing;
   for (auto& [id, body] : bodies_) body.exists = false;
@@ -72,7 +74,7 @@ void BodyMeshes::begin_change(std::span<const BodySnapshot> bodies, std::shared_
           store_.add_grid({.pose = volume.pose, .voxel_size = voxel_size_, .pattern_origin = volume.pattern_origin});
     }
     if (body.chunks == volume.chunks) continue;
-    remesh(volume.id, is_new ? nothing : *body.chunks, volume.chunks);
+    remesh(volume.id, is_new ? nothing : *body.chunks, volume.chunks, comparable);
     body.chunks = volume.chunks;
   }
 }

@@ -19,7 +19,7 @@ class BodyMeshes {
   BodyMeshes& operator=(const BodyMeshes&) = delete;
 
   /// Starts to mesh what differs in `bodies`. No body comes, goes or changes shape until `commit_change`.
-  void begin_change(std::span<const BodySnapshot> bodies, std::shared_ptr<const Palette> palette);
+  void begin_change(std::span<const BodySnapshot> bodies, std::shared_ptr<const Palette> palette, bool comparable);
   std::size_t unfinished_jobs() const;
   /// False if some meshes found no room; those chunks are not drawn.
   bool commit_change();
@@ -35,7 +35,7 @@ class BodyMeshes {
     bool exists = true;  // After the uncommitted change.
   };
 
-  void remesh(VolumeId id, const ChunkMap& earlier, const std::shared_ptr<const ChunkMap>& chunks);
+  void remesh(VolumeId id, const ChunkMap& earlier, const std::shared_ptr<const ChunkMap>& chunks, bool comparable);
   void release(const Body& body);
 
   MeshStore& store_;

@@ -148,6 +148,14 @@ IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& af
   return changed.any() ? chunks_of(changed.bounds().grown(1)).moved(position).merged(itself) : itself;
 }
 
+bool keeps_meanings(const Palette& earlier, const Palette& later) {
+  const auto is_alike = [](const PaletteEntry& a, const PaletteEntry& b) {
+    return a.material == b.material && a.condition == b.condition && a.look.opacity == b.look.opacity;
+  };
+  return &earlier == &later ||
+         std::ranges::mismatch(earlier.entries(), later.entries(), is_alike).in1 == earlier.entries().end();
+}
+
 IBox fluid_chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after) {
   // A voxel is as it was if its index is, and that index names the same entry.
   Mask changed;

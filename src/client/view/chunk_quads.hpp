@@ -26,6 +26,9 @@ IBox chunks_affected(const IVec3& position, const Chunk& before, const Chunk& af
 /// The same for meshes of fluids.
 IBox fluid_chunks_affected(const IVec3& position, const Chunk& before, const Chunk& after);
 
+/// Whether chunks of `earlier` can be compared under `later`. After a load or a seek, it may lack their voxels.
+bool keeps_meanings(const Palette& earlier, const Palette& later);
+
 bool differ_only_in_fluid(const Chunk& before, const Chunk& after, const Palette& palette);
 
 /// The step to the neighbour beyond a face.

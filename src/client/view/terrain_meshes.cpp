@@ -164,7 +164,8 @@ void TerrainMeshes::invalidate_edit(const IVec3& position, const EditedChunks& e
   }
 }
 
-void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited, std::shared_ptr<const Palette> palette) {
+void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited, std::shared_ptr<const Palette> palette,
+                                 bool comparable) {
   if (edited == source_.edited) return;
   idle_ = false;
   source_.palette = std::move(palette);
@@ -173,7 +174,7 @@ void TerrainMeshes::begin_change(std::shared_ptr<const EditedChunks> edited, std
   source_.edited->for_each_difference(*earlier, [&](const IVec3& position) {
     source_.edited_bounds = source_.edited_bounds.merged({position, position + 1});
     const bool is_at_hand = earlier->find(position) != nullptr || find(position >> 1, 0) != nullptr;
-    invalidate_edit(position, *earlier, is_at_hand && ++compared <= most_compared_chunks);
+    invalidate_edit(position, *earlier, comparable && is_at_hand && ++compared <= most_compared_chunks);
   });
   for (int lod = 0; lod < levels(); ++lod) {
     for (const IVec3& position : levels_[lod].changing) {

@@ -34,8 +34,10 @@ class TerrainMeshes {
   /// Decides which blocks are wanted. For a `still`, nothing need be presentable until all is done.
   void choose(const Rings& rings, bool still);
 
-  /// Starts to remesh what differs in `edited`. None of it shows until `commit_change`.
-  void begin_change(std::shared_ptr<const EditedChunks> edited, std::shared_ptr<const Palette> palette);
+  /// Starts to remesh what differs in `edited`. None of it shows until `commit_change`. `comparable` is as
+  /// `keeps_meanings` says.
+  void begin_change(std::shared_ptr<const EditedChunks> edited, std::shared_ptr<const Palette> palette,
+                    bool comparable);
   bool change_is_ready();
   void commit_change();
   /// Between changes: takes another level, and remeshes what touches `changed`, or everything. Each old mesh shows

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <thread>
 
+#include "client/view/chunk_quads.hpp"
+
 namespace talus {
 namespace {
 
@@ -94,10 +96,11 @@ void WorldView::follow(const std::shared_ptr<const Snapshot>& snapshot) {
   if (terrain_ && snapshot->generated != target_->generated) follow_level(*snapshot);
   const std::shared_ptr<const EditedChunks> earlier = target_ ? target_->edited : std::make_shared<EditedChunks>();
   if (snapshot->edited != earlier && edit_foci_.follow(*earlier, *snapshot->edited)) detail_.reset();
+  const bool comparable = !target_ || keeps_meanings(*target_->palette, *snapshot->palette);
   target_ = snapshot;
-  if (terrain_) terrain_->begin_change(snapshot->edited, snapshot->palette);
+  if (terrain_) terrain_->begin_change(snapshot->edited, snapshot->palette, comparable);
   if (props_) props_->follow(terrain_->source());
-  bodies_->begin_change(snapshot->bodies, snapshot->palette);
+  bodies_->begin_change(snapshot->bodies, snapshot->palette, comparable);
   changing_ = true;
   commit_if_ready();
 }
