@@ -65,6 +65,7 @@ Result<> play_in_window(Host& host, const PlayOptions& options, SessionOptions& 
   TALUS_TRY(remote);
 #ifdef TALUS_HAS_EDITOR
   Editors editors(**client, options.edits ? Editors::Mode::level : Editors::Mode::closed);
+  for (const char* action : {"chunks", "planning"}) editors.let_through(action);
   DebugOverlay overlay(**client);
 #endif
   SandboxMenu menu(**client, sandbox, options);

@@ -158,7 +158,7 @@ void DebugOverlay::update(ClientFrame& frame) {
 
   state.imgui.begin(frame);
   ImGui::SetNextWindowPos({8, 8});
-  ImGui::SetNextWindowSizeConstraints({panel_width, 0}, {panel_width, ImGui::GetIO().DisplaySize.y - 48});
+  ImGui::SetNextWindowSizeConstraints({panel_width, 0}, {panel_width, ImGui::GetIO().DisplaySize.y - 72});
   ImGui::Begin("Debug", nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   row("frames a second", format_text("{:.1f}", 1000 / state.frames.mean()));

@@ -1,5 +1,7 @@
 #include "talus/editor/editors.hpp"
 
+#include <algorithm>
+
 #include "editor/editor_camera.hpp"
 #include "editor/imgui_bridge.hpp"
 #include "editor/level_editor.hpp"
@@ -21,8 +23,9 @@ struct Editors::State {
     imgui.release();
     mode = next;
     if (mode != Mode::closed) return client.window().capture_mouse(false);
-    // The player goes on from where the camera is, unless that has stayed put.
-    if (camera && glm::distance(camera->view().position, opened_at) > 0.01)
+    // The player goes on from where the camera is, unless both have stayed put.
+    if (camera &&
+        (glm::distance(camera->view().position, opened_at) > 0.01 || glm::distance(player_view, opened_at) > 2))
       client.host().post(Message::command("goto").add("at", camera->view().position).add("look", camera->view().look));
     camera.reset();
   }
@@ -37,7 +40,11 @@ struct Editors::State {
       switch_to(mode == wanted ? Mode::closed : wanted);
       return true;
     }
-    if (key != Button::escape || mode == Mode::closed || is_typing || imgui.has_popup()) return false;
+    if (key != Button::escape || mode == Mode::closed || is_typing) return false;
+    if (imgui.has_popup()) {
+      imgui.close_menus();
+      return false;
+    }
     if (!voxels.cancel()) switch_to(Mode::closed);
     return true;
   }
@@ -49,6 +56,7 @@ struct Editors::State {
       camera.emplace(camera ? session.entered_at : frame.camera);
       opened_at = camera->view().position;
     }
+    player_view = frame.camera.position;
     camera->advance(frame.elapsed);
     frame.camera = camera->view();
   }
@@ -61,6 +69,8 @@ struct Editors::State {
   Mode mode;
   std::optional<editor::EditorCamera> camera;
   DVec3 opened_at{0};
+  DVec3 player_view{0};  // Where the layers below would have the camera.
+  std::vector<std::string> let_through;
   std::uint64_t world = 0;
   editor::Places places;
   float density = 1;
@@ -78,6 +88,10 @@ bool Editors::handle(const InputEvent& event) {
   const auto* change = std::get_if<ButtonEvent>(&event);
   if (change != nullptr && change->down && state.take_key(change->button)) return true;
   if (state.mode == Mode::closed) return false;
+  if (change != nullptr && change->down && !state.imgui.is_typing()) {
+    const Binding* binding = state.client.bindings().find(change->button);
+    if (binding != nullptr && std::ranges::contains(state.let_through, binding->action)) return false;
+  }
   if (!state.imgui.handle(event) && state.camera) {
     state.camera->handle(event);
     const auto* wheel = std::get_if<WheelEvent>(&event);
@@ -110,6 +124,8 @@ void Editors::update(ClientFrame& frame) {
   }
   state.imgui.end(frame);
 }
+
+void Editors::let_through(std::string action) { state_->let_through.push_back(std::move(action)); }
 
 bool Editors::is_open() const { return state_->mode != Mode::closed; }
 

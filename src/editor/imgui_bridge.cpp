@@ -1,5 +1,7 @@
 #include "editor/imgui_bridge.hpp"
 
+#include <imgui_internal.h>
+
 #include <imgui.h>
 
 #include <algorithm>
@@ -133,6 +135,11 @@ void ImguiBridge::release() {
   io.ClearInputMouse();
   set_typing(false);
   has_popup_ = has_control_ = false;
+}
+
+void ImguiBridge::close_menus() {
+  ImGui::SetCurrentContext(context_);
+  ImGui::ClosePopupsExceptModals();
 }
 
 // Only on a change, as another bridge may be using the window.

@@ -21,6 +21,8 @@ class ImguiBridge {
   void release();
   bool is_typing() const { return is_typing_; }
   bool has_popup() const { return has_popup_; }
+  /// All popups but a question.
+  void close_menus();
 
   /// ImGui may be called between these two.
   void begin(const ClientFrame& frame);

@@ -22,6 +22,12 @@ constexpr float dab_spacing = 6;  // On the screen. A brush that is held still w
 
 gen::Op box_op(const DBox& box) { return {.center = box.centre(), .half = box.size() / 2.0}; }
 
+// And not a drag, which looks around.
+bool is_right_click() {
+  return ImGui::IsMouseReleased(ImGuiMouseButton_Right) &&
+         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Right] < 9;
+}
+
 // A row of buttons, of which one is lit.
 template <class Enum, std::size_t Count>
 std::optional<Enum> choice_row(const std::array<const char*, Count>& names, Enum present, Places& places) {
@@ -210,6 +216,8 @@ void VoxelEditor::show(const Snapshot& world, const Lens& lens, Places& places) 
   // Paint goes in front of the face; the other tools take the voxel behind it.
   const DVec3 corner = glm::floor((hit->at + hit->normal * (tool_ == Tool::paint ? size : -size) / 2.0) / size) * size;
   const DBox voxel{corner, corner + size};
+  if (tool_ == Tool::paint && is_right_click())
+    ask(Message::command("brush").add(Sphere{voxel.centre() - hit->normal * size, radius_}).add("material", "air"));
   if (tool_ <= Tool::recolor) return use_brush(voxel.centre(), lens);
   if (tool_ == Tool::select) return use_selection(voxel, lens);
   if (tool_ == Tool::paste) return use_clipboard(*hit, size, lens);

@@ -145,6 +145,11 @@ TEST_F(Editor, TheVoxelEditorPaintsAndTheGameFollowsItsFilesAndItsSocket) {
   AWAIT(number("terrain_change") > 500);
   send({"key", "ctrl+z"});
   AWAIT(number("terrain_change") == 0);
+  send({"mousemove", "600", "420", "click", "3"});
+  AWAIT(number("terrain_change") < 0);
+  send({"key", "ctrl+z", "key", "F7"});
+  AWAIT(number("terrain_change") == 0 && text("settings/overlay") == "chunks");
+  send({"key", "F7"});
   click(place("Pick"));
   click({600, 420});
   AWAIT(text("editor/material") == "stone");

@@ -20,6 +20,8 @@ class Editors final : public Layer {
   void update(ClientFrame& frame) override;
   /// If the level has changes that are not saved, it asks the user first.
   bool may_quit() override;
+  /// The layers below hear the key of this action even while an editor is open.
+  void let_through(std::string action);
   bool is_open() const;
 
   /// Its state, and the pixel of each control that is on show, as fields of a status line.

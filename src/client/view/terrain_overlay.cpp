@@ -14,6 +14,7 @@ namespace {
 constexpr double planning_radius = 1500;  // Metres.
 constexpr double marker_height = 30;
 constexpr Vec2 legend_row(300, 16);
+constexpr float legend_top = 72;  // Below the level editor's bar.
 constexpr Color river_color = Color::hex(0x4fc3ff);
 constexpr Color road_color = Color::hex(0xffe27a);
 
@@ -88,7 +89,7 @@ void TerrainOverlay::show_legend(const std::vector<Row>& rows, IVec2 size, Overl
     drawn_rows_ = rows;
     drawn_size_ = size;
   }
-  legend_.show(list, {static_cast<float>(size.x) - 8 * scale, 8 * scale}, {1, 0});
+  legend_.show(list, {static_cast<float>(size.x) - 8 * scale, legend_top * scale}, {1, 0});
 }
 
 OverlayList TerrainOverlay::chunks(const TerrainMeshes& terrain, const TerrainStats& stats, const Frame& frame,
@@ -152,7 +153,7 @@ OverlayList TerrainOverlay::planning(const std::shared_ptr<const Level>& level, 
   }
   for (const gen::Planner::LayerStatus& layer : level->planner().status()) {
     if (layer.cells > 0 &&
-        (static_cast<float>(rows.size()) + 6) * legend_row.y * hud_style::scale_for(size) < static_cast<float>(size.y))
+        (static_cast<float>(rows.size()) + 10) * legend_row.y * hud_style::scale_for(size) < static_cast<float>(size.y))
       rows.push_back({layer.name, format_text("{} of {:g} m", layer.cells, layer.grid.cell), hud_style::dim_ink});
   }
   show_legend(rows, size, list);

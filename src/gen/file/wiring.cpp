@@ -131,8 +131,9 @@ void NodeList::check_order(int node) {
   for (int earlier = 0; earlier < node; ++earlier) {
     const WiredNode& reader = nodes_[earlier];
     if (reader.kind->output == "sdf" && reads(*reader.kind, kind->output) && reader.gate.overlaps(gate)) {
-      return value.refuse(format_text("write after hoisted read: it changes the {} that {} has already used",
-                                      kind->output, describe(earlier)));
+      return value.refuse(
+          format_text("write after hoisted read: it changes the {} that {} has already used; move it before that",
+                      kind->output, describe(earlier)));
     }
   }
 }
