@@ -10,6 +10,8 @@ namespace {
 
 constexpr double usual_pitch = 0.82;
 constexpr double highest_pitch = 1.2;
+constexpr double farthest_pitch = 0.2;
+constexpr double overhead_distance = 72;  // Metres, beyond which it sinks to that.
 constexpr double lead_share = 0.18;
 constexpr double longest_lead = 5;  // Metres, as are the next two.
 constexpr double ground_clearance = 2;
@@ -37,11 +39,13 @@ Viewpoint OverheadCamera::follow(const Level& level, const DVec3& target, const 
   yaw_ = ease(yaw_, wanted_yaw_, 0.09);
 
   const DVec3 back(-ahead().x, 0, -ahead().y);
-  const double spacing = wanted_distance_ * std::cos(usual_pitch) / ground_probes;
+  const double open_pitch =
+      glm::mix(usual_pitch, farthest_pitch, glm::smoothstep(overhead_distance, farthest, wanted_distance_));
+  const double spacing = wanted_distance_ * std::cos(open_pitch) / ground_probes;
   std::array<DVec3, ground_probes> probes{};
   for (int i = 0; i < ground_probes; ++i) probes[i] = *centre_ + back * (spacing * (i + 1));
   const std::vector<float> heights = level.grounds(probes);
-  double pitch = usual_pitch;
+  double pitch = open_pitch;
   double distance = wanted_distance_;
   for (int i = 0; i < ground_probes; ++i) {
     const double away = spacing * (i + 1);

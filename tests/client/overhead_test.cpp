@@ -56,6 +56,10 @@ TEST(OverheadCamera, ItLeadsTowardsTheAimTurnsAndZooms) {
   const Viewpoint close = settled(DVec3(0));
   EXPECT_NEAR(camera.ahead().x, 1, 1e-6);
   EXPECT_NEAR(glm::length(close.position), OverheadCamera::nearest, 1.5);
+  camera.zoom(-100);
+  const Viewpoint distant = settled(DVec3(0));
+  const Screen screen{distant, 34, {200, 100}};
+  EXPECT_GT(screen.pixel(distant.position + DVec3(1e4, 0, 0)).value_or(Vec2(-1)).y, 10) << "no horizon shows";
 }
 
 TEST(Screen, APixelsRayComesBackToIt) {

@@ -7,7 +7,8 @@
 namespace holdout {
 namespace {
 
-constexpr double sunrise = 6.6;  // Hours.
+constexpr double sunrise = 6.6;        // Hours.
+constexpr double first_morning = 8.5;  // So that a game opens in sunshine.
 constexpr double nightfall = 18.3;
 constexpr double small_hours = 28.6;   // Where the clock waits for a boss to die.
 constexpr double fastest_shot = 2000;  // m/s.
@@ -93,7 +94,8 @@ bool State::can_afford(const Recipe& recipe) const {
 
 double State::hour() const {
   const Waves& waves = rules->waves;
-  if (clock.phase == Phase::day) return glm::mix(nightfall, sunrise, static_cast<double>(clock.left) / waves.day);
+  if (clock.phase == Phase::day)
+    return glm::mix(nightfall, clock.night == 1 ? first_morning : sunrise, static_cast<double>(clock.left) / waves.day);
   const double hours = glm::mix(sunrise + 24, nightfall, static_cast<double>(clock.left) / waves.night);
   const double shown = clock.boss != 0 ? std::min(hours, small_hours) : hours;
   return shown < 24 ? shown : shown - 24;

@@ -7,7 +7,7 @@
 namespace holdout {
 namespace {
 
-constexpr double pointing_range = 200;  // Metres.
+constexpr double pointing_range = 320;  // Metres.
 constexpr double radians_per_count = 0.008;
 // A stick is coarse, so it aims at the nearest enemy within these metres and 15 degrees.
 constexpr double assisted_range = 22;

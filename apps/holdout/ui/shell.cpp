@@ -14,6 +14,7 @@ constexpr double crafting_pace = 0.2;
 constexpr double news_seconds = 3;
 // A page that opens by itself in the middle of a fight takes no click that was meant for that.
 constexpr double deaf_seconds = 0.9;
+constexpr double double_click_seconds = 0.5;
 
 Viewpoint title_view(const Snapshot& world, double time) {
   const double angle = 0.45 + 0.25 * std::sin(time / 9);
@@ -220,7 +221,7 @@ void Shell::show_page(const ClientFrame& frame) {
   if (page_ != Page::craft) ui_.fill(ui_.window(), Color::hex(0x100c18, page_ == Page::title ? 0.12F : 0.5F));
   if (page_ == Page::map) {
     maps_.draw_island({*frame.snapshot, frame.fraction}, client_.bindings());
-    if (ui_.clicked(ui_.window())) open(Page::play);
+    if (ui_.clicked(ui_.window()) && now_ > opened_at_ + double_click_seconds) open(Page::play);
   } else if (page_ == Page::craft) {
     if (const std::optional<int> recipe = show_recipes(ui_, state, client_.bindings(), selected_))
       client_.host().post(

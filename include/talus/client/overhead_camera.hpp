@@ -9,11 +9,12 @@ namespace talus {
 class Level;
 
 /// Looks down on a character from a distance, and leads towards where that aims. Where the ground rises behind, it
-/// looks down more steeply, and then comes nearer. What still hides the character is a `Cutaway`'s business.
+/// looks down more steeply, and then comes nearer. From afar it looks out to the horizon. What still hides the
+/// character is a `Cutaway`'s business.
 class OverheadCamera {
  public:
   static constexpr double nearest = 18;  ///< Metres.
-  static constexpr double farthest = 72;
+  static constexpr double farthest = 180;
 
   /// To the right, in radians. It eases there.
   void turn(double angle) { wanted_yaw_ += angle; }
