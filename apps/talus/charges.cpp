@@ -84,6 +84,7 @@ std::array<std::vector<Charge>, 2> plan_charges(const VoxelModel& model) {
   const auto layer = std::ranges::equal_range(cells, cut, {}, height);
   int pitch = std::max(2, size.y / 5);
   while (cover_layer(model, layer, pitch).size() > max_charges) pitch += pitch / 8 + 1;
+  if (size.y > std::max(size.x, size.z)) return {cover_layer(model, layer, pitch), {}};
   const auto above = std::ranges::lower_bound(cells, cut + size.y / 8 + 1, {}, height);
   return {cover_layer(model, layer, pitch),
           break_up(model, {above, cells.end()}, std::clamp(max_component(size) / 3, 4, std::max(size.y, 4)))};

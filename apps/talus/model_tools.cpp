@@ -68,18 +68,18 @@ std::string wreck_script(const VoxelModel& model, const ModelJob& job, const Vie
   offer_shot("before.png");
   if (ticks_standing > 0) step(ticks_standing);
 
-  const auto fire = [&](const std::vector<Charge>& charges, std::string_view purpose) {
+  const auto fire = [&](const std::vector<Charge>& charges, int ticks, std::string_view purpose) {
     if (!charges.empty()) say(format_text("{} charges {}.", charges.size(), purpose));
     for (const Charge& charge : charges) {
       run(Message::command("blast")
               .add("at", rounded(box.min + charge.at * size))
               .add("radius", rounded(charge.radius * size)));
-      step(std::clamp(36 / static_cast<int>(charges.size()), 1, 4));
+      step(std::clamp(ticks / static_cast<int>(charges.size()), 1, 4));
     }
   };
   const auto [cut, break_up] = plan_charges(model);
-  fire(cut, "cut through the layer where the most rests on the least, from left to right");
-  fire(break_up, "break up what is above, as it falls");
+  fire(cut, break_up.empty() ? 76 : 36, "cut through the layer where the most rests on the least, from left to right");
+  fire(break_up, 36, "break up what is above, as it falls");
   step(10);
   offer_shot("during.png");
   step(8 * ticks_per_second);

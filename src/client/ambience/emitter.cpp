@@ -54,6 +54,18 @@ void Emitter::emit(const Mote& common, const Scatter& scatter) {
   }
 }
 
+// Or a row of charges would hide what it brings down.
+float Emitter::room_for(Mote::Kind kind, const Burst& burst) const {
+  constexpr float least_size = 0.5F;  // Metres. Smaller bursts are many, and hide nothing.
+  constexpr float crowd = 7;
+  if (burst.size < least_size) return 1;
+  const auto near = std::ranges::count_if(motes_.all(), [&](const Mote& mote) {
+    const Vec3 away = mote.at - burst.at;
+    return mote.kind == kind && glm::dot(away, away) < 2 * burst.size * burst.size;
+  });
+  return crowd / (crowd + static_cast<float>(near * near) / (4 * crowd));
+}
+
 void Emitter::explode(const Burst& burst) {
   using enum Mote::Kind;
   const float radius = burst.size / 2;
@@ -61,7 +73,7 @@ void Emitter::explode(const Burst& burst) {
   emit({fireball, burst.at, upwards(2.5F * pace), Vec3(1.3F), 0.42F * radius, 1, 0.35F + 0.2F * pace},
        {22 * plenty_, 0.45F * radius, 4.5F * radius});
   emit({smoke, burst.at, upwards(1.5F * pace), Vec3(0.09F, 0.085F, 0.08F), 0.24F * radius, 0.9F, 2.2F + pace},
-       {20 * plenty_, 0.7F * radius, 1.2F * radius});
+       {20 * plenty_ * room_for(smoke, burst), 0.7F * radius, 1.2F * radius});
   emit({spark, burst.at, upwards(5 * pace), spark_color, 0.017F, 1, 0.9F},
        {80 * pace * plenty_, 0.4F * radius, 13 * pace});
 }
@@ -72,7 +84,7 @@ void Emitter::crumble(const Burst& burst) {
   const float size = burst.size;
   const float speed = std::min(burst.speed, 8.0F);
   emit({dust, burst.at, upwards(0.3F * speed), dust_of(color), 0.1F + 0.27F * size, 0.55F, 1 + 1.9F * std::sqrt(size)},
-       {(2 + 7 * size) * plenty_, 0.6F * size + 0.05F, speed * std::min(size, 1.0F)});
+       {(2 + 7 * size) * plenty_ * room_for(dust, burst), 0.6F * size + 0.05F, speed * std::min(size, 1.0F)});
   const float grit = burst.kind == Burst::Kind::impact ? 5 : 16;
   emit({chip, burst.at, upwards(0.7F * speed), color, 0.02F + 0.008F * size, 1, 1.4F},
        {(2 + grit * size) * plenty_, 0.5F * size + 0.05F, speed});

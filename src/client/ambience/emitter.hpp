@@ -24,6 +24,8 @@ class Emitter {
   };
 
   void emit(const Mote& common, const Scatter& scatter);
+  /// The share of its motes of a kind that a burst makes, which falls where there are many already.
+  float room_for(Mote::Kind kind, const Burst& burst) const;
   void explode(const Burst& burst);
   void crumble(const Burst& burst);
   void splash(const Burst& burst);
