@@ -58,8 +58,7 @@ void Explorer::toggle_portal(const std::string& level) {
   client_.host().post(Message::command("portal").add("level", level).add("open", !closes),
                       [=, this](const Reply& reply) {
                         if (!reply.error) return tell(closes ? "The portal is closed" : "A portal to " + level);
-                        const std::string& message = reply.error->message;
-                        hud_.notify(as_sentence(message.substr(message.find(": ") + 2)), now_);
+                        hud_.notify(as_sentence(cause_of(*reply.error)), now_);
                       });
 }
 

@@ -110,7 +110,7 @@ void Sandbox::place_dropped(const std::string& path) {
         placing_.clear();
         if (!reply.error)
           return hud_.notify(format_text("Placed {}. Ctrl+Z takes it away", name), now_, Hud::Tone::news);
-        hud_.notify(as_sentence(reply.error->message.substr(reply.error->message.find(": ") + 2)), now_);
+        hud_.notify(as_sentence(cause_of(*reply.error)), now_);
       });
 }
 

@@ -37,12 +37,12 @@ void show_button(Ui& ui, const Rect& box, const MenuItem& item, bool picked) {
 void show_binding(Ui& ui, const Rect& box, const Binding& binding, bool picked, bool awaited) {
   picked ? ui.panel(box, ui_colors::raised, ui_colors::gold) : ui.panel(box);
   const auto column = [&](const std::string& words, float from, float to, const Color& color) {
-    ui.text(words, box.at(from, 0.5F) + Vec2(0, 4.5F), fitted({13, color, true}, words, (to - from) * box.size.x - 6));
+    ui.text(words, box.at(from, 0.5F) + Vec2(0, 4.5F), fitted({14, color, true}, words, (to - from) * box.size.x - 8));
   };
   column(binding.label, 0.03F, 0.44F, ui_colors::paper);
   if (awaited) return column("Press a button", 0.44F, 1, ui_colors::leaf);
-  column(binding.key.transform(name_of).value_or("-"), 0.44F, 0.7F, ui_colors::gold);
-  column(binding.pad.transform(name_of).value_or("-"), 0.7F, 0.99F, ui_colors::moon);
+  column(binding.key.transform(name_of).value_or("-"), 0.44F, 0.68F, ui_colors::gold);
+  column(binding.pad.transform(name_of).value_or("-"), 0.68F, 0.99F, ui_colors::moon);
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ bool ControlsPage::handle(const InputEvent& event) {
 }
 
 ControlsPage::Outcome ControlsPage::show(Ui& ui) {
-  constexpr Vec2 cell(290, 25);
+  const Vec2 cell(std::clamp(ui.window().size.x / 3 - 16, 290.0F, 390.0F), 25);
   const std::span<const Binding> all = bindings_.all();
   const std::size_t rows = (all.size() + 2) / 3;
   const Vec2 table = (cell + Vec2(4, 2)) * Vec2(3, rows);

@@ -28,14 +28,17 @@ DVec3 level_heading(const Vec3& look) {
 }
 
 Portal::End end_ahead_of(const OpenWorld& world) {
-  Portal::End end{world.camera.position + DVec3(world.camera.look) * Portal::distance,
-                  level_heading(world.camera.look)};
-  // From the eye's height first, so that indoors it does not stand on the roof.
-  for (const double above : {0.0, sill_search}) {
-    const auto ground = world.simulation.raycast(end.eye + DVec3(0, above, 0), {0, -1, 0}, sill_search);
-    if (ground && ground->distance > 0) return {ground->at + feet_to_eye, end.ahead};
+  const DVec3 heading = level_heading(world.camera.look);
+  const DVec3 in_sight = world.camera.position + DVec3(world.camera.look) * Portal::distance;
+  // Someone who stands on the ground and looks up still wants to walk through.
+  for (const DVec3& eye : {in_sight, world.camera.position + heading * Portal::distance}) {
+    // From the eye's height first, so that indoors it does not stand on the roof.
+    for (const double above : {0.0, sill_search}) {
+      const auto ground = world.simulation.raycast(eye + DVec3(0, above, 0), {0, -1, 0}, sill_search);
+      if (ground && ground->distance > 0) return {ground->at + feet_to_eye, heading};
+    }
   }
-  return end;
+  return {in_sight, heading};
 }
 
 bool is_level_of(const OpenWorld& world, const std::string& level) {

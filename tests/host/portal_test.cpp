@@ -51,6 +51,12 @@ TEST_F(Portals, APlayerWalksThroughAndBackAndEachWorldKeepsItsOwn) {
   EXPECT_NEAR(host.snapshot()->player->position.x, 510, 0.5);
 }
 
+TEST_F(Portals, ItStandsOnTheGroundForSomeoneThereWhoLooksUp) {
+  must(host, R"({"do": "camera", "look": [1, 0.6, 0]})");
+  must(host, portal_to("lawn"));
+  EXPECT_LT(glm::distance(host.snapshot()->portal->here.eye, DVec3(514, 1.62, 0)), 1e-6);
+}
+
 TEST_F(Portals, OnlyTheOpeningLeadsThroughAndClosingItKeepsTheWorld) {
   must(host, portal_to("lawn"));
   for (const DVec3& way : {DVec3(528, 1.62, 9), DVec3(528, 12, 0)}) {
