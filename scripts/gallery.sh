@@ -48,7 +48,7 @@ window() {
   talus play --autosave 0 --saves "$scratch" --quality high --set render_scale=1 --set day_length=0 \
     --set time_of_day=15 --status "$scratch/status" &
   children+=($!)
-  await '"pending": 0, "loading": false'
+  await '"pending": 0,.*"loading": false'
   xdotool mousemove 640 360 click 1 key 3
   await '"captured": true.*"tool": "bomb"'
   import -window root sandbox.png
