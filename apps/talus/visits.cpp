@@ -97,14 +97,11 @@ Result<Message> quick_load(Host& host, SessionOptions& session, Fields& fields) 
   const SavePlaces places = present_places(host, session);
   const auto last = session.last_saves.find(host.snapshot()->world_number);
   if (last != session.last_saves.end()) return load_in_place(host, session, last->second, true);
-  const std::optional<std::string> file = places.latest_save();
+  const std::optional<std::string> file = host.snapshot()->world_number == 1 ? places.latest_save() : std::nullopt;
   if (!file) return Message();
-  if (places.holds(*file)) return load_in_place(host, session, *file, true);
-  const int number = host.snapshot()->world_number;
-  Result<Message> loaded =
-      end_visit(host, session).and_then([&] { return load_in_place(host, session, *file, false); });
-  if (!loaded) std::ignore = execute(host, Message::command("travel").add("world", number));
-  return loaded;
+  if (!places.holds(*file) && session.autosave_seconds > 0)
+    TALUS_TRY(execute(host, Message::command("save").add("file", places.world())));
+  return load_in_place(host, session, *file, places.holds(*file));
 }
 
 Result<Message> enter(Host& host, const PlayOptions& first, SessionOptions& session, Fields& fields) {

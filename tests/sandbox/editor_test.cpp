@@ -1,6 +1,7 @@
 // The editors and the socket, in the real window.
 #include "talus/core/files.hpp"
 #include "talus/host/message.hpp"
+#include "talus/store/save_folder.hpp"
 #include "window_fixture.hpp"
 
 namespace talus {
@@ -192,6 +193,10 @@ TEST_F(Editor, AWorldFromTheSocketLeavesTheOpenedSaveAlone) {
   ctl({R"({"do": "save_world", "quick": true})"});
   EXPECT_EQ(level_of(ctl({"quick_load"})["file"]), "void");
   EXPECT_EQ(ctl({"save_world"})["file"], other);
+  // With no quick save of its own, a world is saved before another's takes its place.
+  ctl({R"({"do": "world", "level": "flat"})"});
+  EXPECT_EQ(level_of(ctl({"quick_load"})["file"]), "void");
+  EXPECT_EQ(level_of(saves_in(saves.file("")).front()), "flat");
   send({"mousemove", "500", "200", "key", "Escape"});
   EXPECT_EQ(game->finish().status, 0);
   EXPECT_EQ(level_of(mine), "lawn");
