@@ -41,8 +41,8 @@ void show_binding(Ui& ui, const Rect& box, const Binding& binding, bool picked, 
   };
   column(binding.label, 0.03F, 0.44F, ui_colors::paper);
   if (awaited) return column("Press a button", 0.44F, 1, ui_colors::leaf);
-  column(binding.key.transform(name_of).value_or("-"), 0.44F, 0.68F, ui_colors::gold);
-  column(binding.pad.transform(name_of).value_or("-"), 0.68F, 0.99F, ui_colors::moon);
+  column(binding.key ? name_of(*binding.key) : "-", 0.44F, 0.68F, ui_colors::gold);
+  column(binding.pad ? name_of(*binding.pad) : "-", 0.68F, 0.99F, ui_colors::moon);
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ bool ControlsPage::handle(const InputEvent& event) {
   changed_ = true;
   if (rival != nullptr && rival->action != action) {
     const std::optional<Button> given = is_on_gamepad(change->button) ? rival->pad : rival->key;
-    news_ = format_text("\"{}\" had that, and now has {}", rival->label, given.transform(name_of).value_or("none"));
+    news_ = format_text("\"{}\" had that, and now has {}", rival->label, given ? name_of(*given) : "none");
   }
   return true;
 }
