@@ -127,6 +127,42 @@ TEST(View, FlowingWaterLeavesNoStaleMeshAndRemeshesNothingSolid) {
   }
 }
 
+TEST(View, AnyFlightEndsWithTheMeshesOfItsLastRingsAlone) {
+  Stage stage(1);
+  stage.fill(DBox{{-4, 0, -4}, {4, 9, 4}});
+  const std::shared_ptr<const Snapshot> world = stage.host.snapshot();
+  const TerrainSource source{
+      {world->level, world->voxel_size, world->limits}, {}, world->generated, world->edited, world->palette};
+  MeshQueue queue(stage.host.jobs());
+  const auto finish = [&](TerrainMeshes& terrain) {
+    while (terrain.stream(stage.camera.look) > 0) {
+      while (queue.help()) continue;
+    }
+  };
+  const EditFoci no_edits;
+  Rings rings(stage.detail, world->voxel_size, stage.camera, {}, no_edits, {});
+  TerrainMeshes flown(stage.store, nullptr, queue, source, rings.levels());
+  Random random(1);
+  for (int leg = 0; leg < 6; ++leg) {
+    // Steps that move only the finest anchors, or all of them, while meshing lags behind.
+    for (int frame = 0; frame < 25; ++frame) {
+      stage.camera.position += DVec3(random.between(-1, 1), 0, random.between(-1, 1)) * (1.0 + leg);
+      rings = Rings(stage.detail, world->voxel_size, stage.camera, {}, no_edits, rings);
+      flown.choose(rings, false);
+      flown.stream(stage.camera.look);
+      for (int job = 0; job < 20 && queue.help();) ++job;
+    }
+    finish(flown);
+    Recorder store;
+    TerrainMeshes fresh(store, nullptr, queue, source, rings.levels());
+    fresh.choose(rings, false);
+    finish(fresh);
+    ASSERT_FALSE(store.shown().empty());
+    EXPECT_EQ(stage.store.shown(), store.shown()) << leg;
+    EXPECT_EQ(flown.block_count(), fresh.block_count()) << leg;
+  }
+}
+
 TEST(View, DiggingAcrossBordersInEveryFrameLeavesNoStaleMesh) {
   for (const int threads : {1, 3}) {
     Stage stage(threads);

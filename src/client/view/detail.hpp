@@ -68,6 +68,11 @@ class Rings {
   bool morphs_like(const Rings& other) const {
     return reach_ == other.reach_ && foci_ == other.foci_ && edits_revision_ == other.edits_revision_;
   }
+  /// Whether `wants` answers alike for every block of a level.
+  bool wants_like(const Rings& other, int lod) const {
+    return morphs_like(other) && finest_lod_ == other.finest_lod_ && planes_.empty() && other.planes_.empty() &&
+           anchors_[lod] == other.anchors_[lod];
+  }
 
  private:
   double cell(int lod) const;

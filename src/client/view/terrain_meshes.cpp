@@ -78,32 +78,52 @@ TerrainMeshes::Chunks TerrainMeshes::needed(const Block& block) const {
   return ~(still_ ? block.to_refine : block.to_refine & block.refined);
 }
 
-void TerrainMeshes::choose(const Rings& rings, bool still) {
-  const bool morphs_alike = std::exchange(rings_, rings).morphs_like(rings);
-  still_ = still;
-  idle_ = false;
-  for (Tier& level : levels_) {
-    for (auto& [position, block] : level.blocks) {
-      block.wanted = false;
-      block.to_refine = 0;
-      if (!morphs_alike) level.to_present.insert(position);
-    }
-  }
-  const int top = levels() - 1;
-  for_each_cell(rings.roots(), [&](const IVec3& position) {
-    if (rings_.wants(position, top)) want(position, top);
-  });
+bool TerrainMeshes::is_settled(const Block& block) const {
+  return block.wanted && block.shown && !block.job && (block.stale & needed(block)) == 0;
 }
 
-void TerrainMeshes::want(const IVec3& position, int lod) {
-  Block& block = levels_[lod].blocks[position];
-  block.wanted = true;
-  if (lod == 0) return;
-  for_each_cell(chunks_in(position), [&](const IVec3& chunk) {
-    if (!rings_.wants(chunk, lod - 1)) return;
-    block.to_refine |= bit_in_block(chunk);
-    want(chunk, lod - 1);
-  });
+// To be called after whatever may unsettle a block.
+void TerrainMeshes::attend_to(const IVec3& position, int lod) {
+  auto& entry = *levels_[lod].blocks.find(position);
+  if (!std::exchange(entry.second.listed, true)) levels_[lod].unsettled.push_back(&entry);
+}
+
+void TerrainMeshes::choose(const Rings& rings, bool still) {
+  const Rings earlier = std::exchange(rings_, rings);
+  still_ = still;
+  idle_ = false;
+  if (!rings.morphs_like(earlier)) {
+    for (Tier& level : levels_) {
+      for (const auto& [position, block] : level.blocks) level.to_present.insert(position);
+    }
+  }
+  // The anchors of the coarse levels seldom move.
+  int first = levels() - 1;
+  while (first >= 0 && rings.wants_like(earlier, first)) --first;
+  for (int lod = first; lod >= 0; --lod) {
+    for (auto& [position, block] : levels_[lod].blocks) block.wanted = false;
+    if (lod + 1 < levels()) {
+      choose_within(lod + 1);
+      continue;
+    }
+    for_each_cell(rings.roots(), [&](const IVec3& position) {
+      if (rings.wants(position, lod)) levels_[lod].blocks[position].wanted = true;
+    });
+  }
+  if (first >= 0) choose_within(0);
+}
+
+// Once it is known which blocks of a level are wanted, wants the finer ones in them.
+void TerrainMeshes::choose_within(int lod) {
+  for (auto& [position, block] : levels_[lod].blocks) {
+    block.to_refine = 0;
+    for_each_cell(block.wanted && lod > 0 ? chunks_in(position) : IBox(), [&](const IVec3& chunk) {
+      if (!rings_.wants(chunk, lod - 1)) return;
+      block.to_refine |= bit_in_block(chunk);
+      levels_[lod - 1].blocks[chunk].wanted = true;
+    });
+    if (!is_settled(block)) attend_to(position, lod);
+  }
 }
 
 void TerrainMeshes::cancel_job(Block& block) {
@@ -120,6 +140,7 @@ void TerrainMeshes::invalidate(const IBox& chunks, int lod, Parts parts) {
     if (block == nullptr) return;
     block->stale |= bit_in_block(chunk);
     if (parts == Parts::all) block->opaque_stale |= bit_in_block(chunk);
+    attend_to(chunk >> 1, lod);
     // A first job runs on, or a block that is edited in every frame would never arrive.
     if (block->built) cancel_job(*block);
   });
@@ -217,6 +238,7 @@ void TerrainMeshes::replace_level(std::shared_ptr<const Level> level, std::share
         if (changed && std::ranges::none_of(*changed, [&](const DBox& box) { return box.overlaps(reach); })) return;
         block.stale |= bit_in_block(chunk);
         block.opaque_stale |= bit_in_block(chunk);
+        attend_to(position, lod);
       });
     }
   }
@@ -301,36 +323,39 @@ void TerrainMeshes::set_shown(const IVec3& position, int lod, Block& block, bool
   Block* parent = find(position >> 1, lod + 1);
   if (parent == nullptr) return;
   parent->refined ^= bit_in_block(position);
+  attend_to(position >> 1, lod + 1);
   present_around(lod + 1, 1);
 }
 
 void TerrainMeshes::remove_unwanted(int lod) {
-  auto& blocks = levels_[lod].blocks;
-  for (auto entry = blocks.begin(); entry != blocks.end();) {
+  std::erase_if(levels_[lod].unsettled, [&](Blocks::value_type* entry) {
     auto& [position, block] = *entry;
     bool stays = block.wanted || block.refined != 0;
     if (!stays && block.shown && !still_) {
       const Block* parent = find(position >> 1, lod + 1);
       stays = parent != nullptr && ((parent->stale | parent->in_job) & bit_in_block(position)) != 0;
     }
-    if (stays) {
-      ++entry;
-      continue;
-    }
+    if (stays) return false;
     if (block.shown) set_shown(position, lod, block, false);
     remove_meshes(block, 0xff);
-    entry = blocks.erase(entry);
-  }
+    levels_[lod].blocks.erase(IVec3(position));
+    return true;
+  });
 }
 
 void TerrainMeshes::show_complete(int lod) {
   Tier& level = levels_[lod];
-  for (auto& [position, block] : level.blocks) {
+  for (Blocks::value_type* entry : level.unsettled) {
+    auto& [position, block] = *entry;
     if (block.job && !level.changing.contains(position)) take_in(position, lod, block);
     if (block.shown || ((block.stale | block.in_job) & needed(block)) != 0) continue;
     const Block* parent = find(position >> 1, lod + 1);
     if (parent == nullptr || parent->shown) set_shown(position, lod, block, true);
   }
+  std::erase_if(level.unsettled, [&](Blocks::value_type* entry) {
+    entry->second.listed = !is_settled(entry->second);
+    return !entry->second.listed;
+  });
 }
 
 Seams TerrainMeshes::seams_of(const IVec3& chunk, int lod) {
@@ -383,7 +408,8 @@ std::size_t TerrainMeshes::start_streaming(const Vec3& look) {
   std::size_t running = 0;
   std::size_t leaving = 0;
   for (int lod = 0; lod < levels(); ++lod) {
-    for (auto& [position, block] : levels_[lod].blocks) {
+    for (Blocks::value_type* entry : levels_[lod].unsettled) {
+      auto& [position, block] = *entry;
       if (block.job) {
         ++running;
       } else if ((block.stale & needed(block)) != 0) {

@@ -69,11 +69,14 @@ class TerrainMeshes {
     bool wanted = true;
     bool built = false;  // A job of its has been taken in.
     bool shown = false;
+    bool listed = false;  // In `unsettled`.
   };
+  using Blocks = std::unordered_map<IVec3, Block, CellHash>;
 
   struct Tier {
     MeshStore::GridId grid = 0;
-    std::unordered_map<IVec3, Block, CellHash> blocks;
+    Blocks blocks;
+    std::vector<Blocks::value_type*> unsettled;    // All that may have work left, so that streaming visits no other.
     std::unordered_set<IVec3, CellHash> changing;  // Blocks, present or not, that the uncommitted change touches.
     std::unordered_set<IVec3, CellHash> to_present;
     std::uint64_t showings = 0;
@@ -85,7 +88,9 @@ class TerrainMeshes {
   void invalidate_edit(const IVec3& position, const EditedChunks& earlier, bool may_compare);
   Seams seams_of(const IVec3& chunk, int lod);
   Chunks needed(const Block& block) const;
-  void want(const IVec3& position, int lod);
+  bool is_settled(const Block& block) const;
+  void attend_to(const IVec3& position, int lod);
+  void choose_within(int lod);
   void invalidate(const IBox& chunks, int lod, Parts parts = Parts::all);
   void unearth_around(const IVec3& edited);
   void start_job(const IVec3& position, int lod, Block& block, MeshQueue::Priority priority);
