@@ -24,6 +24,11 @@ function(talus_optimise target level)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${level}>)
 endfunction()
 
+# GCC's heuristics leave glm's small matrix products as calls, which costs the narrow phase a third of its time.
+function(talus_inline_vectors target)
+  target_compile_definitions(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:GLM_FORCE_INLINE>)
+endfunction()
+
 # Most of a file's time goes on its headers, so the files of a folder are compiled together. Generated code stays
 # apart, as do files with a header that must come first or that compiles them once for each instruction set.
 function(talus_group_by_folder target)

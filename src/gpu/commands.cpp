@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "gpu/conversions.hpp"
 
@@ -103,17 +104,25 @@ std::optional<std::uint32_t> Commands::time(std::string_view name) {
   return 2 * (timer_->names_.size() - 1);
 }
 
+WGPUCommandEncoderImpl* Commands::encoder() {
+  if (compute_pass_) wgpuComputePassEncoderEnd(std::exchange(compute_pass_, {}).get());
+  return encoder_.get();
+}
+
 void Commands::compute(std::string_view name, const ComputePipeline& pipeline, Bindings bindings, IVec2 groups) {
-  WGPUComputePassTimestampWrites stamps{};
-  if (const auto query = time(name)) stamps = {timer_->queries_.get(), *query, *query + 1};
-  const WGPUComputePassDescriptor descriptor{.label = to_native(name),
-                                             .timestampWrites = stamps.querySet != nullptr ? &stamps : nullptr};
-  const Handle<WGPUComputePassEncoderImpl> pass(wgpuCommandEncoderBeginComputePass(encoder_.get(), &descriptor));
+  if (!compute_pass_ || name != compute_name_) {
+    WGPUComputePassTimestampWrites stamps{};
+    if (const auto query = time(name)) stamps = {timer_->queries_.get(), *query, *query + 1};
+    const WGPUComputePassDescriptor descriptor{.label = to_native(name),
+                                               .timestampWrites = stamps.querySet != nullptr ? &stamps : nullptr};
+    compute_pass_.reset(wgpuCommandEncoderBeginComputePass(encoder(), &descriptor));
+    compute_name_ = name;
+  }
+  WGPUComputePassEncoder pass = compute_pass_.get();
   const Handle<WGPUBindGroupLayoutImpl> layout(wgpuComputePipelineGetBindGroupLayout(pipeline.handle(), 0));
-  wgpuComputePassEncoderSetPipeline(pass.get(), pipeline.handle());
-  wgpuComputePassEncoderSetBindGroup(pass.get(), 0, make_group(device_, layout, bindings, &pipeline).get(), 0, nullptr);
-  wgpuComputePassEncoderDispatchWorkgroups(pass.get(), groups.x, groups.y, 1);
-  wgpuComputePassEncoderEnd(pass.get());
+  wgpuComputePassEncoderSetPipeline(pass, pipeline.handle());
+  wgpuComputePassEncoderSetBindGroup(pass, 0, make_group(device_, layout, bindings, &pipeline).get(), 0, nullptr);
+  wgpuComputePassEncoderDispatchWorkgroups(pass, groups.x, groups.y, 1);
 }
 
 RasterPass Commands::raster(std::string_view name, const Attachments& attachments) {
@@ -137,15 +146,15 @@ RasterPass Commands::raster(std::string_view name, const Attachments& attachment
     depth.view = layer.get();
     descriptor.depthStencilAttachment = &depth;
   }
-  return {device_, wgpuCommandEncoderBeginRenderPass(encoder_.get(), &descriptor)};
+  return {device_, wgpuCommandEncoderBeginRenderPass(encoder(), &descriptor)};
 }
 
 void Commands::zero(const Buffer& buffer, std::optional<std::size_t> bytes) {
-  wgpuCommandEncoderClearBuffer(encoder_.get(), buffer.handle(), 0, bytes.value_or(buffer.size()));
+  wgpuCommandEncoderClearBuffer(encoder(), buffer.handle(), 0, bytes.value_or(buffer.size()));
 }
 
 void Commands::copy(const Buffer& from, std::size_t bytes, const Readback& to, std::size_t offset) {
-  wgpuCommandEncoderCopyBufferToBuffer(encoder_.get(), from.handle(), 0, to.handle(), offset, bytes);
+  wgpuCommandEncoderCopyBufferToBuffer(encoder(), from.handle(), 0, to.handle(), offset, bytes);
 }
 
 void Commands::copy_rows(const Texture& from, int first_row, int rows, const Readback& to, std::size_t row_bytes) {
@@ -154,18 +163,18 @@ void Commands::copy_rows(const Texture& from, int first_row, int rows, const Rea
                                         .origin = {0, static_cast<std::uint32_t>(first_row), 0},
                                         .aspect = WGPUTextureAspect_All};
   const WGPUTexelCopyBufferInfo destination{{0, static_cast<std::uint32_t>(row_bytes), extent.height}, to.handle()};
-  wgpuCommandEncoderCopyTextureToBuffer(encoder_.get(), &source, &destination, &extent);
+  wgpuCommandEncoderCopyTextureToBuffer(encoder(), &source, &destination, &extent);
 }
 
 Result<> Commands::submit() {
   if (timer_ != nullptr) {
     if (!timer_->names_.empty()) {
-      wgpuCommandEncoderResolveQuerySet(encoder_.get(), timer_->queries_.get(), 0, 2 * timer_->names_.size(),
+      wgpuCommandEncoderResolveQuerySet(encoder(), timer_->queries_.get(), 0, 2 * timer_->names_.size(),
                                         timer_->resolved_.handle(), 0);
     }
     copy(timer_->resolved_, sizeof(Timestamps), timer_->result_);
   }
-  const Handle<WGPUCommandBufferImpl> finished(wgpuCommandEncoderFinish(encoder_.get(), nullptr));
+  const Handle<WGPUCommandBufferImpl> finished(wgpuCommandEncoderFinish(encoder(), nullptr));
   // wgpu-native aborts the process when it is given invalid commands.
   TALUS_TRY(device_.check());
   WGPUCommandBuffer buffer = finished.get();

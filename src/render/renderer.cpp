@@ -175,7 +175,8 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
   state.far_passes.begin_frame(commands, frame, daylight.light, changed);
   const bool lit = frame.kind != Frame::Kind::coverage;
   state.quads.begin_frame(frame.effects.glass && lit);
-  moved.append_range(state.scene.take_moved());
+  const std::vector<DBox> moved_grids = state.scene.take_moved();
+  moved.append_range(moved_grids);
   if (is_indoors(frame)) {
     state.shadows.suspend();
   } else {
@@ -185,6 +186,7 @@ Result<> Renderer::draw(const Frame& frame, const gpu::Texture& target) {
     state.shadows.update(commands, eye, daylight.light, changed, moved, frame.kind != Frame::Kind::live);
   }
   state.shadows.describe(eye, description);
+  changed.append_range(moved_grids);
   state.occupancy.follow(frame, changed, description);
   state.light_lamps(frame, lens, description);
   description.lamp_words = state.lamps.words();

@@ -104,8 +104,9 @@ void Scene::move_grid(GridId grid, const Pose& pose) {
   const DBox before = moved.in_world(moved.voxels);
   moved.placement.pose = pose;
   if (moved.voxels.empty()) return;
-  for (auto* places : {&changed_places_, &moved_places_})
-    places->insert(places->end(), {before, moved.in_world(moved.voxels)});
+  const DBox after = moved.in_world(moved.voxels);
+  if (!after.overlaps(before)) moved_places_.push_back(before);
+  moved_places_.push_back(after.overlaps(before) ? after.merged(before) : after);
 }
 
 void Scene::remove_grid(GridId grid) { grids_.remove(grid); }
@@ -201,12 +202,16 @@ bool Scene::reserve(gpu::Buffer& table, std::size_t bytes) {
 }
 
 bool Scene::has_mesh_near(const DVec3& point, double range) {
+  std::optional<GridId> seen_from;
+  DVec3 local(0);
   for (std::size_t tried = 0; tried < mesh_slots(); ++tried, ++near_mesh_) {
     near_mesh_ %= mesh_slots();
-    const auto id = static_cast<MeshId>(near_mesh_);
-    if (mesh(id).shown_groups == 0) continue;
-    const DBox box = bounds(id);
-    if (glm::distance(glm::clamp(point, box.min, box.max), point) < range) return true;
+    const layout::Mesh& record = mesh(static_cast<MeshId>(near_mesh_));
+    if (record.shown_groups == 0) continue;
+    const GridPlacement& grid = grids_[record.grid].placement;
+    if (record.grid != seen_from) local = grid.pose.to_local(point);
+    seen_from = record.grid;
+    if (distance_to(in_metres(voxels_in(record), grid.voxel_size), local) < range) return true;
   }
   return false;
 }

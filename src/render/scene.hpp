@@ -37,10 +37,10 @@ class Scene final : public MeshStore {
   double fullness() const override;
 
   void set_voxel_size(double metres) { grids_[0].placement.voxel_size = metres; }
-  /// Brings the tables up to date for a frame, and returns the places that look different from the last one.
+  /// Brings the tables up to date for a frame, and returns the places where meshes came or went since the last one.
   std::vector<DBox> upload(const DVec3& eye);
 
-  /// Those of its places in which a grid moved.
+  /// The places that grids have moved from and to.
   std::vector<DBox> take_moved() { return std::exchange(moved_places_, {}); }
 
   const std::vector<Page>& pages() const { return pages_; }

@@ -42,11 +42,15 @@ std::pair<IVec2, IVec2> tile_bounds(std::span<const std::uint32_t> rows) {
 
 }  // namespace
 
-Shadows::Tiles Shadows::Cascade::tiles(IVec2 low, IVec2 high) const {
+void Shadows::Cascade::add_tiles(IVec2 low, IVec2 high, Tiles& marks) const {
   low = glm::clamp(low, first, first + tile_count);
   high = glm::clamp(high, low, first + tile_count);
+  for (int y = low.y; y < high.y; ++y) marks[y & (tile_count - 1)] |= std::rotl(row_bits(0, high.x - low.x), low.x);
+}
+
+Shadows::Tiles Shadows::Cascade::tiles(IVec2 low, IVec2 high) const {
   Tiles chosen{};
-  for (int y = low.y; y < high.y; ++y) chosen[y & (tile_count - 1)] = std::rotl(row_bits(0, high.x - low.x), low.x);
+  add_tiles(low, high, chosen);
   return chosen;
 }
 
@@ -71,9 +75,15 @@ void Shadows::Cascade::follow(const DVec3& eye, bool restart) {
   for (int y = 0; y < tile_count; ++y) stale[y] |= ~kept[y];
 }
 
-void Shadows::Cascade::mark(const DBox& place, Tiles& marks) const {
-  const Tiles touched = tiles(glm::floor(DVec2(place.min) / tile_width()), glm::ceil(DVec2(place.max) / tile_width()));
-  for (int y = 0; y < tile_count; ++y) marks[y] |= touched[y];
+void Shadows::Cascade::mark(std::span<const DBox> places, Tiles& marks) const {
+  const DVec3 across = axes[0] / tile_width();
+  const DVec3 up = axes[1] / tile_width();
+  for (const DBox& place : places) {
+    const DVec3 from_origin = place.centre() - origin;
+    const DVec2 middle(glm::dot(across, from_origin), glm::dot(up, from_origin));
+    const DVec2 reach = DVec2(glm::dot(glm::abs(across), place.size()), glm::dot(glm::abs(up), place.size())) / 2.0;
+    add_tiles(glm::floor(middle - reach), glm::ceil(middle + reach), marks);
+  }
 }
 
 void Shadows::Cascade::admit_waiting(int frames, int least) {
@@ -149,16 +159,11 @@ void Shadows::update(gpu::Commands& commands, const DVec3& eye, const Vec3& ligh
   for (std::size_t layer = 0; layer < cascades_.size(); ++layer) {
     Cascade& cascade = cascades_[layer];
     cascade.follow(cascade.seen(eye), (turned >> layer & 1) != 0);
-    const DMat3 to_light = glm::transpose(cascade.axes);
-    const auto mark = [&](std::span<const DBox> places, Tiles& marks) {
-      for (const DBox& place : places)
-        cascade.mark(transformed(place.moved(-cascade.origin), to_light, DVec3(0)), marks);
-    };
-    mark(moved, cascade.stirred);
+    cascade.mark(moved, cascade.stirred);
     // From afar it does not show that a shadow follows its body only in every other frame.
     const bool follows = still || layer < near_cascades || (layer + frames_) % 2 == 0;
     for (int y = 0; y < tile_count && follows; ++y) cascade.stale[y] |= std::exchange(cascade.stirred[y], 0);
-    mark(changed, layer == 0 ? cascade.stale : cascade.waiting);
+    cascade.mark(changed, layer == 0 ? cascade.stale : cascade.waiting);
     for (int y = 0; y < tile_count; ++y) {
       if (still) cascade.stale[y] |= cascade.waiting[y];
       cascade.waiting[y] &= ~cascade.stale[y];

@@ -19,9 +19,9 @@ class Shadows {
       : device_(device), quads_(quads), figures_(figures) {}
 
   void configure(const Effects& effects);
-  /// Redraws what is out of date. `light` points at the sun; `changed` are the places where meshes came, went or moved,
-  /// and `moved` those of the last kind.
-  /// For a `still`, all cascades have the light exactly, and nothing depends on earlier frames.
+  /// Redraws what is out of date. `light` points at the sun; `changed` are the places where meshes came or went,
+  /// and `moved` those where they moved. For a `still`, all cascades have the light exactly, and nothing depends on
+  /// earlier frames.
   void update(gpu::Commands& commands, const DVec3& eye, const Vec3& light, std::span<const DBox> changed,
               std::span<const DBox> moved, bool still);
   /// Metres. Whether anything is so close to the eye decides if the finest cascade is worth drawing.
@@ -54,11 +54,13 @@ class Shadows {
     DVec2 centre() const { return DVec2(first) * tile_width() + width / 2; }
     /// Those of [low, high) that are in range.
     Tiles tiles(IVec2 low, IVec2 high) const;
+    void add_tiles(IVec2 low, IVec2 high, Tiles& marks) const;
     DVec3 seen(const DVec3& point) const { return (point - origin) * axes; }
     /// The texels at `pivot` stay where they are.
     void turn(const Vec3& towards, const DVec3& pivot);
     void follow(const DVec3& eye, bool restart);
-    void mark(const DBox& place, Tiles& marks) const;
+    /// Adds the tiles that boxes in the world shade.
+    void mark(std::span<const DBox> places, Tiles& marks) const;
     void admit_waiting(int frames, int least);
     Tiles take_stale(const Cascade* finer);
   };

@@ -6,9 +6,9 @@
 #include "physics/collision/bounds_tree.hpp"
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/dynamics/rest.hpp"
-#include "physics/prefetch.hpp"
 #include "physics/shape/body_shape.hpp"
 #include "physics/shape/terrain_colliders.hpp"
+#include "talus/core/detail/prefetch.hpp"
 #include "talus/physics/states.hpp"
 
 namespace talus {

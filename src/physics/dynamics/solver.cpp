@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/prefetch.hpp"
 #include "physics/vectors.hpp"
+#include "talus/core/detail/prefetch.hpp"
 
 namespace talus {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "render/conditions.hpp"
 #include "render/shaders.hpp"
+#include "talus/core/detail/prefetch.hpp"
 
 namespace talus {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 constexpr std::size_t sifted_bytes = 80;
 constexpr std::size_t max_sifted_bytes = std::size_t{128} << 20;
 constexpr std::size_t max_models = 1 << 16;
-constexpr std::size_t quads_a_prop = 24;   // On average, at most.
+constexpr std::size_t quads_a_prop = 24;  // On average, at most.
+constexpr std::size_t prefetched_meshes = 8;
 constexpr std::size_t max_items = 65'535;  // That one dispatch can take.
 // A prop that is smaller than this many texels of a cascade casts no shadow in it.
 constexpr float least_caster_texels = 3;
@@ -160,7 +162,9 @@ void FarPasses::begin_frame(gpu::Commands& commands, const Frame& frame, const V
   scene_.upload_looks();
   std::vector<PooledMesh*> seen;
   std::size_t quads = 0;
-  for (PooledMesh* mesh : stage.shown) {
+  for (std::size_t i = 0; i < stage.shown.size(); ++i) {
+    if (i + prefetched_meshes < stage.shown.size()) prefetch(stage.shown[i + prefetched_meshes], sizeof(PooledMesh));
+    PooledMesh* mesh = stage.shown[i];
     const DBox box = mesh->box.moved(-eye_);
     const double range = glm::length(glm::clamp(DVec3(0), box.min, box.max));
     if (range > (mesh->is_net() ? frame.view_distance : scene_.kind_of(*mesh).reach)) continue;

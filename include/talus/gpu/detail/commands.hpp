@@ -86,7 +86,8 @@ class Commands {
  public:
   explicit Commands(Device& device, Timer* timer = nullptr);
 
-  /// One compute pass of `groups` workgroups. Bindings that the shader does not use are left out.
+  /// Runs `groups` workgroups. Bindings that the shader does not use are left out. Those of one name in a row share a
+  /// pass, as each pass costs the driver a command buffer.
   void compute(std::string_view name, const ComputePipeline& pipeline, Bindings bindings, IVec2 groups);
   RasterPass raster(std::string_view name, const Attachments& attachments);
 
@@ -103,10 +104,14 @@ class Commands {
  private:
   /// The number of the first of a pass's two queries, if it is timed.
   std::optional<std::uint32_t> time(std::string_view name);
+  /// Ends any compute pass first.
+  WGPUCommandEncoderImpl* encoder();
 
   Device& device_;
   Timer* timer_;
   Handle<WGPUCommandEncoderImpl> encoder_;
+  Handle<WGPUComputePassEncoderImpl> compute_pass_;
+  std::string_view compute_name_;
 };
 
 }  // namespace talus::gpu

@@ -4,8 +4,8 @@
 
 namespace talus {
 
-/// Asks for memory that is about to be used. A tick visits thousands of scattered objects, and waiting for each in
-/// turn would take as long as all its arithmetic.
+/// Asks for memory that is about to be used. A tick or a frame visits thousands of scattered objects, and waiting for
+/// each in turn would take as long as all its arithmetic.
 inline void prefetch(const void* first, std::size_t bytes) {
   constexpr std::size_t line = 64;
   for (std::size_t offset = 0; offset < bytes; offset += line)
