@@ -1,4 +1,5 @@
 #include "game_host.hpp"
+#include "ui/course.hpp"
 
 namespace holdout {
 namespace {
@@ -104,6 +105,18 @@ TEST_F(Hero, ABarrelBurstsIntoFireAndThrowsWhatIsNear) {
   wait(2);
   EXPECT_GT(feet(dummy).z, 6);
   EXPECT_LT(health(dummy), after_blast);
+}
+
+TEST(Course, ADragThatOutrunsTheHeroLeavesNoGapAndPassesWhatIsInTheWay) {
+  const IVec3 pointed(6, 3, -4);
+  const IVec3 boulder(2, 3, 0);
+  std::vector<IVec3> laid;
+  const auto is_open = [&](const IVec3& cell) { return cell != boulder && !std::ranges::contains(laid, cell); };
+  for (IVec3 cell(0, 3, 0); is_open(cell = next_in_course(cell, pointed, is_open));) laid.push_back(cell);
+  ASSERT_EQ(laid.size(), 10U);
+  EXPECT_EQ(laid.back(), pointed);
+  laid.insert(laid.begin() + 2, boulder);
+  for (std::size_t i = 1; i < laid.size(); ++i) EXPECT_EQ(glm::distance(DVec3(laid[i]), DVec3(laid[i - 1])), 1) << i;
 }
 
 }  // namespace

@@ -17,10 +17,12 @@ void wound(Vitals& vitals, double damage, const DVec2& knock) {
 
 }  // namespace
 
-DBox Arena::hero_box() const {
+DBox hero_box_at(const DVec3& feet) {
   const DVec3 half(player_width / 2, 0, player_width / 2);
-  return DBox{-half, half + up * player_height}.moved(player().position);
+  return DBox{-half, half + up * player_height}.moved(feet);
 }
+
+DBox Arena::hero_box() const { return hero_box_at(player().position); }
 
 Voxel Arena::voxel(const DVec3& point) const {
   return simulation.world().voxel(voxel_at(point, simulation.world().voxel_size()));

@@ -56,4 +56,6 @@ struct Arena {
   void blast(const DVec3& at, const DVec2& radius_and_power) const;
 };
 
+DBox hero_box_at(const DVec3& feet);
+
 }  // namespace holdout

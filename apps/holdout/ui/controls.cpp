@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "play/parts.hpp"
+#include "ui/course.hpp"
 
 namespace holdout {
 namespace {
@@ -30,6 +31,17 @@ std::optional<DVec3> enemy_under(const Moment& moment, const Screen& screen, Vec
     nearest = actor->box().centre();
   }
   return nearest;
+}
+
+bool has_room_for_block(const Moment& moment, SnapshotTerrain& terrain, const IVec3& cell) {
+  const DBox room = in_metres({cell, cell + 1}, 1);
+  const auto stands_there = [&](const Enemy& enemy) {
+    const Actor* actor = moment.actor(enemy.actor);
+    return actor != nullptr && actor->box().overlaps(room);
+  };
+  return is_in_reach(moment.rules, moment.feet(), cell, 1) && !is_solid(terrain.at(cell)) &&
+         is_solid(terrain.at(cell - IVec3(0, 1, 0))) && !hero_box_at(moment.feet()).overlaps(room.grown(-0.01)) &&
+         std::ranges::none_of(moment.state.enemies, stands_there);
 }
 
 }  // namespace
@@ -130,13 +142,15 @@ void Controls::update(const Moment& moment, const Screen& screen, Vec2 pointer) 
   const Slot& slot = moment.rules.hotbar[moment.state.hero.slot];
   const bool builds = slot.weapon == none && !actions_.held("mine");
   // A drag lays one course, rather than a stair towards the camera.
-  if (!builds || !actions_.held("use")) layer_.reset();
-  if (layer_) {
-    hit = {.at = at_height(*layer_ + 0.01),
-           .cell = voxel_at(at_height(*layer_ + 0.01), 1) - IVec3(0, 1, 0),
-           .face = {0, 1, 0}};
+  if (!builds || !actions_.held("use")) laying_.reset();
+  if (laying_) {
+    const DVec3 pointed = at_height(laying_->y + 0.01);
+    const IVec3 under = voxel_at(pointed, 1);
+    laying_ = next_in_course(*laying_, {under.x, laying_->y, under.z},
+                             [&](const IVec3& cell) { return has_room_for_block(moment, terrain, cell); });
+    hit = {.at = pointed, .cell = *laying_ - IVec3(0, 1, 0), .face = {0, 1, 0}};
   } else if (builds && actions_.held("use") && hit) {
-    layer_ = cursor_.value_or(hit->cell + hit->face).y;
+    laying_ = cursor_.value_or(hit->cell + hit->face);
   }
 
   // Bullets fly level over the ground at the hero's feet, and what is thrown comes down on it.

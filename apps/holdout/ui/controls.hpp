@@ -40,7 +40,7 @@ class Controls {
   Message aim_;
   std::string posted_;
   std::optional<IVec3> cursor_;
-  std::optional<int> layer_;  // Of the wall that a drag is laying.
+  std::optional<IVec3> laying_;  // The cell that a drag has come to.
 };
 
 }  // namespace holdout
