@@ -121,7 +121,13 @@ bool ImguiBridge::handle(const InputEvent& event) {
     // ImGui takes a frame for each key between two letters, so at a low frame rate typing would fall behind.
     if (change->button == Button::left_control || change->button == Button::right_control) has_control_ = change->down;
     if (is_typing_ && !has_control_ && change->down && change->button <= Button::digit0) return true;
-    if (const ImGuiKey key = imgui_key(change->button); key != ImGuiKey_None) io.AddKeyEvent(key, change->down);
+    const ImGuiKey key = imgui_key(change->button);
+    const bool is_modifier = (key & ImGuiMod_Mask_) != 0;
+    // Letting go of a chord's key first makes ImGui give the chord a frame, however briefly it was held.
+    if (is_modifier && !change->down && chord_key_ != 0)
+      io.AddKeyEvent(static_cast<ImGuiKey>(std::exchange(chord_key_, 0)), false);
+    if (!is_modifier && change->down) chord_key_ = key;
+    if (key != ImGuiKey_None) io.AddKeyEvent(key, change->down);
     return change->down && io.WantTextInput;
   }
   return false;

@@ -39,6 +39,7 @@ class ImguiBridge {
   bool is_typing_ = false;
   bool has_popup_ = false;
   bool has_control_ = false;
+  int chord_key_ = 0;  // The ImGuiKey that was last pressed, other than a modifier.
 };
 
 }  // namespace talus

@@ -122,7 +122,8 @@ TEST_F(Editor, DragANumberAddAndWireANodeUndoDragAHandleAndSave) {
   send({"key", "Escape", "key", "Escape"});
   click(place("Cancel"));
   EXPECT_EQ(read_file(level, 9999), level_to_edit);
-  send({"key", "ctrl+s"});
+  // S comes, and Ctrl goes, within one frame.
+  send({"keydown", "ctrl", "sleep", "0.3", "keydown", "--delay", "0", "s", "keyup", "--delay", "0", "ctrl", "s"});
   AWAIT(!flag("editor/unsaved") && is_idle());
   const auto with = [](std::string text, std::string_view from, const std::string& to) {
     return text.replace(text.find(from), from.size(), to);

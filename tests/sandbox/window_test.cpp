@@ -284,7 +284,7 @@ TEST_F(Sandbox, F3ShowsSettingsThatTheMouseChanges) {
   AWAIT(flag("overlay") && !flag("captured"));
   // The settings are below the counts. Then up the column of sliders until one is hit.
   send({"mousemove", "60", "200", "click", "--repeat", "3", "--delay", "200", "5"});
-  for (int y = 425; y > 300 && field("settings") == before; y -= 9) {
+  for (int y = 400; y > 300 && field("settings") == before; y -= 9) {
     for (const auto& step : {std::vector<std::string>{"mousemove", "300", std::to_string(y)}, {"click", "1"}}) {
       send(step);
       for (int line = 0; line < 3; ++line) AWAIT(true);
