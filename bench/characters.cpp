@@ -47,7 +47,7 @@ class CrowdedRoom {
     TALUS_ASSERT(host_.open_world({.level = "flat"}));
     Simulation& simulation = host_.simulation();
     const auto half = static_cast<float>(std::sqrt(2.0 * count) / 2);
-    simulation.actors().set_room({{-half, 0, -half}, {half, 4, half}});
+    TALUS_ASSERT(simulation.actors().set_room({{-half, 0, -half}, {half, 4, half}}));
     const auto somewhere = [&] { return DVec3{random_.between(-half, half), 0, random_.between(-half, half)}; };
     for (int i = 0; i < count / 10; ++i) {
       TALUS_ASSERT(simulation.fill(DBox{DVec3(0), {0.6, i % 2 == 0 ? 2 : 0.3, 0.6}}.moved(somewhere()),

@@ -17,7 +17,7 @@ void explore(Host& host, double area) {
   for_each_cell({IVec3(0), {side, 1, side}}, [&](const IVec3& cell) {
     const auto hit = simulation.raycast({cell.x * 3.2 + 100, sky, cell.z * 3.2 + 100}, down, 2 * sky);
     TALUS_ASSERT(hit.has_value());
-    host.set_camera({hit->at});
+    TALUS_ASSERT(host.set_camera({hit->at}));
     simulation.dig(*hit);
     host.step();
   });

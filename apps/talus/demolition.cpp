@@ -72,7 +72,7 @@ void add_panel(Image& sheet, int place, const Image& panel, std::string_view lab
 Result<std::string> picture_demolition(Host& host, const WorldOptions& world) {
   std::optional<Plan> plan = world.level == "valley" ? topple_tower(host.simulation()) : std::nullopt;
   if (!plan) plan = blast_ahead(host.simulation(), host.camera());
-  host.set_camera(plan->camera);
+  TALUS_TRY(host.set_camera(plan->camera));
 
   Image sheet{{3 * panel_size.x + 2 * gap, panel_size.y}};
   sheet.rgba.assign(4 * sheet.size.x * sheet.size.y, 255);

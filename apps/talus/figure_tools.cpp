@@ -100,7 +100,7 @@ Result<DBox> stage_box_model(Host& host, const PlayOptions& options) {
   const DVec3 shift = -DVec3(units.centre().x, units.min.y, units.centre().z) * scale;
   TALUS_TRY(host.execute(Message::command("scenery").add("file", path).add("at", shift).add("scale", scale)).result());
   const DBox box = DBox{DVec3(units.min) * scale, DVec3(units.max) * scale}.moved(shift);
-  host.set_camera(framing(box));
+  TALUS_TRY(host.set_camera(framing(box)));
   return box;
 }
 

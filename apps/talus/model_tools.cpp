@@ -161,7 +161,7 @@ Result<> render_scene(const RenderOptions& options) {
     TALUS_TRY(set(Message().add("field_of_view", portrait_lens)));
     TALUS_TRY(set(options.scene.settings));
     const double aspect = static_cast<double>(options.size[0]) / options.size[1];
-    host.set_camera(framing(**model, aspect, options.turn, host.settings().number("field_of_view")));
+    TALUS_TRY(host.set_camera(framing(**model, aspect, options.turn, host.settings().number("field_of_view"))));
     TALUS_TRY(set(view_settings_for(**model, host.camera(), host.simulation().world().voxel_size())));
     TALUS_TRY(set(options.scene.settings));
   }

@@ -74,7 +74,7 @@ Result<DBox> stage_model(Host& host, const PlayOptions& options) {
   const DBox box = box_on_stage(file->model, world.voxel_size);
   if (const auto placed = host.simulation().place(file->model, {box.min}); !placed)
     return fail("{}: {}", options.world.level, placed.error().message);
-  host.set_camera(framing(box));
+  TALUS_TRY(host.set_camera(framing(box)));
   return box;
 }
 

@@ -152,7 +152,7 @@ Result<> begin_visit(Host& host, const PlayOptions& options, SessionOptions& ses
   TALUS_TRY(model);
   session.openings = host.session().openings;
   if (is_save) adopt_save(host, options.world.level, session);
-  if (in_window && *model) host.set_camera(standing_before(**model));
+  if (in_window && *model) TALUS_TRY(host.set_camera(standing_before(**model)));
   if (in_window && !is_save) park_trucks(host);
   return {};
 }

@@ -27,7 +27,7 @@ Result<> play(Host& host) {
 
 Result<> run(const char* script) {
   Host host;
-  add_picture_commands(host);
+  add_picture_commands(host);  // For `shot` in a script.
   wrecker::add_rules(host);
   for (const char* line : {R"({"do": "set", "time_of_day": 16})", R"({"do": "truck", "at": [2, 0, 4]})",
                            R"({"do": "player", "at": [0, 0, 4]})", R"({"do": "drive", "vehicle": 1, "board": true})"})

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "talus/client/pictures.hpp"
+
 namespace talus {
 namespace {
 
@@ -13,6 +15,7 @@ double seconds(std::chrono::duration<double> duration) { return duration.count()
 Result<std::unique_ptr<Client>> Client::open(Host& host, std::unique_ptr<Window> window) {
   auto display = Display::open(window->handles(), window->size(), host.jobs());
   TALUS_TRY(display);
+  add_view_settings(host);
   return std::unique_ptr<Client>(new Client(host, std::move(window), std::move(*display)));
 }
 

@@ -43,6 +43,7 @@ Result<Message> shoot(Photographer& photographer, Fields& fields) {
 }  // namespace
 
 Photographer::Photographer(Host& host) : host_(host), trail_(std::make_shared<Trail>()) {
+  add_view_settings(host);
   host.watch([&host, notes = std::weak_ptr(trail_)](const Events& events) {
     if (const auto trail = notes.lock()) trail->record(host.simulation(), events);
   });
@@ -65,9 +66,13 @@ Result<Picture> Photographer::take(const PictureOptions& options) {
   return picture;
 }
 
-void add_picture_commands(Host& host) {
+void add_view_settings(Host& host) {
+  if (host.settings().has("view_distance")) return;
   for (Setting& setting : view_settings()) host.define_setting(std::move(setting));
   host.define_setting({.name = "volume", .initial = 1.0, .max = 1});
+}
+
+void add_picture_commands(Host& host) {
   const auto run = [photographer = std::make_shared<Photographer>(host)](Fields& fields) {
     return shoot(*photographer, fields);
   };

@@ -10,4 +10,9 @@ void assertion_failed(const char* condition, const char* file, int line) {
   std::abort();
 }
 
+void misused(const std::string& how) {
+  std::fprintf(stderr, "talus: %s\n", how.c_str());
+  std::abort();
+}
+
 }  // namespace talus

@@ -1,8 +1,8 @@
 #include <limits>
 
 #include "host/built_in.hpp"
-#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {

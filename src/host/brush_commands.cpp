@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "host/built_in.hpp"
-#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/world/detail/checks.hpp"
 #include "talus/world/detail/region.hpp"
 #include "talus/world/model.hpp"
 

@@ -3,8 +3,8 @@
 #include "host/built_in.hpp"
 #include "talus/figure/hero.hpp"
 #include "talus/host/cast.hpp"
-#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -92,7 +92,7 @@ Result<Message> set_room(Simulation& simulation, Fields& fields) {
   TALUS_TRY(check_position(room.min));
   TALUS_TRY(check_position(room.max));
   if (fields.has("box") && room.empty()) return fail("a room needs its min below its max");
-  simulation.actors().set_room(room);
+  TALUS_TRY(simulation.actors().set_room(room));
   return Message();
 }
 
@@ -115,7 +115,7 @@ Result<Message> play_platformer(Simulation& simulation, const Wardrobe& wardrobe
   platformer.turn_on(on);
   platformer.choose_blasts(blasts);
   platformer.dress(look);
-  if (fields.has("run")) platformer.run(run);
+  if (fields.has("run")) TALUS_TRY(platformer.run(run));
   if (jumps) platformer.jump();
   if (pounds) platformer.pound();
   if (kicks) platformer.kick();

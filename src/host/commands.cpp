@@ -50,7 +50,7 @@ Reply Reply::failure(const Error& error) {
 }
 
 void CommandRegistry::add(Command command) {
-  TALUS_ASSERT(std::ranges::find(commands_, command.name, &Command::name) == commands_.end());
+  std::erase_if(commands_, [&](const Command& known) { return known.name == command.name; });
   commands_.push_back(std::move(command));
 }
 

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "host/built_in.hpp"
-#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -78,11 +78,11 @@ Result<Message> player(Simulation& simulation, Fields& fields) {
   if (fields.has("at")) {
     TALUS_TRY(check_inside(simulation.world(), at));
     if (simulation.vehicles().boarded() != 0) simulation.vehicles().alight();
-    player.place(at);
+    TALUS_TRY(player.place(at));
   }
   if (!player.state()) return fail("there is no player yet: \"at\" creates one");
-  if (fields.has("walk")) player.walk({walk[0], walk[1]});
-  if (fields.has("rise")) player.rise(rise);
+  if (fields.has("walk")) TALUS_TRY(player.walk({walk[0], walk[1]}));
+  if (fields.has("rise")) TALUS_TRY(player.rise(rise));
   if (fields.has("fly")) player.fly(fly);
   if (jump) player.jump();
   const PlayerState& state = *player.state();

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "talus/host/commands.hpp"
-#include "talus/sim/detail/checks.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {

@@ -1,7 +1,9 @@
 #include "talus/host/host.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <tuple>
 
 #include "host/built_in.hpp"
@@ -9,6 +11,7 @@
 #include "host/workshop.hpp"
 #include "talus/core/jobs.hpp"
 #include "talus/host/cast.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -157,6 +160,8 @@ Host::Tick Host::step() {
     state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     if (settings().number("day_length") > 0)
       state_->settings = std::make_shared<const Settings>(a_tick_later(settings()));
+    if (const Playback* playback = state_->session.playback(); playback != nullptr && playback->verifying())
+      return events;
     for (const auto& watcher : state_->watchers) watcher(events);
     return events;
   });
@@ -188,7 +193,13 @@ void Host::apply_settings(const Settings& settings) {
   PhysicsSettings physics{.max_bodies = static_cast<std::uint64_t>(settings.number("max_bodies"))};
   for (const NumberSetting& number : physics_numbers) physics.*number.field = settings.number(number.name);
   for (const auto& [name, field] : physics_flags) physics.*field = settings.flag(name);
-  simulation().physics().configure(physics);
+  const auto is_changed = [&](const Settings::Entry& entry) {
+    return entry.definition.simulated && !std::ranges::any_of(state_->settings->all(), [&](const Settings::Entry& old) {
+             return old.definition.name == entry.definition.name && old.value == entry.value;
+           });
+  };
+  if (std::ranges::any_of(settings.all(), is_changed)) state_->session.note_unrecorded_change();
+  TALUS_ASSERT(simulation().physics().configure(physics));
   simulation().elements().configure(
       {settings.flag("weathering"), settings.flag("waterlogging"), settings.box("active_box")});
   state_->settings = std::make_shared<const Settings>(settings);
@@ -196,7 +207,15 @@ void Host::apply_settings(const Settings& settings) {
 
 Viewpoint Host::camera() { return state_->session.camera(); }
 
-void Host::set_camera(const Viewpoint& camera) { state_->session.set_camera(camera); }
+Result<> Host::set_camera(const Viewpoint& camera) {
+  TALUS_TRY(check_position(camera.position));
+  const float length = glm::length(camera.look);
+  if (!std::isnormal(length) || !std::isfinite(camera.roll)) return fail("a camera must look some way");
+  Viewpoint normal = camera;
+  if (std::abs(length - 1) > 1e-6F) normal.look /= length;
+  state_->session.set_camera(normal);
+  return {};
+}
 
 std::uint64_t Host::hash() {
   Hasher hasher;

@@ -70,7 +70,7 @@ WorldMaker::Made WorldMaker::revise(OpenWorld& present, LevelSources sources, st
   }
   TALUS_TRY(world->simulation.restore(state));
   for (const BodyState& body : has_moved ? world->simulation.physics().bodies() : std::vector<BodyState>())
-    world->simulation.physics().wake(body.id);
+    TALUS_ASSERT(world->simulation.physics().wake(body.id));
 
   world->revision = std::make_shared<const LevelRevision>(before.generated(), changed,
                                                           latest_revisions(present.revision, max_revisions_kept));

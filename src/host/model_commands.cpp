@@ -2,8 +2,8 @@
 
 #include "host/built_in.hpp"
 #include "talus/formats/model_files.hpp"
-#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {

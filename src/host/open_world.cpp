@@ -95,6 +95,7 @@ WorldMaker::Made WorldMaker::open(const WorldOptions& options, std::vector<std::
 
 WorldMaker::Made WorldMaker::resume(const SavedGame& game, const OpenWorld* present, std::vector<std::string>& warnings,
                                     std::vector<std::string>* lost) const {
+  if (!game.origin || !game.simulation.world.palette) return fail("it holds no world");
   if (const int version = game.origin->generator_version; version > generator_version) {
     return fail("its ground is from version {} of the generator, which is newer than this program's {}", version,
                 generator_version);
@@ -125,7 +126,9 @@ WorldMaker::Made WorldMaker::resume(const SavedGame& game, const OpenWorld* pres
   for (SystemState& saved : state.systems) {
     const auto systems = world->simulation.systems();
     const auto system = std::ranges::find(systems, saved.name, &System::name);
-    if (system == systems.end()) world->foreign_systems.push_back(std::move(saved));
+    if (system != systems.end()) continue;
+    warnings.push_back(format_text("this program has no system \"{}\", whose state is only kept", saved.name));
+    world->foreign_systems.push_back(std::move(saved));
   }
   world->camera = game.camera;
   world->data = game.data;

@@ -92,8 +92,8 @@ void OtherWorlds::pass_through(std::unique_ptr<OpenWorld>& present, bool walking
     Player& player = next.simulation.player();
     const DVec3 velocity = walking ? portal_->turned(state->velocity) : DVec3(0);
     if (walking) next.camera.position = portal_->carried(state->position) + feet_to_eye;
-    player.place(next.camera.position - feet_to_eye);
-    player.walk({velocity.x, velocity.z});
+    std::ignore = player.place(next.camera.position - feet_to_eye);
+    std::ignore = player.walk({velocity.x, velocity.z});
     player.fly(state->flying || !walking);
   }
   go_to(number_beyond(), present);

@@ -30,11 +30,11 @@ Result<> Playback::seek(std::uint64_t position) {
 
 Result<> Playback::verify() {
   TALUS_TRY(recording_->check());
-  driving_ = true;
+  driving_ = verifying_ = true;
   status_.diverged_at.reset();
   Result<> played = load_keyframe(0);
   while (played && !ended_ && !status_.diverged_at) played = play_tick();
-  driving_ = false;
+  driving_ = verifying_ = false;
   if (played && status_.diverged_at) return fail("{}", difference_);
   return played;
 }
@@ -53,7 +53,10 @@ Result<> Playback::go_to(std::uint64_t position) {
 Result<> Playback::load_keyframe(std::size_t index) {
   const Result<SavedGame> game = recording_->read_keyframe(index, &pager_);
   TALUS_TRY(game);
-  TALUS_TRY(host_.resume(*game));
+  const Result<std::vector<std::string>> warnings = host_.resume(*game);
+  TALUS_TRY(warnings);
+  hints_.clear();
+  for (const std::string& warning : *warnings) hints_ += "; " + warning;
   events_ = nullptr;
   keyframe_ = index;
   status_.position = recording_->keyframes()[index].position;
@@ -110,8 +113,8 @@ Result<> Playback::play_tick() {
 
 void Playback::diverge(const std::string& how) {
   if (!difference_.empty()) return;
-  difference_ =
-      format_text("tick {} differs, {} ticks into the recording: {}", host_.simulation().tick(), status_.position, how);
+  difference_ = format_text("tick {} differs, {} ticks into the recording: {}{}", host_.simulation().tick(),
+                            status_.position, how, hints_);
   status_.diverged_at = std::min(status_.position, status_.diverged_at.value_or(status_.position));
 }
 

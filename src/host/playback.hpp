@@ -13,6 +13,7 @@ class Playback {
 
   /// Whether what the host is being asked comes from the recording.
   bool driving() const { return driving_; }
+  bool verifying() const { return verifying_; }
   const ReplayStatus& status() const { return status_; }
   bool running() const { return !status_.paused && !ended_; }
   void pause(bool paused) { status_.paused = paused; }
@@ -42,7 +43,9 @@ class Playback {
   std::size_t next_entry_ = 0;
   const Events* events_ = nullptr;
   std::string difference_;  // The first since a keyframe was loaded.
+  std::string hints_;       // What that keyframe warned of, which may be why.
   bool driving_ = false;
+  bool verifying_ = false;
   bool ended_ = false;
 };
 

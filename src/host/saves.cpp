@@ -16,6 +16,14 @@ std::string identity_of(const std::string& path) {
   return error ? path : real.string();
 }
 
+// A file that holds a good save must not get one that cannot be opened.
+Result<> check_loadable(const SavedGame& game, const std::string& path) {
+  for (const SystemState& system : game.simulation.systems) {
+    if (system.spoilt) return fail("cannot save {}: the state of \"{}\" holds a NaN", path, system.name);
+  }
+  return {};
+}
+
 }  // namespace
 
 Saves::Known::Known(const std::string& name) : identity(identity_of(name)), file(name) {}
@@ -44,7 +52,8 @@ Result<> Saves::save(const std::string& path, SavedGame game, bool wait) {
   }
   queue_.post([this, path, game = std::move(game), outcome] {
     const bool was_latest = !known_.empty() && known_.front().identity == identity_of(path);
-    *outcome = find(path).save(game).transform([](const SaveFile::Written&) {});
+    SaveFile& file = find(path);
+    *outcome = check_loadable(game, path).and_then([&] { return file.save(game); }).transform([](const auto&) {});
     if (*outcome) {
       release_others();
     } else if (!was_latest) {

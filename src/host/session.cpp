@@ -168,9 +168,18 @@ Viewpoint Session::camera() { return spectating() && free_camera_ ? *free_camera
 void Session::set_camera(const Viewpoint& camera) {
   if (spectating()) {
     free_camera_ = camera;
-  } else {
-    world().camera = camera;
+    return;
   }
+  // Water and fire go on around it.
+  if (Recorder* recorder = prepared_recorder()) {
+    recorder->add(
+        RecordedCommand{Message::command("camera").add("at", camera.position).add("look", camera.look).json()});
+  }
+  world().camera = camera;
+}
+
+void Session::note_unrecorded_change() {
+  if (recorder_ && depth_ == 0) recorder_->note_cut();
 }
 
 Result<> Session::start_recording(const std::string& path) {

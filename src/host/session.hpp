@@ -26,6 +26,8 @@ class Session {
   Result<Rebuilt> revise(LevelSources sources, std::vector<std::string>& warnings);
   /// Call after the simulation was restored.
   void note_jump();
+  /// Has a recording keep the whole state next, unless it is a recorded command that changes it.
+  void note_unrecorded_change();
   /// Call after each tick or command.
   void stream();
 

@@ -69,7 +69,7 @@ Result<Message> camera(Host& host, Fields& fields) {
   const Viewpoint now = host.camera();
   const Viewpoint next{fields.position("at", now.position), Vec3(fields.direction("look", DVec3(now.look)))};
   TALUS_TRY(fields.check());
-  host.set_camera(next);
+  TALUS_TRY(host.set_camera(next));
   return Message().add("at", next.position).add("look", next.look);
 }
 

@@ -45,10 +45,12 @@ Result<> check_value(const Setting& setting, const SettingValue& value) {
 }  // namespace
 
 void Settings::define(Setting setting) {
-  TALUS_ASSERT(find_entry(entries_, setting.name) == entries_.end());
+  if (has(setting.name)) misused(format_text("there is a setting named \"{}\" already", setting.name));
   SettingValue initial = setting.initial;
   entries_.push_back({std::move(setting), std::move(initial)});
 }
+
+bool Settings::has(std::string_view name) const { return find_entry(entries_, name) != entries_.end(); }
 
 Result<> Settings::set(std::string_view name, const SettingValue& value) {
   const auto entry = find_entry(entries_, name);
@@ -72,7 +74,7 @@ void Settings::reset() {
 
 const SettingValue& Settings::value(std::string_view name) const {
   const auto entry = find_entry(entries_, name);
-  TALUS_ASSERT(entry != entries_.end());
+  if (entry == entries_.end()) misused(format_text("there is no setting named \"{}\"", name));
   return entry->value;
 }
 

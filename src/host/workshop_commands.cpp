@@ -91,7 +91,7 @@ Result<Message> go_to(Host& host, Session& session, Fields& fields) {
                                .add("fly", is_aloft))
                   .result());
   }
-  host.set_camera(eye);
+  TALUS_TRY(host.set_camera(eye));
   session.note_jump();
   return Message().add("at", eye.position).add("look", eye.look);
 }

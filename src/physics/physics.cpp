@@ -1,11 +1,12 @@
 #include "talus/physics/physics.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "physics/character/obstacles.hpp"
 #include "physics/destruction/fragments.hpp"
 #include "physics/dynamics/dynamics.hpp"
-#include "physics/joints/rope.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -31,6 +32,23 @@ Result<> with_body(BodySet& bodies, VolumeId id, const Act& act) {
   Body* body = bodies.find(id);
   if (body == nullptr) return fail("there is no body {}", id);
   act(*body);
+  return {};
+}
+
+// The limit keeps every product in the solver finite.
+Result<> check_vector(std::string_view what, const Vec3& vector) {
+  constexpr double limit = 1e15;
+  if (glm::length(DVec3(vector)) <= limit) return {};
+  return fail("{} must be finite and at most {:g}, not [{}, {}, {}]", what, limit, vector.x, vector.y, vector.z);
+}
+
+Result<> check_settings(const PhysicsSettings& settings) {
+  if (!(std::abs(settings.gravity) <= 100)) return fail("gravity is within ±100 m/s², not {}", settings.gravity);
+  for (const double factor : {settings.friction, settings.linear_damping, settings.angular_damping,
+                              settings.fracture_sensitivity, settings.blast_power}) {
+    if (!(factor >= 0 && factor <= 10))
+      return fail("friction, damping, sensitivity and blast power are from 0 to 10, not {}", factor);
+  }
   return {};
 }
 
@@ -81,15 +99,18 @@ void Physics::visit(StateVisitor& visitor) {
 
 const PhysicsSettings& Physics::settings() const { return dynamics_->settings; }
 
-void Physics::configure(const PhysicsSettings& settings) {
+Result<> Physics::configure(const PhysicsSettings& settings) {
+  TALUS_TRY(check_settings(settings));
   BodySet& bodies = dynamics_->bodies;
   if (settings.gravity != dynamics_->settings.gravity || settings.friction != dynamics_->settings.friction) {
     for (const auto& [id, body] : bodies.all()) bodies.wake(*bodies.find(id));
   }
   dynamics_->settings = settings;
+  return {};
 }
 
 Result<VolumeId> Physics::add_body(const BodyOptions& options) {
+  TALUS_TRY(check_voxel(dynamics_->world, options.voxel));
   auto volume = build_volume(dynamics_->world, options);
   TALUS_TRY(volume);
   volume->cause = ++dynamics_->edits;
@@ -112,11 +133,16 @@ std::size_t Physics::remove_sleeping_bodies() {
 }
 
 Result<> Physics::apply_impulse(VolumeId id, const Vec3& impulse, const std::optional<DVec3>& at) {
+  TALUS_TRY(check_vector("an impulse", impulse));
+  if (at) TALUS_TRY(check_body_point(*at));
   return with_body(dynamics_->bodies, id,
                    [&](Body& body) { dynamics_->bodies.apply_impulse(body, at.value_or(body.frame.centre), impulse); });
 }
 
 Result<> Physics::apply_thrust(VolumeId id, const Thrust& thrust) {
+  TALUS_TRY(check_vector("a force", thrust.force));
+  TALUS_TRY(check_vector("a torque", thrust.torque));
+  if (thrust.at) TALUS_TRY(check_body_point(*thrust.at));
   return with_body(dynamics_->bodies, id, [&](const Body& body) {
     if (thrust.ticks <= 0) return;
     dynamics_->thrusts.push_back({id, body.volume->pose.to_local(thrust.at.value_or(body.frame.centre)), thrust.force,
@@ -124,22 +150,29 @@ Result<> Physics::apply_thrust(VolumeId id, const Thrust& thrust) {
   });
 }
 
-void Physics::bear(VolumeId id, const Vec3& force, const Vec3& torque) {
-  Body* body = dynamics_->bodies.find(id);
-  if (body == nullptr || body->asleep) return;
-  body->force += force;
-  body->torque += torque;
+Result<> Physics::bear(VolumeId id, const Vec3& force, const Vec3& torque) {
+  TALUS_TRY(check_vector("a force", force));
+  TALUS_TRY(check_vector("a torque", torque));
+  return with_body(dynamics_->bodies, id, [&](Body& body) {
+    if (body.asleep) return;
+    body.force += force;
+    body.torque += torque;
+  });
 }
 
-void Physics::wake(VolumeId id) {
-  if (Body* body = dynamics_->bodies.find(id)) dynamics_->bodies.wake(*body);
+Result<> Physics::wake(VolumeId id) {
+  return with_body(dynamics_->bodies, id, [&](Body& body) { dynamics_->bodies.wake(body); });
 }
 
 Result<> Physics::set_motion(VolumeId id, const Vec3& velocity, const Vec3& spin) {
+  TALUS_TRY(check_vector("a velocity", velocity));
+  TALUS_TRY(check_vector("a spin", spin));
   return with_body(dynamics_->bodies, id, [&](Body& body) { dynamics_->bodies.set_motion(body, velocity, spin); });
 }
 
 Result<> Physics::set_pose(VolumeId id, const DVec3& position, const Quat& rotation) {
+  TALUS_TRY(check_body_point(position));
+  if (!std::isnormal(glm::dot(rotation, rotation))) return fail("a rotation must be a finite quaternion, and not zero");
   return with_body(dynamics_->bodies, id, [&](Body& body) {
     Pose& pose = body.volume->pose;
     pose.rotation = glm::normalize(rotation);
@@ -167,11 +200,12 @@ Result<> Physics::set_motor(JointId id, const Motor& motor) {
   const auto found = dynamics_->joints.all().find(id);
   if (found != dynamics_->joints.all().end() && found->second.kind != JointKind::hinge)
     return fail("joint {} is not a hinge", id);
-  if (!(motor.max_torque >= 0)) return fail("a motor's torque must not be negative");
+  TALUS_TRY(check_motor(motor));
   return dynamics_->joints.disturb(id).transform([&](Joint* joint) { joint->motor = motor; });
 }
 
 Result<> Physics::move_anchor(JointId id, const DVec3& anchor) {
+  TALUS_TRY(check_body_point(anchor));
   const auto found = dynamics_->joints.all().find(id);
   if (found != dynamics_->joints.all().end() && found->second.ends[0].body != nullptr &&
       found->second.ends[1].body != nullptr) {
@@ -182,10 +216,6 @@ Result<> Physics::move_anchor(JointId id, const DVec3& anchor) {
     end.anchor = anchor;
     end.has_cell = false;
   });
-}
-
-Result<std::vector<VolumeId>> Physics::add_rope(const RopeOptions& options) {
-  return build_rope(*this, dynamics_->world.voxel_size(), options);
 }
 
 std::size_t Physics::body_count() const { return dynamics_->bodies.all().size(); }

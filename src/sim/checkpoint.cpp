@@ -33,7 +33,8 @@ SystemState save_system(System& system) {
   StateWriter cache;
   StateWriter lasting(&cache);
   system.visit(lasting);
-  return {std::string(system.name()), system.version(), lasting.take(), system.cache_version(), cache.take()};
+  return {std::string(system.name()), system.version(), lasting.take(),
+          system.cache_version(),     cache.take(),     lasting.spoilt() || cache.spoilt()};
 }
 
 // `state` may be null.
@@ -60,6 +61,8 @@ void Simulation::hash(Hasher& hasher) {
   hasher(tick_);
   StateHasher visitor(hasher);
   for (System* system : systems_) {
+    // Two ways to the same world have one hash, whatever they have yet to report.
+    if (system == pending_.get()) continue;
     hasher.text(system->name());
     system->visit(visitor);
     visitor.flush();
@@ -80,8 +83,7 @@ Result<> Simulation::restore(const Checkpoint& checkpoint) {
     TALUS_ASSERT(load(before));
     return loaded;
   }
-  events_ = {};
-  explosions_felt_ = 0;
+  explosions_felt_ = events_.explosions.size();
   history_->clear();
   return {};
 }

@@ -15,8 +15,10 @@ class ElementLink final : public Mechanics {
   std::vector<VolumeId> awake_bodies() const override { return physics_.awake_bodies(); }
   std::vector<VolumeId> bodies_near(const DBox& bounds) const override { return physics_.bodies_near(bounds); }
   Motion motion(VolumeId body) const override;
-  void bear(VolumeId body, const Vec3& force, const Vec3& torque) override { physics_.bear(body, force, torque); }
-  void wake(VolumeId body) override { physics_.wake(body); }
+  void bear(VolumeId body, const Vec3& force, const Vec3& torque) override {
+    std::ignore = physics_.bear(body, force, torque);
+  }
+  void wake(VolumeId body) override { std::ignore = physics_.wake(body); }
   void settle(Agent agent, std::span<const Change> changes) override;
   void prime(VolumeId volume, const IVec3& chunk, const Mask& explosives) override {
     breaker_.prime(volume, chunk, explosives);
@@ -26,8 +28,5 @@ class ElementLink final : public Mechanics {
   Physics& physics_;
   Breaker& breaker_;
 };
-
-/// Tells the player of the fluid that it is in, for the coming tick, and reports its splash.
-void bathe(Player& player, const Elements& elements, Events& events);
 
 }  // namespace talus

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "talus/sim/detail/checks.hpp"
 #include "talus/sim/simulation.hpp"
+#include "talus/world/detail/checks.hpp"
 #include "talus/world/model.hpp"
 
 namespace talus {

@@ -59,7 +59,13 @@ void Platformer::turn_on(bool on) {
   begin(Move::stand);
   stick_ = velocity_ = DVec2(0);
   jump_wanted_ = jumps_ = 0;
-  simulation_.player().walk(velocity_);
+  std::ignore = simulation_.player().walk(velocity_);
+}
+
+Result<> Platformer::run(const DVec2& way) {
+  if (!std::isfinite(glm::length(way))) return fail("the way to run must be finite");
+  stick_ = way / glm::max(glm::length(way), 1.0);
+  return {};
 }
 
 void Platformer::jump() { jump_wanted_ = grace_ticks; }
@@ -74,7 +80,8 @@ void Platformer::leap(Move move, double height) {
   begin(move);
   const double pull = heaviness * std::max(gravity(), 1.0);
   // The added weight comes in steps between ticks, so the first half of one is taken off now.
-  simulation_.player().leap(std::sqrt(2 * pull * height) - (heaviness - 1) * gravity() * tick_seconds / 2);
+  std::ignore =
+      simulation_.player().leap(std::sqrt(2 * pull * height) - (heaviness - 1) * gravity() * tick_seconds / 2);
   jump_wanted_ = footing_ = wall_grip_ = rhythm_ = 0;
 }
 
@@ -104,7 +111,7 @@ void Platformer::step() {
     in_air();
   }
   if (kicks && state_.kick_ticks == 0 && !pounding) kick_ahead();
-  player.walk(velocity_);
+  std::ignore = player.walk(velocity_);
   state_.walked += glm::length(velocity_) * tick_seconds;
   for (std::int32_t* left : {&jump_wanted_, &footing_, &wall_grip_, &rhythm_, &state_.kick_ticks})
     *left = std::max(*left - 1, 0);
@@ -161,7 +168,7 @@ void Platformer::in_air() {
     begin(Move::fall);
     jumps_ = 0;
   }
-  player.leap(rise);
+  std::ignore = player.leap(rise);
 }
 
 void Platformer::pound_on() {
@@ -170,12 +177,13 @@ void Platformer::pound_on() {
   if (state_.move == Move::recover) {
     if (state_.ticks >= recovery_ticks) begin(Move::stand);
     // A blast throws whoever is near, and far too high with no added weight.
-    if (!player.state()->grounded) player.leap(player.state()->velocity.y - (heaviness - 1) * gravity() * tick_seconds);
+    if (!player.state()->grounded)
+      std::ignore = player.leap(player.state()->velocity.y - (heaviness - 1) * gravity() * tick_seconds);
   } else if (state_.move == Move::wind_up && state_.ticks < wind_up_ticks) {
-    player.leap(gravity() * tick_seconds / 2);
+    std::ignore = player.leap(gravity() * tick_seconds / 2);
   } else if (!player.state()->grounded) {
     begin(Move::pound);
-    player.leap(-pounding_speed);
+    std::ignore = player.leap(-pounding_speed);
   } else {
     begin(Move::recover);
     const Pound chosen = state_.blasts ? Pound::blast : Pound::crater;

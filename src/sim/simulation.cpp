@@ -1,11 +1,13 @@
 #include "talus/sim/simulation.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "sim/element_link.hpp"
-#include "talus/sim/detail/checks.hpp"
+#include "sim/pending_events.hpp"
 #include "talus/sim/history.hpp"
+#include "talus/world/detail/checks.hpp"
 #include "talus/world/detail/region.hpp"
 #include "talus/world/queries.hpp"
 
@@ -26,12 +28,16 @@ Simulation::Simulation(WorldDescription description, JobSystem& jobs)
       focus_(world_.generated()->generator().start().position),
       player_(world_, physics_),
       triggers_(world_, physics_, events_),
-      systems_{&elements_, &vehicles_, &physics_, &breaker_, &platformer_, &player_, &actors_, &scenery_, &triggers_},
+      pending_(std::make_unique<PendingEvents>(world_, events_)),
+      systems_{&elements_, &vehicles_, &physics_, &breaker_,  &platformer_,
+               &player_,   &actors_,   &scenery_, &triggers_, pending_.get()},
       history_(std::make_unique<History>(*this, world_)) {}
 
 Simulation::~Simulation() = default;
 
 void Simulation::add_system(std::unique_ptr<System> system) {
+  if (std::ranges::contains(systems_, system->name(), &System::name))
+    misused(format_text("add_system: there is a system named \"{}\" already", system->name()));
   systems_.push_back(system.get());
   added_systems_.push_back(std::move(system));
 }
@@ -41,16 +47,29 @@ void Simulation::set_focus(const DVec3& camera) {
   elements_.focus(camera, player_.state().transform([](const PlayerState& state) { return state.position; }));
 }
 
+// Tells the player of the fluid that it is in, for the coming tick, and reports its splash.
+void Simulation::bathe_player() {
+  constexpr double splashing_fall = 2;  // m/s.
+  const std::optional<PlayerState>& state = player_.state();
+  if (!state || state->flying) return;
+  const Immersion now = elements_.immersion(state->position, player_height);
+  player_.immerse(now.depth, now.current);
+  if (now.depth == 0 || -state->velocity.y < splashing_fall) return;
+  if (elements_.immersion(state->previous, player_height).depth > 0) return;
+  events_.splashes.push_back({state->position + DVec3(0, now.depth, 0),
+                              static_cast<float>(glm::length(state->velocity)), static_cast<float>(player_width),
+                              now.material});
+}
+
 const Events& Simulation::step() {
   set_focus(focus_);
   publish_changes();
-  bathe(player_, elements_, events_);
+  bathe_player();
   for (System* system : systems_) {
     system->step();
     publish_changes();
   }
   ++tick_;
-  elements_.take_events(events_.splashes, events_.quenches);
   explosions_felt_ = 0;
   reported_ = std::exchange(events_, {});
   return reported_;
@@ -58,6 +77,7 @@ const Events& Simulation::step() {
 
 Result<std::int64_t> Simulation::fill(const Shape& shape, Voxel voxel) {
   TALUS_TRY(check_edit(world_, shape));
+  TALUS_TRY(check_voxel(world_, voxel));
   const std::int64_t changed = world_.fill(shape, voxel);
   publish_changes();
   return changed;
@@ -65,6 +85,7 @@ Result<std::int64_t> Simulation::fill(const Shape& shape, Voxel voxel) {
 
 Result<std::int64_t> Simulation::pour(const Shape& shape, Voxel voxel) {
   TALUS_TRY(check_edit(world_, shape));
+  TALUS_TRY(check_voxel(world_, voxel));
   std::int64_t changed = 0;
   Region(shape, world_.voxel_size()).for_each_chunk(world_.limits(), [&](const IVec3& position, Mask where) {
     changed += world_.write(terrain_id, position, where.remove(world_.chunk(terrain_id, position)->filled()), voxel);
@@ -113,6 +134,7 @@ Result<std::int64_t> Simulation::ignite(const Shape& shape) {
 
 Result<VolumeId> Simulation::add_body(const BodyOptions& options) {
   for (const DBox& box : options.boxes) TALUS_TRY(check_shape(world_, box));
+  for (const Sphere& sphere : options.spheres) TALUS_TRY(check_shape(world_, sphere));
   TALUS_TRY(check_inside(world_, options.pose.position));
   if (!(std::abs(glm::length(options.pose.rotation) - 1) < 1e-3F))
     return fail("a body's rotation must be a unit quaternion");
@@ -123,7 +145,10 @@ Result<VolumeId> Simulation::add_body(const BodyOptions& options) {
 }
 
 std::optional<RayHit> Simulation::raycast(const DVec3& from, const DVec3& direction, double range) const {
-  return talus::raycast(world_, from, direction, range);
+  const double length = glm::length(direction);
+  if (!std::isnormal(length) || !std::isfinite(glm::length(from)) || !(range >= 0)) return {};
+  // Dividing a unit vector again would move its last bits.
+  return talus::raycast(world_, from, std::abs(length - 1) < 1e-6 ? direction : direction / length, range);
 }
 
 Destruction Simulation::finish(Destruction destruction) {
@@ -135,9 +160,11 @@ void Simulation::publish_changes() {
   for (; explosions_felt_ < events_.explosions.size(); ++explosions_felt_)
     player_.feel(events_.explosions[explosions_felt_]);
   const std::vector<Change> changes = world_.take_changes();
-  if (changes.empty()) return;
-  for (System* system : systems_) system->notice(changes);
-  history_->notice(changes);
+  if (!changes.empty()) {
+    for (System* system : systems_) system->notice(changes);
+    history_->notice(changes);
+  }
+  elements_.take_events(events_.splashes, events_.quenches);
 }
 
 }  // namespace talus

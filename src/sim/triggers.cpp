@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "talus/sim/detail/checks.hpp"
+#include "talus/world/detail/checks.hpp"
 #include "talus/world/queries.hpp"
 
 namespace talus {

@@ -94,7 +94,7 @@ Result<> Vehicles::board(VehicleId id) {
   alight();
   boarded_ = id;
   const Vehicle& vehicle = vehicles_[id - 1];
-  simulation_.player().ride(simulation_.world().pose_of(vehicle.body).to_world(vehicle.seat));
+  std::ignore = simulation_.player().ride(simulation_.world().pose_of(vehicle.body).to_world(vehicle.seat));
   return {};
 }
 
@@ -111,7 +111,7 @@ void Vehicles::alight() {
     feet = volume.pose.to_world({door, (*left)->seat.y, (*left)->seat.z});
   }
   player.fly(false);
-  player.place(feet);
+  std::ignore = player.place(feet);
 }
 
 void Vehicles::check_bolts(Vehicle& vehicle) {
@@ -132,7 +132,7 @@ void Vehicles::step() {
   if (boarded_ == 0) return;
   const Result<const Vehicle*> ridden = find(boarded_);
   if (!ridden) return alight();
-  simulation_.player().ride(simulation_.world().pose_of((*ridden)->body).to_world((*ridden)->seat));
+  std::ignore = simulation_.player().ride(simulation_.world().pose_of((*ridden)->body).to_world((*ridden)->seat));
 }
 
 // A body that undo or redo brings back has a new id, and its old tag.

@@ -70,7 +70,8 @@ void roll_wheels(Simulation& simulation, Vehicle& vehicle) {
   const Pose pose = simulation.world().pose_of(vehicle.body);
   const DMat3 axes = pose.basis();
   std::vector<WheelContact> contacts(vehicle.wheels.size());
-  if (feel_ground(simulation, vehicle, pose, contacts) || vehicle.driving.throttle != 0) physics.wake(vehicle.body);
+  if (feel_ground(simulation, vehicle, pose, contacts) || vehicle.driving.throttle != 0)
+    std::ignore = physics.wake(vehicle.body);
   const BodyState body = physics.body(vehicle.body).value();
   const double pace = glm::dot(DVec3(body.velocity), axes[2]);
   vehicle.lock = glm::mix(vehicle.lock, vehicle.driving.steer * full_lock / (1 + pace * pace / 110), steering_rate);
@@ -104,8 +105,8 @@ void roll_wheels(Simulation& simulation, Vehicle& vehicle) {
     if (const double needed = glm::length(traction); needed > tyre_grip * lift) traction *= tyre_grip * lift / needed;
 
     const DVec3 force = (axes[1] * lift + traction) * share;
-    physics.bear(vehicle.body, Vec3(force), Vec3(glm::cross(pushed_at - body.position, force)));
-    if (under) physics.bear(under->id, Vec3(-force), Vec3(glm::cross(contact - under->position, -force)));
+    std::ignore = physics.bear(vehicle.body, Vec3(force), Vec3(glm::cross(pushed_at - body.position, force)));
+    if (under) std::ignore = physics.bear(under->id, Vec3(-force), Vec3(glm::cross(contact - under->position, -force)));
     wheel.rolled =
         static_cast<float>(std::fmod(wheel.rolled + speed * tick_seconds / wheel.radius, 2 * std::numbers::pi));
   }

@@ -41,7 +41,8 @@ World::World(WorldDescription description)
 
 ChunkRef World::chunk(VolumeId volume, const IVec3& position) const {
   if (volume != terrain_id) {
-    const ChunkRef* found = volumes_.at(volume).chunks->find(position);
+    const auto body = volumes_.find(volume);
+    const ChunkRef* found = body != volumes_.end() ? body->second.chunks->find(position) : nullptr;
     return found != nullptr ? *found : Chunk::uniform(air);
   }
   if (const EditedChunkRef* edited = edited_.find(position)) return (*edited)->chunk();
@@ -178,6 +179,13 @@ Volume& World::add_volume(Volume volume) {
 }
 
 void World::remove_volume(VolumeId id) { volumes_.erase(id); }
+
+Pose World::pose_of(VolumeId id) const {
+  if (id == terrain_id) return {};
+  const auto body = volumes_.find(id);
+  if (body == volumes_.end()) misused(format_text("pose_of: there is no body {}", id));
+  return body->second.pose;
+}
 
 void World::hash(Hasher& hasher) const {
   hasher(voxel_size_, limits_, generated_->generator().digest(), edits_.digest(), next_id_);

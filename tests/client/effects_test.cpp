@@ -76,7 +76,7 @@ class SharedEffects : public testing::Test {
   }
   static void step(int ticks) { run(Message::command("step").add("ticks", ticks)); }
   static Image take(const DVec3& at, const DVec3& look, IVec2 size = postcard) {
-    rig->host.set_camera({at, glm::normalize(look)});
+    EXPECT_TRUE(rig->host.set_camera({at, glm::normalize(look)}));
     Result<Picture> picture = rig->photographer.take({size});
     if (!picture) throw std::runtime_error(picture.error().message);
     return std::move(picture->image);

@@ -310,7 +310,7 @@ TEST_F(Horizon, AFullPoolCostsDetailLeavesNoHoleAndIsReported) {
   EXPECT_FALSE(stages.pool_full());
 
   must(host, Message::command("set").add("terrain_memory", 1));
-  host.set_camera(camera);
+  EXPECT_TRUE(host.set_camera(camera));
   must(host, test::on_file("shot", folder.file("shot.png")).add("size", size).add("view", "coverage"));
   EXPECT_EQ(must(host, Message::command("status"))["pool_full"], true);
 }
@@ -338,7 +338,7 @@ TEST_F(Horizon, ARevisedLevelIsSampledOnlyWhereItChangedAndNeverVanishes) {
 
 TEST_F(Horizon, APortalShowsWhatIsBeyondItInTheOtherWorldAndNothingBefore) {
   open("void", Message().add("view_distance", 300));
-  host.set_camera({{0, 1.62, 0}, {0, 0, -1}});
+  EXPECT_TRUE(host.set_camera({{0, 1.62, 0}, {0, 0, -1}}));
   must(host, R"({"do": "portal", "level": "flat"}
                 {"do": "travel", "world": 2})");
   const Viewpoint start = host.camera();

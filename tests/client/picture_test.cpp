@@ -50,7 +50,7 @@ class Pictures : public testing::Test {
     run(Message::command("fill").add(shape).add("material", material));
   }
   Image take(const DVec3& at, const DVec3& look, const PictureOptions& options = {small}) {
-    host.set_camera({at, glm::normalize(look)});
+    EXPECT_TRUE(host.set_camera({at, glm::normalize(look)}));
     Result<Picture> picture = photographer.take(options);
     if (!picture) throw std::runtime_error(picture.error().message);
     return std::move(picture->image);
@@ -289,7 +289,7 @@ TEST_F(Pictures, AFragmentKeepsItsColours) {
 
 TEST_F(Pictures, AFullPoolCostsDetailAndLeavesNoHole) {
   open("valley", 200);
-  host.set_camera({{0, 30, 10}, glm::normalize(Vec3(0, -1.5F, -1))});
+  EXPECT_TRUE(host.set_camera({{0, 30, 10}, glm::normalize(Vec3(0, -1.5F, -1))}));
   Studio cramped(gpu::Device::open().value(), host.jobs(), 120'000);
   const Picture picture = cramped.take(host.snapshot(), {small, true}).value();
   EXPECT_TRUE(picture.pool_full);

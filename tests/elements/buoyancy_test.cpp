@@ -81,19 +81,19 @@ TEST_P(Afloat, WoodSinksOnlyWithWaterlogging) {
 
 TEST_P(Afloat, ThePlayerFloatsDivesAndClimbsOut) {
   Player& player = scene.simulation.player();
-  player.place({0, 7, 0});
+  EXPECT_TRUE(player.place({0, 7, 0}));
   std::size_t splashes = 0;
   for (int tick = 0; tick < 8 * ticks_per_second; ++tick) splashes += scene.simulation.step().splashes.size();
   EXPECT_EQ(splashes, 1U);
   EXPECT_TRUE(player.state()->swimming);
   EXPECT_NEAR(player.state()->position.y + player_eye_height, 4.2, 0.1);
 
-  player.rise(-2);
+  EXPECT_TRUE(player.rise(-2));
   scene.run(3);
   EXPECT_LT(player.state()->position.y, 0.1);
-  player.rise(0);
+  EXPECT_TRUE(player.rise(0));
   scene.run(10);
-  player.walk({4, 0});
+  EXPECT_TRUE(player.walk({4, 0}));
   scene.run(1);
   EXPECT_NEAR(player.state()->position.x, 2.2, 0.3);
   scene.run(1);
@@ -104,8 +104,8 @@ TEST_P(Afloat, ThePlayerFloatsDivesAndClimbsOut) {
 TEST_P(Afloat, ThePlayerWadesMoreSlowlyThanItWalks) {
   scene.fill(DBox{{-4, 1, -3}, {4, 4, 3}}, "air");
   Player& player = scene.simulation.player();
-  player.place({-3, 0, 0});
-  player.walk({4, 0});
+  EXPECT_TRUE(player.place({-3, 0, 0}));
+  EXPECT_TRUE(player.walk({4, 0}));
   scene.run(1);
   EXPECT_TRUE(player.state()->grounded);
   EXPECT_FALSE(player.state()->swimming);

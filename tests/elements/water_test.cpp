@@ -209,7 +209,7 @@ TEST_P(Flow, ItPausesFarFromTheCameraAndThePlayer) {
   scene.run(5);
   EXPECT_EQ(scene.levels(block), left);
 
-  scene.simulation.player().place({60, 0, 0});
+  EXPECT_TRUE(scene.simulation.player().place({60, 0, 0}));
   scene.run(1);
   EXPECT_TRUE(scene.comes_to_rest(40));
   EXPECT_NEAR(scene.depth_at(90.5, 0.5), 0.08, 0.05);

@@ -126,7 +126,7 @@ TEST(SlowLevels, AFlightOf5KmMissesNoReadAndKeepsFewCells) {
     std::array<std::size_t, 2> most{};  // In each half.
     for (int x = 0; x < 5000; x += 20) {
       const DVec3 at(x, level->ground({x, 0.3 * x}) + 1, 0.3 * x);
-      host.set_camera({at, {1, 0, 0}});
+      EXPECT_TRUE(host.set_camera({at, {1, 0, 0}}));
       host.step();
       level->generate(chunk_of(voxel_at(at, 0.1)), 0);
       std::size_t cells = 0;

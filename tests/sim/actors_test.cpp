@@ -22,7 +22,7 @@ class Crowd : public Rig {
 TEST(Crowds, AThousandNeverEnterAWallOrLeaveTheRoomAndThenSeparate) {
   Crowd crowd;
   const DBox room{{-20.05, 0, -20}, {20, 2.5, 20}};
-  crowd.actors.set_room(room);
+  EXPECT_TRUE(crowd.actors.set_room(room));
   std::vector<DBox> walls;
   for_each_cell({{-3, 0, -3}, {3, 1, 3}}, [&](const IVec3& cell) {
     crowd.fill(walls.emplace_back(

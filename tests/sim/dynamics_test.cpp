@@ -94,7 +94,7 @@ TEST(Dynamics, NothingCatchesOnSeams) {
       // A floor whose top is in the middle of its chunks, over hollows that break it into many boxes.
       rig.fill(DBox{{-40, 0, -3}, {45, 0.7, 45}});
       for (int i = -12; i < 14; ++i) rig.fill(DBox{{i * 3.1, 0, -3}, {i * 3.1 + 0.5, 0.5, 45}}, "air");
-      rig.simulation.physics().configure({.friction = 0});
+      EXPECT_TRUE(rig.simulation.physics().configure({.friction = 0}));
       const VolumeId id =
           rig.add({.boxes = boxes, .pose = {{0, 0.7 + height, 0}, turned(0.4F, {0, 1, 0})}, .velocity = velocity});
       rig.step(300);
@@ -113,7 +113,7 @@ TEST(Dynamics, ABallNeverEntersABlockThroughASeamOrCorner) {
     if (outwards == Vec3(0)) return;
     for (const float speed : {5.0F, 40.0F}) {
       Rig rig(describe_level("void"));
-      rig.simulation.physics().configure({.gravity = 0, .fracture = false});
+      EXPECT_TRUE(rig.simulation.physics().configure({.gravity = 0, .fracture = false}));
       rig.fill(block);
       const Vec3 direction = -glm::normalize(outwards);
       const VolumeId id = rig.add(
@@ -155,7 +155,7 @@ TEST(Dynamics, GroundThatHasNotStreamedInStillHolds) {
   Streamer streamer(rig.simulation.world().generated(), rig.jobs);
   streamer.update(chunk_of(voxel_at(far, 0.1)));
   const VolumeId id = rig.add({.boxes = {cube(0.4)}, .pose = {far}});
-  rig.simulation.player().place(far + DVec3(3, 0, 0));
+  EXPECT_TRUE(rig.simulation.player().place(far + DVec3(3, 0, 0)));
   ASSERT_TRUE(rig.settle(200));
   EXPECT_NEAR(rig.body(id).position.y, 0.2, 0.005);
   EXPECT_NEAR(rig.simulation.player().state()->position.y, 0, 0.001);
@@ -172,7 +172,7 @@ TEST(Dynamics, AFastCubeStopsAtAThinWall) {
 
 TEST(Dynamics, ACollisionKeepsMomentum) {
   Rig rig(describe_level("void"));
-  rig.simulation.physics().configure({.gravity = 0, .fracture = false});
+  EXPECT_TRUE(rig.simulation.physics().configure({.gravity = 0, .fracture = false}));
   const VolumeId a =
       rig.add({.boxes = {cube(0.6)}, .pose = {{-1, 0.1, 0}, turned(1, {1, 1, 0})}, .velocity = {6, 0, 0}});
   const VolumeId b = rig.add({.boxes = {cube(1)}, .pose = {{1, 0, 0.2}}}, "wood");
@@ -261,12 +261,12 @@ TEST(Dynamics, TheOldestSleepersGoFirstAndMoversNever) {
   Rig rig;
   for (int i = 0; i < 4; ++i) rig.add({.boxes = {cube(0.4)}, .pose = {{i * 2, 0.2, 0}}});
   ASSERT_TRUE(rig.settle(60));
-  rig.simulation.physics().configure({.max_bodies = 3});
+  EXPECT_TRUE(rig.simulation.physics().configure({.max_bodies = 3}));
   rig.add({.boxes = {cube(0.4)}, .pose = {{0, 500, 0}}});
   rig.step(1);
   EXPECT_EQ(rig.simulation.physics().bodies().front().id, 3U);
   EXPECT_EQ(rig.simulation.physics().remove_sleeping_bodies(), 2U);
-  rig.simulation.physics().configure({.max_bodies = 0});
+  EXPECT_TRUE(rig.simulation.physics().configure({.max_bodies = 0}));
   rig.step(1);
   EXPECT_EQ(rig.simulation.physics().body_count(), 1U);
 }

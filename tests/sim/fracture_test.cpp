@@ -20,7 +20,7 @@ int worn_voxels(const World& world, VolumeId volume, const auto& chunks) {
 
 bool breaks(const char* material, double height, double sensitivity = 1) {
   Rig rig;
-  rig.simulation.physics().configure({.fracture_sensitivity = sensitivity});
+  EXPECT_TRUE(rig.simulation.physics().configure({.fracture_sensitivity = sensitivity}));
   const VolumeId id = rig.add({.boxes = {cube(0.8)}, .pose = {{0, 0.4 + height, 0}}}, material);
   EXPECT_TRUE(rig.settle(900)) << material << " " << height;
   const std::optional<BodyState> left = rig.simulation.physics().body(id);
@@ -45,7 +45,7 @@ TEST(Fracture, WeakerMaterialsBreakFromLowerDrops) {
 TEST(Fracture, TheBiteIsSmallAtTheThresholdAndCapped) {
   const auto bite = [](float speed) {
     Rig rig(describe_level("void"));
-    rig.simulation.physics().configure({.gravity = 0});
+    EXPECT_TRUE(rig.simulation.physics().configure({.gravity = 0}));
     rig.fill(DBox{{1, -2, -2}, {3, 2, 2}}, "brick");
     rig.add({.boxes = {cube(0.6)},
              .pose = {DVec3(0), turned(0.9F, {0.2, 1, 1})},
@@ -100,7 +100,7 @@ TEST(Fracture, RepeatedLightHitsBreakABeam) {
 
 TEST(Fracture, DamageDarkensThenCrumblesAndHealsOnlyAwakeBodies) {
   Rig rig;
-  rig.simulation.physics().configure({.gravity = 0});
+  EXPECT_TRUE(rig.simulation.physics().configure({.gravity = 0}));
   const World& world = rig.simulation.world();
   const VolumeId id = rig.add({.boxes = {cube(0.4)}, .pose = {{0, 0.5, 0}}, .velocity = {0, 1, 0}});
   const DBox both{{-0.2, -0.1, -0.2}, {0.2, 1, 0.2}};
@@ -154,7 +154,7 @@ TEST(Explosives, ARowOfTenGoesOffFromOneEnd) {
 
 TEST(Explosives, AChargeThatIsHitGoesOffWhereItThenIs) {
   Rig rig(describe_level("void"));
-  rig.simulation.physics().configure({.gravity = 0});
+  EXPECT_TRUE(rig.simulation.physics().configure({.gravity = 0}));
   rig.add({.boxes = {{{0, 0, 0}, {5, 0.2, 0.2}}}, .velocity = {0, 10, 0}}, "tnt");
   ASSERT_TRUE(rig.simulation.damage(Sphere{DVec3(0.05), 0.1}, 0.1));
   std::vector<Explosion> explosions;
@@ -196,7 +196,7 @@ TEST(Explosives, AHardLandingPrimesAndASoftOneDoesNot) {
 
 TEST(Explosives, ABlastThrowsThePlayer) {
   Rig rig;
-  rig.simulation.player().place({2.5, 0, 0});
+  EXPECT_TRUE(rig.simulation.player().place({2.5, 0, 0}));
   ASSERT_TRUE(rig.simulation.blast({.at = {0, 0.5, 0}, .radius = 2}));
   rig.step(120);
   EXPECT_GT(rig.simulation.player().state()->position.x, 3.5);
@@ -206,7 +206,7 @@ TEST(Explosives, ABlastThrowsThePlayer) {
 TEST(Spans, ABrickArmThatLosesItsPropKeepsThreeBlocks) {
   for (const bool spans : {true, false}) {
     Rig rig(describe_level("flat", 1));
-    rig.simulation.physics().configure({.spans = spans});
+    EXPECT_TRUE(rig.simulation.physics().configure({.spans = spans}));
     const DBox arm{{1, 4, 0}, {7, 5, 1}};
     for (const DBox& box : {DBox{{0, 0, 0}, {1, 5, 1}}, arm, DBox{{6, 0, 0}, {7, 4, 1}}}) rig.fill(box, "brick");
     const Destruction result = rig.carve(DBox{{6, 0, 0}, {7, 4, 1}});
@@ -218,7 +218,7 @@ TEST(Spans, ABrickArmThatLosesItsPropKeepsThreeBlocks) {
 
 TEST(Rubble, AtRestItBecomesTerrainThatCanBeMined) {
   Rig rig;
-  rig.simulation.physics().configure({.fracture = false, .rubble = true});
+  EXPECT_TRUE(rig.simulation.physics().configure({.fracture = false, .rubble = true}));
   Random random(4);
   for (int i = 0; i < 30; ++i) {
     rig.add({.boxes = {{{0, 0, 0}, {0.4, 0.2, 0.3}}},
@@ -246,7 +246,7 @@ TEST(SlowHamlet, ThirtyBlastsLevelItAndEveryCopyAgrees) {
   constexpr std::uint64_t halfway = hamlet_blast_ticks / 2 + 7;
   constexpr std::uint64_t end = hamlet_blast_ticks + 1200;
   Rig rig(describe_level("valley"));
-  rig.simulation.physics().configure({.spans = true});
+  EXPECT_TRUE(rig.simulation.physics().configure({.spans = true}));
   const DBox upstairs{{-24, 4.5, -46}, {22, 25, -12}};
   const std::vector<std::int64_t> before = count_materials(rig.simulation.world(), upstairs);
   demolish_hamlet(rig.simulation, halfway);
@@ -260,7 +260,7 @@ TEST(SlowHamlet, ThirtyBlastsLevelItAndEveryCopyAgrees) {
   EXPECT_LT(count_materials(rig.simulation.world(), upstairs)[tile], before[tile] / 20);
 
   Rig threaded(describe_level("valley"), 8);
-  threaded.simulation.physics().configure({.spans = true});
+  EXPECT_TRUE(threaded.simulation.physics().configure({.spans = true}));
   demolish_hamlet(threaded.simulation, halfway);
   EXPECT_EQ(hash_of(threaded.simulation), halfway_hash);
 
@@ -279,7 +279,7 @@ TEST(Checkpoint, ACopyGoesOnAsTheOriginalDoes) {
   ASSERT_TRUE(rig.simulation.physics().add_rope({{2, 6.5, 0}, {6, 6.5, 0}, rig.voxel("rope"), 8, true}));
   ASSERT_TRUE(rig.simulation.triggers().add(Sphere{{3, 1, 0}, 2}));
   ASSERT_TRUE(rig.simulation.physics().apply_thrust(3, {.force = {0, 0, 50}, .ticks = 100}));
-  rig.simulation.player().place({-5, 0, 0});
+  EXPECT_TRUE(rig.simulation.player().place({-5, 0, 0}));
   rig.carve(DBox{{-3, 0, -3}, {3, 2.5, 3}});
   ASSERT_TRUE(rig.simulation.damage(Sphere{{4, 0.2, 0.2}, 0.2}, 1));
   for (int round = 0; round < 8; ++round) {

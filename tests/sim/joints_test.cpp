@@ -146,7 +146,7 @@ TEST(Joints, TwoRopesBetweenTheSameBodiesHoldAsOne) {
 TEST(Joints, ALoadedRopeLiesOverABeam) {
   Rig rig(describe_level("void"));
   rig.fill(DBox{{1.5, -0.6, -2}, {2, -0.1, 2}}, "metal");
-  rig.simulation.physics().configure({.fracture = false});
+  EXPECT_TRUE(rig.simulation.physics().configure({.fracture = false}));
   const VolumeId load = hang_load(rig, {4, 0, 0}, "stone").load;
   rig.step(900);
   EXPECT_GT(rig.body(load).position.y, -2.7);

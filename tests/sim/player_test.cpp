@@ -7,13 +7,13 @@ namespace {
 
 struct Walker : Rig {
   explicit Walker(const DVec3& feet = DVec3(0), double voxel_size = 0.1) : Rig(describe_level("flat", voxel_size)) {
-    player().place(feet);
+    EXPECT_TRUE(player().place(feet));
   }
 
   Player& player() { return simulation.player(); }
   const PlayerState& state() { return player().state().value(); }
   const DVec3& walk(const DVec2& velocity, int ticks) {
-    player().walk(velocity);
+    EXPECT_TRUE(player().walk(velocity));
     step(ticks);
     return state().position;
   }
@@ -88,7 +88,7 @@ TEST(Player, BumpsItsHead) {
 
 TEST(Player, StandsOnABodyAndRidesIt) {
   Walker walker({0, 1.5, 0});
-  walker.simulation.physics().configure({.friction = 0});
+  EXPECT_TRUE(walker.simulation.physics().configure({.friction = 0}));
   const VolumeId raft = walker.add(
       {.boxes = {{{-2, 0, -2}, {2, 1, 2}}}, .pose = {DVec3(0), turned(0.5F, {0, 1, 0})}, .velocity = {1, 0, 0}});
   const double landed_at = walker.walk({0, 0}, 60).x - walker.body(raft).position.x;
@@ -128,7 +128,7 @@ TEST(Player, RisesWhenBuried) {
 TEST(Player, FliesThroughEverything) {
   Walker walker;
   walker.player().fly(true);
-  walker.player().rise(-2);
+  EXPECT_TRUE(walker.player().rise(-2));
   EXPECT_LT(glm::distance(walker.walk({12, 0}, 60), {12, -2, 0}), 1e-9);
   walker.player().fly(false);
   EXPECT_NEAR(walker.walk({0, 0}, 5).y, 0, 1e-3);
@@ -138,8 +138,8 @@ TEST(Player, StaysWithinABoundedWorld) {
   WorldDescription description = describe_level("flat");
   description.extent = DVec3(10);
   Rig rig(description);
-  rig.simulation.player().place(DVec3(0));
-  rig.simulation.player().walk({5, 0});
+  EXPECT_TRUE(rig.simulation.player().place(DVec3(0)));
+  EXPECT_TRUE(rig.simulation.player().walk({5, 0}));
   rig.step(200);
   EXPECT_LT(glm::distance(rig.simulation.player().state()->position, {4.7, 0, 0}), 1e-3);
 }

@@ -112,7 +112,7 @@ TEST(Solver, ManyPilesAgreeOnAnyThreadsAndAfterARestore) {
 TEST(GameRules, ImpulsesForcesAndTorquesFollowNewton) {
   Rig rig(describe_level("void"));
   Physics& physics = rig.simulation.physics();
-  physics.configure({.gravity = 0, .angular_damping = 0});
+  EXPECT_TRUE(physics.configure({.gravity = 0, .angular_damping = 0}));
   const VolumeId id = rig.add({{cube(1)}}, "planks");
   ASSERT_TRUE(physics.apply_impulse(id, {600, 0, 0}, DVec3(0, 0.5, 0)));
   EXPECT_LT(glm::distance(rig.body(id).spin, {0, 0, -3}), 1e-4F);

@@ -16,7 +16,7 @@ void Game::start(std::shared_ptr<const Rules> rules, const DVec3& feet) {
   for (const Turret& turret : state_.turrets) std::ignore = simulation_.actors().remove(turret.actor);
   state_ = {std::move(rules), Random(simulation_.world().generated()->generator().digest() + simulation_.tick())};
   horde_.forget();
-  simulation_.player().place(feet);
+  std::ignore = simulation_.player().place(feet);
   begin_game({simulation_, *state_.rules, state_, happenings_});
 }
 

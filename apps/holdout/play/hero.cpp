@@ -26,7 +26,8 @@ void run(const Arena& arena) {
     arena.note({Happening::Kind::dashed, body.position, from_map(hero.dash_way)});
   }
   const double speed = std::min(rules.speed * hero.perks.speed, fastest_run);
-  player.walk((hero.dashing > 0 ? hero.dash_way * rules.dash_speed : input.move * speed) + hero.vitals.knock);
+  std::ignore =
+      player.walk((hero.dashing > 0 ? hero.dash_way * rules.dash_speed : input.move * speed) + hero.vitals.knock);
   hero.vitals.knock *= glm::length(hero.vitals.knock) > 0.1 ? hero_knock_kept : 0;
   hero.walked += glm::length(on_map(body.position - body.previous));
 
@@ -35,7 +36,7 @@ void run(const Arena& arena) {
     player.jump();
     input.jumped = 0;
   } else if (input.jumped > 0 && hero.footing > 0) {
-    player.leap(rules.jump);
+    std::ignore = player.leap(rules.jump);
     input.jumped = hero.footing = 0;
   }
   if (body.grounded) arena.hurt_hero(harm_of_falling * (hero.fall_speed - rules.safe_fall));

@@ -149,7 +149,8 @@ void step_waves(const Arena& arena) {
   bury_the_dead(arena);
   if (arena.state.hero.vitals.health <= 0) {
     clock.phase = Phase::dead;
-    return arena.simulation.player().walk(DVec2(0));
+    TALUS_ASSERT(arena.simulation.player().walk(DVec2(0)));
+    return;
   }
   const bool night = clock.phase == Phase::night;
   count_down(clock.left);

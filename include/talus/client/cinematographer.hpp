@@ -11,7 +11,7 @@ struct Events;
 struct Snapshot;
 
 /// Draws the frames of a film with no window. Unlike a window it waits until each is complete, and unlike a
-/// `Photographer` it can stop between two ticks. Snapshots need the settings of `add_picture_commands`.
+/// `Photographer` it can stop between two ticks. Snapshots need the settings of `add_view_settings`.
 class Cinematographer {
  public:
   /// Opens the GPU. `samples` are blended for each frame; 0 leaves that to the quality. `jobs` must outlive it.

@@ -43,7 +43,7 @@ class Layer {
 /// Joins a host, running on its own thread, to a window. Only the main thread may use it.
 class Client {
  public:
-  /// `host` must have been given to `add_picture_commands`. It is the client's until that is destroyed.
+  /// `host` is the client's until that is destroyed.
   static Result<std::unique_ptr<Client>> open(Host& host, std::unique_ptr<Window> window);
 
   /// Hands input to `layers`, bottom one first in the list, and draws a frame if the GPU is ready for one. It never

@@ -43,7 +43,7 @@ struct FrameStats {
 };
 
 /// Shows a world in a window: it opens the GPU, keeps meshes in step with snapshots, and draws. One thread uses it.
-/// The settings that it reads are defined by `add_picture_commands`.
+/// The settings that it reads are defined by `add_view_settings`.
 class Display {
  public:
   /// `size` is in pixels. The window and `jobs` must outlive the display.

@@ -37,7 +37,7 @@ struct Picture {
 /// the photographer was made.
 class Photographer {
  public:
-  /// `host` must outlive every call, and have been given to `add_picture_commands`.
+  /// `host` must outlive every call.
   explicit Photographer(Host& host);
   ~Photographer();
   Photographer(const Photographer&) = delete;
@@ -59,8 +59,10 @@ Result<std::string> encode_png(const Image& image, PngEffort effort = PngEffort:
 /// Replaces `path` atomically with that.
 Result<> write_png(const std::string& path, const Image& image);
 
-/// Adds the `shot` command, `sample` on the GPU, and the settings of every picture and window, such as `view_distance`,
-/// `field_of_view` and `volume`.
+/// Defines the settings of every picture and window, such as `view_distance`, `field_of_view` and `volume`, unless it
+/// has them. A Photographer or a Client does that too; call it to set or load them sooner.
+void add_view_settings(Host& host);
+/// Adds those, the `shot` command, and `sample` on the GPU.
 void add_picture_commands(Host& host);
 
 }  // namespace talus

@@ -22,6 +22,8 @@ std::unexpected<Error> fail(fmt::format_string<Args...> pattern, Args&&... argum
 }
 
 [[noreturn]] void assertion_failed(const char* condition, const char* file, int line);
+/// Stops the program as TALUS_ASSERT does, for a mistake that needs words.
+[[noreturn]] void misused(const std::string& how);
 
 }  // namespace talus
 

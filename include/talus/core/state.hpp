@@ -100,7 +100,7 @@ class StateVisitor {
       bytes(&value, sizeof value);
       if constexpr (requires { value == value; } && !std::has_unique_object_representations_v<T>) {
         const T& same = value;
-        if (loading_) verify(value == same, "a number is not a number");
+        if (!(value == same)) verify(false, "a number is not a number");
       }
     }
   }

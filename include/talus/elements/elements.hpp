@@ -72,19 +72,22 @@ class Elements final : public System {
   void visit(StateVisitor& visitor) override;
 
   const ElementSettings& settings() const;
+  /// It is for a Simulation with no Host, whose settings would overwrite it.
   void configure(const ElementSettings& settings);
-  /// Centres the active area. This is an input of each tick, and no part of the state.
-  void focus(const DVec3& camera, const std::optional<DVec3>& player);
-
-  /// Lights the flammable voxels of a shape, in the terrain and in bodies, and primes its explosives. Returns how many.
-  std::int64_t ignite(const Shape& shape);
 
   Immersion immersion(const DVec3& foot, double height) const;
   Activity activity() const;
+
+ private:
+  friend class Simulation;
+
+  /// Centres the active area. This is an input of each tick, and no part of the state.
+  void focus(const DVec3& camera, const std::optional<DVec3>& player);
+  /// Lights the flammable voxels of a shape, in the terrain and in bodies, and primes its explosives. Returns how many.
+  std::int64_t ignite(const Shape& shape);
   /// Appends what happened since the last call.
   void take_events(std::vector<Splash>& splashes, std::vector<Quench>& quenches);
 
- private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -92,7 +92,7 @@ struct Reply {
 
 class CommandRegistry {
  public:
-  /// Asserts that the name is new.
+  /// It takes the place of any command of that name, so a game keeps its own when the engine gains one.
   void add(Command command);
   /// Stands between the registry and a command, which it runs.
   using Runner = std::function<Result<Message>(const Command&, Fields&)>;

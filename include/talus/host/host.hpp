@@ -72,7 +72,8 @@ class Host {
   };
   /// While a recording is being played, this plays a tick of it, or none if it is paused or over.
   Tick step();
-  /// Calls `watcher` after every tick from now on, in this world and later ones. It must not change the simulation.
+  /// Calls `watcher` after every tick from now on, in this world and later ones, but not for `verify`. It must not
+  /// change the simulation.
   void watch(std::function<void(const Events&)> watcher);
 
   /// Is told how the reading or writing of a model is going, on the thread that runs the command. It starts empty.
@@ -81,7 +82,8 @@ class Host {
   /// What `status` reports. Whatever draws the world sets it, from any thread.
   std::atomic<bool>& pool_full() { return pool_full_; }
 
-  /// The current world; the default one if none was opened.
+  /// The current world; the default one if none was opened. The reference ends with that world: ask again after
+  /// `open_world`, `resume`, or a command that loads, replays, verifies, travels or edits the level.
   Simulation& simulation();
   /// What the current world is made from.
   std::shared_ptr<const Level> level();
@@ -101,7 +103,7 @@ class Host {
 
   /// The centre of streaming, and the view of `shot`. A new world puts it at the level's start.
   Viewpoint camera();
-  void set_camera(const Viewpoint& camera);
+  Result<> set_camera(const Viewpoint& camera);
 
   /// Of the simulation and the settings that steer it.
   std::uint64_t hash();

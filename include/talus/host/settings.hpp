@@ -32,7 +32,9 @@ class Settings {
     SettingValue value;
   };
 
+  /// Its name must be new: the engine's will never have a dot, so "mygame.lives" is safe.
   void define(Setting setting);
+  bool has(std::string_view name) const;
   /// Fails, and changes nothing, for an unknown name or a value of the wrong kind or range.
   Result<> set(std::string_view name, const SettingValue& value);
   void reset();

@@ -80,7 +80,7 @@ class Actors final : public System {
   Result<> leap(ActorId id, double velocity);
 
   /// Unless it is empty, its six sides are walls for every actor. One that is outside is brought in.
-  void set_room(const DBox& room);
+  Result<> set_room(const DBox& room);
   const DBox& room() const;
 
   /// By ascending id, as are the results of the queries.

@@ -19,7 +19,7 @@ struct Impact {
   float energy = 0;  ///< What stopping them takes, J.
 };
 
-/// Voxels were destroyed.
+/// Voxels were broken off or crushed. What burns or erodes away makes none.
 struct Fracture {
   Cause cause = Cause::carve;
   VolumeId volume = terrain_id;

@@ -34,7 +34,8 @@ struct Thrust {
 /// The connected pieces of the solid voxels. Fails if one is too large for a body, or there are over 20,000.
 Result<std::vector<ChunkMap>> split_into_bodies(const ChunkMap& voxels);
 
-/// Rigid bodies and their joints. Calls fail for an id that does not exist, and wake the bodies that they affect.
+/// Rigid bodies and their joints. Calls fail for an id that does not exist or a number that is not finite, and wake the
+/// bodies that they affect. Simulation::add_body makes one.
 class Physics final : public System {
  public:
   /// All three must outlive it.
@@ -48,13 +49,9 @@ class Physics final : public System {
   void visit(StateVisitor& visitor) override;
 
   const PhysicsSettings& settings() const;
-  /// New gravity or friction wakes every body.
-  void configure(const PhysicsSettings& settings);
+  /// New gravity or friction wakes every body. It is for a Simulation with no Host, whose settings would overwrite it.
+  Result<> configure(const PhysicsSettings& settings);
 
-  /// Simulation::add_body also checks the options' ranges.
-  Result<VolumeId> add_body(const BodyOptions& options);
-  /// One of `split_into_bodies`, at rest where the terrain's grid has it.
-  VolumeId add_piece(const ChunkMap& voxels);
   Result<> remove_body(VolumeId id);
   /// Returns how many.
   std::size_t remove_sleeping_bodies();
@@ -64,8 +61,8 @@ class Physics final : public System {
   Result<> apply_thrust(VolumeId id, const Thrust& thrust);
   /// A force and torque about the centre of mass for the coming tick, such as buoyancy, under which a body may fall
   /// asleep. It wakes nothing, and a sleeping body ignores it.
-  void bear(VolumeId id, const Vec3& force, const Vec3& torque);
-  void wake(VolumeId id);
+  Result<> bear(VolumeId id, const Vec3& force, const Vec3& torque);
+  Result<> wake(VolumeId id);
   Result<> set_motion(VolumeId id, const Vec3& velocity, const Vec3& spin);
   /// Puts its centre of mass at `position`, at once. To sweep things aside, give a kinematic body a velocity instead.
   Result<> set_pose(VolumeId id, const DVec3& position, const Quat& rotation);
@@ -78,14 +75,6 @@ class Physics final : public System {
   Result<> move_anchor(JointId id, const DVec3& anchor);
   /// Returns the segments, from the `from` end.
   Result<std::vector<VolumeId>> add_rope(const RopeOptions& options);
-
-  /// These four are for undo, and their records are not public. By ascending id, as is the next.
-  std::vector<BodyRecord> body_records() const;
-  std::vector<JointRecord> joint_records() const;
-  /// Gives a body its recorded voxels, place and motion. One that is gone comes back under a new id, which is returned.
-  VolumeId put_back(const BodyRecord& record);
-  /// Does nothing if one of its bodies is gone.
-  void put_back(const JointRecord& record);
 
   std::size_t body_count() const;
   std::size_t awake_count() const;
@@ -105,6 +94,22 @@ class Physics final : public System {
  private:
   friend class Actors;
   friend class Breaker;
+  friend class ChangeTracker;
+  friend class History;
+  friend class Simulation;
+
+  Result<VolumeId> add_body(const BodyOptions& options);
+  /// One of `split_into_bodies`, at rest where the terrain's grid has it.
+  VolumeId add_piece(const ChunkMap& voxels);
+
+  /// These four are for undo. By ascending id, as is the next.
+  std::vector<BodyRecord> body_records() const;
+  std::vector<JointRecord> joint_records() const;
+  /// Gives a body its recorded voxels, place and motion. One that is gone comes back under a new id, which is returned.
+  VolumeId put_back(const BodyRecord& record);
+  /// Does nothing if one of its bodies is gone.
+  void put_back(const JointRecord& record);
+
   std::unique_ptr<Dynamics> dynamics_;
 };
 

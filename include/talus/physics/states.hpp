@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "talus/world/shape.hpp"
 #include "talus/world/volume.hpp"
 
 namespace talus {
@@ -37,7 +38,7 @@ struct BodyTraits {
   bool unbreakable = false;
 };
 
-/// A body to make: the union of `boxes` (metres, in its own frame), voxelised and put at `pose`.
+/// A body to make: the union of `boxes` and `spheres` (metres, in its own frame), voxelised and put at `pose`.
 struct BodyOptions {
   std::vector<DBox> boxes;
   Voxel voxel = air;
@@ -45,6 +46,7 @@ struct BodyOptions {
   Vec3 velocity{0};  ///< Of the centre of mass, m/s.
   Vec3 spin{0};      ///< rad/s, world axes.
   BodyTraits traits;
+  std::vector<Sphere> spheres;
 };
 
 struct BodyState {

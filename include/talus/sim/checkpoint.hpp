@@ -15,6 +15,7 @@ struct SystemState {
   std::string lasting;
   int cache_version = 0;
   std::optional<std::string> cache;
+  bool spoilt = false;  ///< It held a NaN, and would not load.
 };
 
 /// A simulation at one moment, in memory. It shares the world's chunks, so it is cheap to keep.

@@ -66,7 +66,7 @@ class Platformer final : public System {
   void dress(std::string look) { state_.look = std::move(look); }
 
   /// The way (x, z) to run, which holds until changed. A length of 1 or more is full speed.
-  void run(const DVec2& way) { stick_ = way / glm::max(glm::length(way), 1.0); }
+  Result<> run(const DVec2& way);
   /// It is remembered for a moment, so one that comes just before a landing counts.
   void jump();
   /// In the air.

@@ -58,7 +58,8 @@ class Simulation {
   History& history() { return *history_; }
   std::uint64_t tick() const { return tick_; }
 
-  /// Adds a game's own system, stepped after those before it. It hears of every change to a voxel.
+  /// Adds a game's own system, stepped after those before it. It hears of every change to a voxel. Its name must be
+  /// new: the engine's will never have a dot, so "mygame.score" is safe.
   void add_system(std::unique_ptr<System> system);
 
   /// The first system of that type, or null.
@@ -76,7 +77,8 @@ class Simulation {
   /// Where they are at work. It costs nothing while they rest.
   Activity activity() const { return elements_.activity(); }
 
-  /// Advances 1/60 s. Returns what happened since the step before, which lasts until the next.
+  /// Advances 1/60 s. Returns what happened since the step before, which lasts until the next. Under a Host,
+  /// call its `step` instead, or a recording misses the tick.
   const Events& step();
   /// What that will return, as far as it has happened. It is how a system hears of those before it.
   const Events& pending_events() const { return events_; }
@@ -100,7 +102,7 @@ class Simulation {
   /// One cell becomes one voxel. Empty cells leave the world as it is, and nothing detaches.
   Result<PlacedModel> place(const VoxelModel& model, const PlaceOptions& options);
 
-  /// The first solid voxel of the terrain or of a body. `direction` is a unit vector.
+  /// The first solid voxel of the terrain or of a body, within `range` metres. A `direction` of zero meets none.
   std::optional<RayHit> raycast(const DVec3& from, const DVec3& direction, double range) const;
 
   void hash(Hasher& hasher);
@@ -115,6 +117,7 @@ class Simulation {
   std::span<System* const> systems() const { return systems_; }
 
  private:
+  void bathe_player();
   Destruction finish(Destruction destruction);
   Result<> load(const Checkpoint& checkpoint);
 
@@ -133,6 +136,7 @@ class Simulation {
   Vehicles vehicles_{*this};
   SceneryPieces scenery_;
   Triggers triggers_;
+  std::unique_ptr<System> pending_;
   std::vector<System*> systems_;  // In the order of stepping.
   std::vector<std::unique_ptr<System>> added_systems_;
   std::unique_ptr<History> history_;

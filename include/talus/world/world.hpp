@@ -50,6 +50,7 @@ class World {
   bool bounded() const { return bounded_; }
 
   /// Never null. Terrain is generated on demand.
+  /// A volume that is gone is all air.
   ChunkRef chunk(VolumeId volume, const IVec3& position) const;
   Voxel voxel(VolumeId volume, const IVec3& position) const {
     return chunk(volume, chunk_of(position))->at(within_chunk(position));
@@ -88,7 +89,8 @@ class World {
   const std::map<VolumeId, Volume>& volumes() const { return volumes_; }
 
   Volume& volume(VolumeId id) { return volumes_.at(id); }
-  Pose pose_of(VolumeId id) const { return id == terrain_id ? Pose() : volumes_.at(id).pose; }
+  /// The volume must exist, which one that an event names may no longer do.
+  Pose pose_of(VolumeId id) const;
 
   void hash(Hasher& hasher) const;
   WorldState state() const;

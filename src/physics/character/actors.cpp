@@ -282,7 +282,11 @@ Result<> Actors::leap(ActorId id, double velocity) {
   });
 }
 
-void Actors::set_room(const DBox& room) { state_->room = room.intersection(DBox().grown(world_limit)); }
+Result<> Actors::set_room(const DBox& room) {
+  if (std::isnan(glm::length(room.min) + glm::length(room.max))) return fail("a room's corners must be numbers");
+  state_->room = room.intersection(DBox().grown(world_limit));
+  return {};
+}
 
 const DBox& Actors::room() const { return state_->room; }
 

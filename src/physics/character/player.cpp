@@ -7,6 +7,7 @@
 #include "physics/character/walk.hpp"
 #include "physics/destruction/blast.hpp"
 #include "physics/vectors.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -29,15 +30,33 @@ SweptBox box_within(Physics& physics, const DVec3& centre, const DVec3& reach) {
   return {half_size, physics.obstacles({centre - half_size - reach, centre + half_size + reach})};
 }
 
+Result<> check_speed(double speed) {
+  if (std::abs(speed) <= Player::max_speed) return {};
+  return fail("the player moves at up to {} m/s on each axis, not {}", Player::max_speed, speed);
+}
+
 }  // namespace
 
-void Player::place(const DVec3& feet) {
+Result<> Player::walk(const DVec2& velocity) {
+  TALUS_TRY(check_speed(velocity.x));
+  TALUS_TRY(check_speed(velocity.y));
+  walk_ = velocity;
+  return {};
+}
+
+Result<> Player::rise(double velocity) {
+  return check_speed(velocity).transform([&] { rise_ = velocity; });
+}
+
+Result<> Player::place(const DVec3& feet) {
+  TALUS_TRY(check_position(feet));
   state_ = {.position = feet, .previous = feet, .flying = state_ && state_->flying};
   thrown_ = DVec2(0);
   const DVec3 centre = feet + feet_to_centre;
   const auto ground = drop(box_within(physics_, centre, DVec3(ground_probe)), centre, ground_probe).ground;
   state_->grounded = ground && !state_->flying;
   standing_on_ = state_->grounded ? ground->volume : terrain_id;
+  return {};
 }
 
 void Player::fly(bool flying) {
@@ -48,16 +67,21 @@ void Player::fly(bool flying) {
   standing_on_ = terrain_id;
 }
 
-void Player::leap(double velocity) {
+Result<> Player::leap(double velocity) {
+  if (!state_) misused("leap: there is no player");
+  TALUS_TRY(check_speed(velocity));
   state_->velocity.y = velocity;
   state_->grounded = state_->grounded && velocity <= 0;
+  return {};
 }
 
-void Player::ride(const DVec3& feet) {
+Result<> Player::ride(const DVec3& feet) {
+  TALUS_TRY(check_position(feet));
   state_ = {.position = feet, .previous = feet, .flying = true};
   walk_ = thrown_ = DVec2(0);
   rise_ = 0;
   standing_on_ = terrain_id;
+  return {};
 }
 
 void Player::step() {

@@ -33,6 +33,21 @@ ChunkRef repack(const ChunkMap& chunks, const IVec3& corner) {
   return packed;
 }
 
+// A box for each row along x of the voxels whose centres it holds. `sphere` is in voxels.
+void add_rows(const Sphere& sphere, std::vector<IBox>& rows) {
+  const DVec3 centre = sphere.centre - 0.5;
+  const IVec3 first(glm::ceil(centre - sphere.radius));
+  const IVec3 last(glm::floor(centre + sphere.radius));
+  for_each_cell({{0, first.y, first.z}, {1, last.y + 1, last.z + 1}}, [&](const IVec3& row) {
+    const DVec2 aside(row.y - centre.y, row.z - centre.z);
+    const double squared = sphere.radius * sphere.radius - glm::dot(aside, aside);
+    if (squared < 0) return;
+    const double half = std::sqrt(squared);
+    rows.push_back(
+        {IVec3(std::ceil(centre.x - half), row.y, row.z), IVec3(std::floor(centre.x + half), row.y, row.z) + 1});
+  });
+}
+
 }  // namespace
 
 Body& add_fragment(const World& world, BodySet& bodies, const ChunkMap& chunks, const Body* parent,
@@ -88,12 +103,15 @@ Result<Volume> build_volume(const World& world, const BodyOptions& options) {
   }
   if (options.boxes.size() > max_boxes)
     return fail("a body has at most {} boxes, not {}", max_boxes, options.boxes.size());
-  IBox bounds;
   std::vector<IBox> boxes;
-  for (const DBox& box : options.boxes) {
-    boxes.push_back(Region(box, world.voxel_size()).bounds());
-    bounds = bounds.merged(boxes.back());
+  boxes.reserve(options.boxes.size());
+  for (const DBox& box : options.boxes) boxes.push_back(Region(box, world.voxel_size()).bounds());
+  for (const Sphere& sphere : options.spheres) {
+    add_rows({sphere.centre / world.voxel_size(), sphere.radius / world.voxel_size()}, boxes);
+    if (boxes.size() > max_boxes) return fail("the body's spheres have over {} rows of voxels", max_boxes);
   }
+  IBox bounds;
+  for (const IBox& box : boxes) bounds = bounds.merged(box);
   if (bounds.empty())
     return fail("the body is empty: its boxes hold no voxel centre at {} m a voxel", world.voxel_size());
   if (max_component(bounds.size()) > max_body_span) {

@@ -6,10 +6,12 @@
 
 #include "physics/shape/voxel_search.hpp"
 #include "physics/vectors.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
 
+constexpr double largest_term = 1e15;  // Keeps every product in the solver finite.
 constexpr float pi = std::numbers::pi_v<float>;
 
 // atan2 by halving the angle until a short series is exact enough: a library's would differ between platforms.
@@ -26,14 +28,17 @@ void erase_one(std::vector<VolumeId>& ids, VolumeId id) { ids.erase(std::ranges:
 Result<> check(const JointOptions& options) {
   if (options.volumes[0] == options.volumes[1])
     return fail("a joint needs two different bodies, not {} twice", options.volumes[0]);
-  if (!(options.length.value_or(0) >= 0 && options.hertz >= 0 && options.damping_ratio >= 0 && options.max_force >= 0 &&
-        options.motor.max_torque >= 0)) {
-    return fail("a joint's length, spring, force and torque must not be negative");
+  for (const DVec3& anchor : options.anchors) TALUS_TRY(check_body_point(anchor));
+  for (const double amount : std::initializer_list<double>{options.length.value_or(0), options.hertz,
+                                                           options.damping_ratio, options.max_force}) {
+    if (!(amount >= 0 && amount <= largest_term))
+      return fail("a joint's length, spring and force must not be negative, or over {:g}", largest_term);
   }
+  TALUS_TRY(check_motor(options.motor));
   if (options.length && options.kind != JointKind::distance) return fail("only a distance joint has a length");
   if (options.kind != JointKind::hinge && (options.limits || options.motor.max_torque > 0))
     return fail("only a hinge has a motor or limits");
-  if (!(glm::length(options.axis) > 0)) return fail("a hinge's axis must not be zero");
+  if (!std::isnormal(glm::length(options.axis))) return fail("a hinge's axis must not be zero, and must be finite");
   const Vec2 limits = options.limits.value_or(Vec2(0));
   if (!(limits.x >= -pi && limits.x <= limits.y && limits.y <= pi))
     return fail("a hinge's limits are [least, greatest] in radians, within ±π");
@@ -41,6 +46,11 @@ Result<> check(const JointOptions& options) {
 }
 
 }  // namespace
+
+Result<> check_motor(const Motor& motor) {
+  if (motor.max_torque >= 0 && motor.max_torque <= largest_term && std::abs(motor.speed) <= largest_term) return {};
+  return fail("a motor's torque must not be negative, and neither that nor its speed over {:g}", largest_term);
+}
 
 float Joint::angle() const {
   const Vec3 from = ends[0].in_world(ends[0].zero_angle);

@@ -50,4 +50,6 @@ class JointSet {
   std::vector<Joint*> awake_;
 };
 
+Result<> check_motor(const Motor& motor);
+
 }  // namespace talus

@@ -1,9 +1,11 @@
-#include "physics/joints/rope.hpp"
-
+// Physics::add_rope.
 #include <algorithm>
 #include <cmath>
 
+#include "physics/dynamics/dynamics.hpp"
 #include "physics/vectors.hpp"
+#include "talus/physics/physics.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -13,7 +15,10 @@ constexpr int max_segments = 1000;
 
 }  // namespace
 
-Result<std::vector<VolumeId>> build_rope(Physics& physics, double voxel_size, const RopeOptions& options) {
+Result<std::vector<VolumeId>> Physics::add_rope(const RopeOptions& options) {
+  const double voxel_size = dynamics_->world.voxel_size();
+  TALUS_TRY(check_position(options.from));
+  TALUS_TRY(check_position(options.to));
   if (options.segments < 1 || options.segments > max_segments)
     return fail("a rope has 1 to {} segments, not {}", max_segments, options.segments);
   const DVec3 stride = (options.to - options.from) / static_cast<double>(options.segments);
@@ -33,11 +38,11 @@ Result<std::vector<VolumeId>> build_rope(Physics& physics, double voxel_size, co
   for (int i = 0; i < options.segments; ++i) {
     segment.pose.position = options.from + stride * (i + 0.5) - segment.pose.basis() * (size / 2.0);
     // All segments are alike, so only the first can fail, before anything has changed.
-    const Result<VolumeId> id = physics.add_body(segment);
+    const Result<VolumeId> id = add_body(segment);
     TALUS_TRY(id);
     const DVec3 anchor = options.from + stride * static_cast<double>(i);
     if (i > 0 || options.pinned) {
-      TALUS_ASSERT(physics.add_joint({JointKind::ball, {i > 0 ? segments.back() : terrain_id, *id}, {anchor, anchor}}));
+      TALUS_ASSERT(add_joint({JointKind::ball, {i > 0 ? segments.back() : terrain_id, *id}, {anchor, anchor}}));
     }
     segments.push_back(*id);
   }

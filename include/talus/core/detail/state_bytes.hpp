@@ -17,10 +17,18 @@ class StateWriter final : public StateVisitor {
   void bytes(void* data, std::size_t size) override { written_.append(static_cast<const char*>(data), size); }
 
   std::string take() { return std::move(written_); }
+  /// Whether it was given a NaN, which no reader takes.
+  bool spoilt() const { return spoilt_; }
 
  private:
+  bool verify(bool holds, std::string_view /*problem*/) override {
+    spoilt_ = spoilt_ || !holds;
+    return holds;
+  }
+
   StateWriter* cache_;
   std::string written_;
+  bool spoilt_ = false;
 };
 
 /// Reads what a StateWriter wrote, however damaged. After the first problem, it gives only zeros.

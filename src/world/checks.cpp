@@ -1,4 +1,4 @@
-#include "talus/sim/detail/checks.hpp"
+#include "talus/world/detail/checks.hpp"
 
 #include <cmath>
 
@@ -46,6 +46,10 @@ Result<> check_position(const DVec3& position) {
   return {};
 }
 
+Result<> check_body_point(const DVec3& point) {
+  return DBox().grown(1.5 * world_limit).contains(point) ? Result<>() : check_position(point);
+}
+
 Result<> check_inside(const World& world, const DVec3& position) {
   TALUS_TRY(check_position(position));
   if (in_metres(world.limits(), world.voxel_size()).grown(1e-6).contains(position)) return {};
@@ -67,6 +71,11 @@ Result<> check_edit(const World& world, const Shape& shape) {
   TALUS_TRY(check_shape(world, shape));
   if (in_metres(world.limits(), world.voxel_size()).grown(1e-6).overlaps(bounds_of(shape))) return {};
   return outside(world, "the shape");
+}
+
+Result<> check_voxel(const World& world, Voxel voxel) {
+  if (world.palette().holds(voxel)) return {};
+  return fail("the palette has no voxel {}: Palette::plain gives a material's", voxel);
 }
 
 }  // namespace talus
