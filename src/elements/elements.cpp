@@ -6,6 +6,7 @@
 #include "elements/fire/fire.hpp"
 #include "elements/powders.hpp"
 #include "elements/weathering.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 
@@ -106,6 +107,7 @@ void Elements::focus(const DVec3& camera, const std::optional<DVec3>& player) {
 std::int64_t Elements::ignite(const Shape& shape) { return parts_->fire.ignite(shape); }
 
 Immersion Elements::immersion(const DVec3& foot, double height) const {
+  if (has_nan(Sphere{foot, height})) return {};
   const World& world = parts_->context.world;
   Reader terrain(world);
   Immersion immersion = measure_immersion(terrain, foot, height);

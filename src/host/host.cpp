@@ -155,7 +155,7 @@ Host::Tick Host::step() {
   const Events* happened = state_->session.step([&]() -> const Events& {
     OpenWorld& world = state_->open();
     const auto start = std::chrono::steady_clock::now();
-    world.simulation.set_focus(world.camera.position);
+    std::ignore = world.simulation.set_focus(world.camera.position);
     const Events& events = world.simulation.step();
     state_->tick_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     if (settings().number("day_length") > 0)

@@ -100,7 +100,7 @@ void Session::stream() {
   if (!world_) return;
   if (!playback_ && depth_ == 0 && others_.has_crossed(*world_)) return pass_through_portal(true);
   Simulation& simulation = world_->simulation;
-  simulation.set_focus(world_->camera.position);
+  std::ignore = simulation.set_focus(world_->camera.position);
   const DVec3 eye = free_camera_.value_or(world_->camera).position;
   world_->streamer.update(chunk_of(voxel_at(eye, simulation.world().voxel_size())));
   const std::optional<PlayerState>& player = simulation.player().state();

@@ -257,6 +257,7 @@ std::vector<VolumeId> Physics::awake_bodies() const {
 }
 
 std::vector<VolumeId> Physics::bodies_near(const DBox& bounds) const {
+  if (has_nan(bounds)) return {};
   std::vector<VolumeId> ids;
   for (const Body* body : dynamics_->bodies.near(bounds)) ids.push_back(body->id);
   return ids;
@@ -274,6 +275,7 @@ double Physics::deepest_penetration() const {
 }
 
 std::vector<Obstacle> Physics::obstacles(const DBox& bounds) {
+  if (has_nan(bounds)) return {};
   return find_obstacles(dynamics_->world, dynamics_->bodies, dynamics_->terrain, dynamics_->character_patch, bounds);
 }
 

@@ -42,9 +42,11 @@ void Simulation::add_system(std::unique_ptr<System> system) {
   added_systems_.push_back(std::move(system));
 }
 
-void Simulation::set_focus(const DVec3& camera) {
+Result<> Simulation::set_focus(const DVec3& camera) {
+  TALUS_TRY(check_body_point(camera));
   focus_ = camera;
   elements_.focus(camera, player_.state().transform([](const PlayerState& state) { return state.position; }));
+  return {};
 }
 
 // Tells the player of the fluid that it is in, for the coming tick, and reports its splash.
@@ -62,7 +64,7 @@ void Simulation::bathe_player() {
 }
 
 const Events& Simulation::step() {
-  set_focus(focus_);
+  std::ignore = set_focus(focus_);
   publish_changes();
   bathe_player();
   for (System* system : systems_) {
@@ -146,7 +148,6 @@ Result<VolumeId> Simulation::add_body(const BodyOptions& options) {
 
 std::optional<RayHit> Simulation::raycast(const DVec3& from, const DVec3& direction, double range) const {
   const double length = glm::length(direction);
-  if (!std::isnormal(length) || !std::isfinite(glm::length(from)) || !(range >= 0)) return {};
   // Dividing a unit vector again would move its last bits.
   return talus::raycast(world_, from, std::abs(length - 1) < 1e-6 ? direction : direction / length, range);
 }

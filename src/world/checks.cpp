@@ -36,6 +36,14 @@ std::unexpected<Error> outside(const World& world, std::string_view what) {
 
 }  // namespace
 
+bool has_nan(const Shape& shape) {
+  const auto in = [](const DVec3& point) { return std::isnan(glm::dot(point, point)); };
+  if (const auto* box = std::get_if<DBox>(&shape)) return in(box->min) || in(box->max);
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) return in(sphere->centre) || std::isnan(sphere->radius);
+  const auto& capsule = std::get<Capsule>(shape);
+  return in(capsule.a) || in(capsule.b) || std::isnan(capsule.radius);
+}
+
 Result<> check_position(const DVec3& position) {
   for (int axis = 0; axis < 3; ++axis) {
     if (!std::isfinite(position[axis])) return fail("the position {} is not finite", as_text(position));

@@ -129,6 +129,7 @@ std::optional<RayHit> cast_into(const World& world, VolumeId volume, const Pose&
 }  // namespace
 
 std::optional<RayHit> raycast(const World& world, const DVec3& from, const DVec3& direction, double range) {
+  if (!std::isnormal(glm::length(direction)) || !std::isfinite(glm::length(from)) || !(range >= 0)) return {};
   std::optional<RayHit> nearest = cast_into(world, terrain_id, {}, world.occupied_bounds(), from, direction, range);
   for (const auto& [id, volume] : world.volumes()) {
     const auto hit =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <vector>
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -32,6 +33,7 @@ void clip(double& low, double& high, double slope, double offset, double min, do
 
 Region::Region(const Shape& shape, double voxel_size, const Pose& grid)
     : is_box_(std::holds_alternative<DBox>(shape)), basis_(grid.basis()), origin_(grid.position / voxel_size) {
+  if (has_nan(shape)) return;
   if (is_box_) {
     const DBox& box = std::get<DBox>(shape);
     box_ = {box.min / voxel_size - tolerance, box.max / voxel_size - tolerance};

@@ -2,6 +2,7 @@
 #include <queue>
 #include <tuple>
 
+#include "talus/world/detail/checks.hpp"
 #include "talus/world/queries.hpp"
 #include "world/sweep.hpp"
 
@@ -148,7 +149,8 @@ std::optional<ShapeHit> cast_shape_into(const World& world, const Volume& volume
 
 std::optional<ShapeHit> cast_shape(const World& world, const Shape& shape, const DVec3& direction, double range) {
   const DBox around = bounds_of(shape);
-  if (min_component(around.size()) < 0 || range < 0) return std::nullopt;
+  if (min_component(around.size()) < 0 || !(range >= 0) || has_nan(shape) || !std::isnormal(glm::length(direction)))
+    return std::nullopt;
   const DVec3 centre = around.centre();
   const double radius = glm::length(around.size()) / 2;
   range = std::min(range, glm::length(centre) + 2 * world_limit);

@@ -147,7 +147,7 @@ TEST_P(Burning, ItPausesOutsideTheActiveArea) {
   EXPECT_EQ(scene.ignite(log), 0);
   scene.run(30);
   EXPECT_EQ(scene.burning(), wood);
-  scene.simulation.set_focus({30, 0, 0});
+  EXPECT_TRUE(scene.simulation.set_focus({30, 0, 0}));
   EXPECT_TRUE(scene.burns_out(30));
 }
 

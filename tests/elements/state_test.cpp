@@ -82,9 +82,9 @@ TEST(ElementState, DoesNotHoldTheCameraOrWhatIsAtRest) {
   scene.fill(DBox{{-4, 0, -4}, {4, 1, 4}}, "water");
   scene.run(0.5);
   const std::uint64_t hash = scene.hash();
-  scene.simulation.set_focus({500, 0, 0});
+  EXPECT_TRUE(scene.simulation.set_focus({500, 0, 0}));
   EXPECT_EQ(scene.hash(), hash);
-  scene.simulation.set_focus({5, 0, 0});
+  EXPECT_TRUE(scene.simulation.set_focus({5, 0, 0}));
   scene.run(3);
   EXPECT_EQ(state_bytes(scene), empty);
 }

@@ -195,14 +195,14 @@ TEST_P(Flow, ItPausesFarFromTheCameraAndThePlayer) {
   scene.build_tank({{88, 0, -2}, {93, 3, 3}});
   scene.fill(block, "water");
   const std::int64_t levels = scene.levels(block);
-  scene.simulation.set_focus({5, 0, 0});
+  EXPECT_TRUE(scene.simulation.set_focus({5, 0, 0}));
   scene.run(2);
   EXPECT_EQ(scene.levels(block), levels);
   EXPECT_EQ(scene.simulation.activity().active_cells, 0);
 
-  scene.simulation.set_focus({20, 0, 0});
+  EXPECT_TRUE(scene.simulation.set_focus({20, 0, 0}));
   scene.run(0.3);
-  scene.simulation.set_focus({0, 0, 0});
+  EXPECT_TRUE(scene.simulation.set_focus({0, 0, 0}));
   scene.run(0.1);
   const std::int64_t left = scene.levels(block);
   EXPECT_LT(left, levels);

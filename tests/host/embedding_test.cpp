@@ -1,10 +1,12 @@
 // What a game does through C++, and no command can.
+#include <algorithm>
 #include <limits>
 
 #include "support/scratch_folder.hpp"
 #include "support/scripted.hpp"
 #include "talus/sim/simulation.hpp"
 #include "talus/store/saved_game.hpp"
+#include "talus/world/queries.hpp"
 
 namespace talus::test {
 namespace {
@@ -137,6 +139,29 @@ TEST_F(Embedding, BadNumbersAndVoxelsAreRefusedAndChangeNothing) {
     EXPECT_FALSE(physics.add_rope({.to = {0, 9, 0}, .voxel = voxel}));
   }
   EXPECT_EQ(host.hash(), hash);
+}
+
+TEST_F(Embedding, AQueryWithANanFindsNothing) {
+  add_cube({0, 1, 0});
+  must(host, R"({"do": "fill", "box": [[1, 0, 1], [2, 1, 2]], "material": "water"})");
+  Simulation& world = host.simulation();
+  ASSERT_TRUE(world.actors().add(DVec3(0)));
+  const DVec3 nowhere(0, no_number, 0);
+  const DVec3 down(0, -1, 0);
+  const DBox box{DVec3(-2), nowhere + 2.0};
+  EXPECT_FALSE(world.raycast(nowhere, down, 9) || world.raycast(-down, nowhere, 9) ||
+               world.raycast(-down, down, no_number));
+  EXPECT_FALSE(cast_shape(world.world(), Sphere{-down, 0.1}, nowhere, 9));
+  for (const Shape& shape : {Shape(box), Shape(Sphere{DVec3(0), no_number}), Shape(Capsule{down, nowhere, 1})}) {
+    EXPECT_FALSE(cast_shape(world.world(), shape, down, 9));
+    EXPECT_TRUE(overlap(world.world(), shape).empty());
+    EXPECT_EQ(std::ranges::max(count_materials(world.world(), shape)), 0);
+  }
+  EXPECT_TRUE(world.physics().bodies_near(box).empty());
+  EXPECT_TRUE(world.physics().obstacles(box).empty());
+  EXPECT_TRUE(world.actors().in_range(nowhere, 9).empty());
+  EXPECT_EQ(world.elements().immersion(nowhere, 2).depth, 0);
+  EXPECT_FALSE(world.set_focus(nowhere));
 }
 
 TEST_F(Embedding, TheGreatestPushesThatAreTakenLeaveAWorldThatSavesAndLoads) {

@@ -73,7 +73,7 @@ class Simulation {
 
   /// Fluids, powders and fire go on around this point, which begins at the level's start, and around the player. It
   /// is an input of the ticks to come, and no part of the state.
-  void set_focus(const DVec3& camera);
+  Result<> set_focus(const DVec3& camera);
   /// Where they are at work. It costs nothing while they rest.
   Activity activity() const { return elements_.activity(); }
 

@@ -7,6 +7,7 @@
 #include "physics/character/obstacles.hpp"
 #include "physics/character/walk.hpp"
 #include "physics/dynamics/dynamics.hpp"
+#include "talus/world/detail/checks.hpp"
 
 namespace talus {
 namespace {
@@ -283,7 +284,7 @@ Result<> Actors::leap(ActorId id, double velocity) {
 }
 
 Result<> Actors::set_room(const DBox& room) {
-  if (std::isnan(glm::length(room.min) + glm::length(room.max))) return fail("a room's corners must be numbers");
+  if (has_nan(room)) return fail("a room's corners must be numbers");
   state_->room = room.intersection(DBox().grown(world_limit));
   return {};
 }
@@ -298,6 +299,7 @@ const Actor* Actors::find(ActorId id) const {
 }
 
 std::vector<ActorId> Actors::overlapping(const DBox& box) {
+  if (has_nan(box)) return {};
   state_->fresh_grid().find(box, state_->found);
   std::vector<ActorId> ids(state_->found.size());
   std::ranges::transform(state_->found, ids.begin(), [&](std::uint32_t index) { return all()[index].id; });

@@ -4,6 +4,9 @@
 
 namespace talus {
 
+/// A query of such a shape finds nothing.
+bool has_nan(const Shape& shape);
+
 /// Fails for a point that is not finite, or beyond ±1,000 km.
 Result<> check_position(const DVec3& position);
 /// The same with room for a body that has strayed over the edge.
