@@ -181,6 +181,31 @@ TEST_F(Embedding, TheGreatestPushesThatAreTakenLeaveAWorldThatSavesAndLoads) {
   EXPECT_EQ(must(host, on_file("load", folder.file("game.talus")))["tick"], 10);
 }
 
+TEST_F(Embedding, NoLeverHoweverLongLeavesAWorldThatDoesNotSaveAndLoad) {
+  Random random(1);
+  const auto within = [&](double metres) {
+    return DVec3{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)} * metres;
+  };
+  for (int round = 0; round < 120; ++round) {
+    must(host, R"({"do": "world", "level": "flat"})");
+    const double lever = std::array{10.0, 1e3, 1e4, 9e5}[round % 4];
+    const std::array bodies{terrain_id, add_cube({0, 0.3, 0}), add_cube({0.6, 0.3, 0})};
+    Physics& physics = host.simulation().physics();
+    for (int joint = 0; joint < 3; ++joint) {
+      const DVec3 anchor = within(lever);
+      EXPECT_TRUE(physics.add_joint({.kind = static_cast<JointKind>(round % 3),
+                                     .volumes = {bodies[random.below(2)], bodies[2]},
+                                     .anchors = {anchor, random.below(2) == 0 ? anchor : within(lever)},
+                                     .hertz = random.below(2) == 0 ? 0.0F : 60}));
+    }
+    if (round % 5 == 0) {
+      EXPECT_TRUE(physics.apply_thrust(bodies[1], {within(1e12), within(lever), Vec3(0), 9}));
+    }
+    for (int tick = 0; tick < 30; ++tick) host.step();
+    ASSERT_TRUE(host.resume(host.capture())) << round;
+  }
+}
+
 TEST_F(Embedding, StateThatWouldNotLoadDoesNotReplaceASave) {
   listener(host).score = 7;
   must(host, on_file("save", folder.file("game.talus")));

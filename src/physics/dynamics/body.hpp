@@ -60,6 +60,7 @@ struct alignas(64) Body {
   Mat3 inverse_inertia{0};  ///< In its own axes.
   Rest rest;
   bool bears_load = false;  ///< Something pressed on it in the last tick.
+  bool diverged = false;    ///< The solver found no motion for it in the last tick, and left it where it was.
   Vec3 force{0};            ///< For the coming tick only.
   Vec3 torque{0};
 

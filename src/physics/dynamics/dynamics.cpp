@@ -40,13 +40,16 @@ void Dynamics::step() {
   strikes.clear();
   std::vector<Body*> strayed;
   std::vector<Body*> escaped;
+  std::vector<Body*> diverged;
   for (const Aftermath& aftermath : std::span(aftermaths_).first(touches.size())) {
     strikes.insert(strikes.end(), aftermath.strikes.begin(), aftermath.strikes.end());
     strayed.insert(strayed.end(), aftermath.strayed.begin(), aftermath.strayed.end());
     escaped.insert(escaped.end(), aftermath.escaped.begin(), aftermath.escaped.end());
+    diverged.insert(diverged.end(), aftermath.diverged.begin(), aftermath.diverged.end());
   }
   for (const Strike& strike : strikes) events.impacts.push_back(strike.impact);
   if (std::ranges::count(restless_, 0) > 0) bodies.put_to_sleep(find_resting_islands(constraints, restless_));
+  for (Body* body : diverged) set_free(*body);
   bodies.update_neighbours(strayed, jobs);
   for (Body* body : escaped) remove(*body);
   if (bodies.all().size() > settings.max_bodies) remove_sleepers(bodies.all().size() - settings.max_bodies, is_debris);
@@ -57,6 +60,7 @@ void Dynamics::look_over(int run, std::span<const Touch> touches) {
   aftermath.strikes.clear();
   aftermath.strayed.clear();
   aftermath.escaped.clear();
+  aftermath.diverged.clear();
   find_strikes(world, touches, solver.motions_before(), aftermath.strikes);
   const DBox limits = in_metres(world.limits(), world.voxel_size());
   const auto [first, end] = bodies.partition().runs()[run];
@@ -64,8 +68,17 @@ void Dynamics::look_over(int run, std::span<const Touch> touches) {
     Body& body = *bodies.awake()[slot - 1];
     if (body.has_strayed()) aftermath.strayed.push_back(&body);
     if (!limits.contains(body.frame.centre)) aftermath.escaped.push_back(&body);
+    if (body.diverged) aftermath.diverged.push_back(&body);
     restless_[slot] = body.rest.may_sleep() ? 0 : 1;
   }
+}
+
+// Joints with levers of kilometres can do this. What they and the contacts remember would do it again in the next tick.
+void Dynamics::set_free(Body& body) {
+  joints.break_all_of(body);
+  body.ground.contact.state.forget();
+  for (const Body::Neighbour& neighbour : body.neighbours) neighbour.contact->state.forget();
+  bodies.wake(body);
 }
 
 void Dynamics::remove(Body& body) {

@@ -22,6 +22,7 @@ struct Dynamics {
     std::vector<Strike> strikes;
     std::vector<Body*> strayed;
     std::vector<Body*> escaped;
+    std::vector<Body*> diverged;
   };
 
   Dynamics(World& voxels, JobSystem& job_system, Events& reported)
@@ -60,6 +61,7 @@ struct Dynamics {
 
  private:
   void look_over(int run, std::span<const Touch> touches);
+  void set_free(Body& body);
 
   std::vector<Aftermath> aftermaths_;   // Only grows.
   std::vector<std::uint8_t> restless_;  // By slot.

@@ -11,6 +11,8 @@ namespace {
 
 constexpr auto tick = static_cast<float>(tick_seconds);
 
+constexpr float most_gain = 1e5;  // m/s or rad/s in a substep. Beyond it, products would overflow.
+constexpr float runaway_speed = 1e9;
 constexpr float contact_hertz = 40;  // Any stiffer, and wide stacks begin to tremble.
 constexpr float contact_damping_ratio = 10;
 constexpr float max_push = 1;  // m/s.
@@ -108,8 +110,9 @@ void Solver::load_body(Body& body) {
                         : body.frame.radius < rolling_radius ? rolling_damping
                                                              : 0;
   drive.velocity_gain =
-      (force * inverse_mass - Vec3(0, static_cast<float>(settings_.gravity) * lightness, 0)) * substep_seconds;
-  drive.spin_gain = inverse * torque * substep_seconds;
+      limited((force * inverse_mass - Vec3(0, static_cast<float>(settings_.gravity) * lightness, 0)) * substep_seconds,
+              most_gain);
+  drive.spin_gain = limited(inverse * torque * substep_seconds, most_gain);
   drive.velocity_kept = 1 / (1 + static_cast<float>(settings_.linear_damping) * substep_seconds);
   drive.spin_kept = 1 / (1 + (static_cast<float>(settings_.angular_damping) + rolling) * substep_seconds);
 }
@@ -177,10 +180,19 @@ void Solver::store_node(int node, NodeWork& work) {
 
 void Solver::store_body(Body& body) {
   const SolverBody& solved = bodies_.motions[body.slot];
-  body.set_motion(solved.velocity, solved.spin);
-  body.advance(limited(solved.moved, max_body_speed * tick), limited(solved.turned, max_body_spin * tick));
+  const auto squared = [](const Vec3& vector) { return glm::dot(vector, vector); };
+  body.diverged = !(squared(solved.velocity) + squared(solved.spin) + squared(solved.moved) + squared(solved.turned) <
+                    runaway_speed * runaway_speed);
+  if (body.diverged) {
+    body.set_motion(Vec3(0), Vec3(0));
+    body.advance(Vec3(0), Vec3(0));
+  } else {
+    body.set_motion(solved.velocity, solved.spin);
+    body.advance(limited(solved.moved, max_body_speed * tick), limited(solved.turned, max_body_spin * tick));
+  }
   body.update_reach(voxel_size_);
-  const LoadScaling::Masses masses = loads_.next_masses(body.slot, body.frame.travel() < settled_speed * tick);
+  LoadScaling::Masses masses = loads_.next_masses(body.slot, body.frame.travel() < settled_speed * tick);
+  if (body.diverged || !std::isfinite(masses.solver + masses.burden)) masses = {body.mass, body.mass, 0};
   body.solver_mass = masses.solver;
   body.burden = masses.burden;
   body.bears_load = loaded_points_[body.slot] > 0;
