@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs clang-tidy on all that a build compiles. Usage: tidy.sh BUILD_FOLDER JOBS [PATTERN]
 set -euo pipefail
-build=$1
+build=$(realpath "$1")
 jobs=$2
 cd "$(dirname "$0")/.."
 

@@ -102,8 +102,8 @@ void OtherWorlds::pass_through(std::unique_ptr<OpenWorld>& present, bool walking
 void OtherWorlds::go_to(int number, std::unique_ptr<OpenWorld>& present) {
   if (number == present_number()) return;
   Player& left = present->simulation.player();
-  left.walk(DVec2(0));
-  left.rise(0);
+  std::ignore = left.walk(DVec2(0));
+  std::ignore = left.rise(0);
   if (portal_ && number == number_beyond()) {
     portal_ = {portal_->there, portal_->here};
     beyond_ = present_;

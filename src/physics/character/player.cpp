@@ -49,7 +49,7 @@ Result<> Player::rise(double velocity) {
 }
 
 Result<> Player::place(const DVec3& feet) {
-  TALUS_TRY(check_position(feet));
+  TALUS_TRY(check_body_point(feet));
   state_ = {.position = feet, .previous = feet, .flying = state_ && state_->flying};
   thrown_ = DVec2(0);
   const DVec3 centre = feet + feet_to_centre;
@@ -76,7 +76,7 @@ Result<> Player::leap(double velocity) {
 }
 
 Result<> Player::ride(const DVec3& feet) {
-  TALUS_TRY(check_position(feet));
+  TALUS_TRY(check_body_point(feet));
   state_ = {.position = feet, .previous = feet, .flying = true};
   walk_ = thrown_ = DVec2(0);
   rise_ = 0;
