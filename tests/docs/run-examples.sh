@@ -116,7 +116,7 @@ run_example() {
       if grep settings.json ./status-*.errors; then return 1; fi
       ;;
     toml) cp "$file" materials.toml && talus check materials.toml ;;
-    "toml rules") talus convert "$root/examples/castle.vox" it.glb --rules "$file" ;;
+    "toml rules") cp "$root/examples/castle.vox" it.vox && talus convert it.vox it.glb --rules "$file" ;;
     sh) run_shell "$file" ;;
     cpp | cmake) find_source "$file" ;;
     # Output, and the commands that build and install, which have tests of their own.
