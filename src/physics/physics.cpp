@@ -6,6 +6,7 @@
 #include "physics/character/obstacles.hpp"
 #include "physics/destruction/fragments.hpp"
 #include "physics/dynamics/dynamics.hpp"
+#include "physics/vectors.hpp"
 #include "talus/world/detail/checks.hpp"
 
 namespace talus {
@@ -35,11 +36,9 @@ Result<> with_body(BodySet& bodies, VolumeId id, const Act& act) {
   return {};
 }
 
-// The limit keeps every product in the solver finite.
 Result<> check_vector(std::string_view what, const Vec3& vector) {
-  constexpr double limit = 1e15;
-  if (glm::length(DVec3(vector)) <= limit) return {};
-  return fail("{} must be finite and at most {:g}, not [{}, {}, {}]", what, limit, vector.x, vector.y, vector.z);
+  if (glm::length(DVec3(vector)) <= largest_term) return {};
+  return fail("{} must be finite and at most {:g}, not [{}, {}, {}]", what, largest_term, vector.x, vector.y, vector.z);
 }
 
 Result<> check_settings(const PhysicsSettings& settings) {

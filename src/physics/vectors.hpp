@@ -7,6 +7,9 @@
 
 namespace talus {
 
+/// Of any force, torque, impulse or term of a joint that a game gives. Its square is still a finite float.
+inline constexpr double largest_term = 1e15;
+
 /// `vector`, shortened to `limit` if it is longer.
 inline Vec3 limited(const Vec3& vector, float limit) {
   if (glm::dot(vector, vector) <= limit * limit) return vector;

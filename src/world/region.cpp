@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <vector>
+
 #include "talus/world/detail/checks.hpp"
 
 namespace talus {

@@ -179,17 +179,13 @@ void Solver::store_node(int node, NodeWork& work) {
 }
 
 void Solver::store_body(Body& body) {
-  const SolverBody& solved = bodies_.motions[body.slot];
+  SolverBody solved = bodies_.motions[body.slot];
   const auto squared = [](const Vec3& vector) { return glm::dot(vector, vector); };
   body.diverged = !(squared(solved.velocity) + squared(solved.spin) + squared(solved.moved) + squared(solved.turned) <
                     runaway_speed * runaway_speed);
-  if (body.diverged) {
-    body.set_motion(Vec3(0), Vec3(0));
-    body.advance(Vec3(0), Vec3(0));
-  } else {
-    body.set_motion(solved.velocity, solved.spin);
-    body.advance(limited(solved.moved, max_body_speed * tick), limited(solved.turned, max_body_spin * tick));
-  }
+  if (body.diverged) solved = {};
+  body.set_motion(solved.velocity, solved.spin);
+  body.advance(limited(solved.moved, max_body_speed * tick), limited(solved.turned, max_body_spin * tick));
   body.update_reach(voxel_size_);
   LoadScaling::Masses masses = loads_.next_masses(body.slot, body.frame.travel() < settled_speed * tick);
   if (body.diverged || !std::isfinite(masses.solver + masses.burden)) masses = {body.mass, body.mass, 0};

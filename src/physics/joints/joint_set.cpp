@@ -11,7 +11,6 @@
 namespace talus {
 namespace {
 
-constexpr double largest_term = 1e15;  // Keeps every product in the solver finite.
 constexpr float pi = std::numbers::pi_v<float>;
 
 // atan2 by halving the angle until a short series is exact enough: a library's would differ between platforms.
